@@ -1,0 +1,19 @@
+// Compiles the AssemblyScript kernels into a module that holds their bytes, so that the page,
+// its workers, Node and the tests all load them the same way.
+import { readdirSync, statSync, writeFileSync } from "node:fs";
+
+const sources = "src/engine/simd/assembly";
+const target = "src/engine/simd/kernels.generated.ts";
+
+const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+if (readdirSync(sources).some((name) => modified(`${sources}/${name}`) > modified(target))) {
+  const { main } = await import("assemblyscript/asc");
+  const flags = "-O3 --noAssert --runtime stub --enable simd --importMemory --outFile kernels.wasm";
+  const { error } = await main([`${sources}/index.ts`, ...flags.split(" ")], {
+    stderr: process.stderr,
+    writeFile: (_, bytes) =>
+      writeFileSync(target, `export default "${Buffer.from(bytes).toString("base64")}";\n`),
+  });
+  if (error) process.exit(1);
+}
