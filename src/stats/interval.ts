@@ -1,0 +1,40 @@
+import { deviation, mean } from "./describe.ts";
+import { cos, sin } from "./math.ts";
+
+export interface Interval {
+  low: number;
+  high: number;
+}
+
+/** Student's t interval for the mean. Null for fewer than two values. */
+export function tInterval(values: ArrayLike<number>, level: number): Interval | null {
+  if (values.length < 2) return null;
+  const centre = mean(values);
+  const reach = (tCritical(level, values.length - 1) * deviation(values)) / Math.sqrt(values.length);
+  return { low: centre - reach, high: centre + reach };
+}
+
+/** The t with P(|T| ≤ t) = level, for whole degrees of freedom. */
+export function tCritical(level: number, degrees: number): number {
+  let low = 0;
+  let high = Math.PI / 2;
+  for (let halving = 0; halving < 54; halving++) {
+    const angle = (low + high) / 2;
+    if (centralMass(angle, degrees) < level) low = angle;
+    else high = angle;
+  }
+  return (Math.sqrt(degrees) * sin(low)) / cos(low);
+}
+
+/** P(|T| ≤ √degrees · tan(angle)), which is a finite series in the angle's cosine. */
+function centralMass(angle: number, degrees: number): number {
+  const odd = degrees % 2;
+  const cosine = cos(angle);
+  let term = odd ? cosine : 1;
+  let series = 0;
+  for (let k = odd; k < degrees - 1; k += 2) {
+    series += term;
+    term *= (cosine * cosine * (k + 1)) / (k + 2);
+  }
+  return odd ? (2 / Math.PI) * (angle + sin(angle) * series) : sin(angle) * series;
+}
