@@ -1,0 +1,81 @@
+import { InputError } from "../stats/input-error.ts";
+
+/** What every attack, defense, fallback, alarm and monitor says about itself. */
+export interface Definition {
+  name: string;
+  /** Plain words, such as "Stale replay". */
+  label: string;
+  /** One sentence, shown wherever the term stands. */
+  summary: string;
+  /** The number that may follow a colon. Without one, a name means `initial`. */
+  parameter?: Parameter;
+}
+
+export interface Parameter {
+  label: string;
+  min: number;
+  max: number;
+  whole: boolean;
+  initial: number;
+}
+
+export function steps(label: string, initial: number, min = 0): Parameter {
+  return { label, min, max: 1000, whole: true, initial };
+}
+
+/** The definitions of one kind, found by names such as "delay:5". */
+export class Catalog<Item extends Definition> {
+  private readonly items = new Map<string, Item>();
+  private readonly builtIn: Set<string>;
+  private readonly kind: string;
+
+  constructor(kind: string, items: Item[]) {
+    this.kind = kind;
+    for (const item of items) this.items.set(item.name, item);
+    this.builtIn = new Set(this.items.keys());
+  }
+
+  all(): Item[] {
+    return [...this.items.values()];
+  }
+
+  /** Adds the user's own definition, in this thread only, or replaces an earlier one of theirs. */
+  define(item: Item): void {
+    if (this.builtIn.has(item.name) || !/^[a-z][a-z0-9-]*$/.test(item.name)) {
+      throw new InputError(
+        `A new ${this.kind} needs an unused name in lowercase letters, digits and hyphens.`,
+      );
+    }
+    this.items.set(item.name, item);
+  }
+
+  /** `value` is 0 for a definition with no parameter; `spec` is the name's one spelling. */
+  find(spec: string): { item: Item; value: number; spec: string } {
+    const [name, ...rest] = spec.split(":");
+    const item = this.items.get(name);
+    if (!item) {
+      const names = this.all().map(({ name, parameter }) => (parameter ? `${name}:N` : name));
+      throw new InputError(`unknown ${this.kind} "${spec}"; use one of ${names.join(", ")}`);
+    }
+    if (!item.parameter) {
+      if (rest.length > 0) throw new InputError(`the ${this.kind} "${name}" takes no parameter`);
+      return { item, value: 0, spec };
+    }
+    const { label, min, max, whole, initial } = item.parameter;
+    const value = rest.length === 0 ? initial : Number(rest.join(":").trim() || Number.NaN);
+    if (!(value >= min && value <= max) || (whole && !Number.isInteger(value))) {
+      throw new InputError(
+        `in "${spec}", the ${label} must be a ${whole ? "whole " : ""}number from ${min} to ${max}`,
+      );
+    }
+    return { item, value, spec: `${name}:${value}` };
+  }
+
+  /** Plain words for a name, such as "Delay (5)". A name unknown here stays as it is. */
+  label(spec: string): string {
+    const [name, value] = spec.split(":");
+    const label = this.items.get(name)?.label;
+    if (label === undefined) return spec;
+    return value === undefined ? label : `${label} (${value})`;
+  }
+}
