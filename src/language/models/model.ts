@@ -1,0 +1,37 @@
+/** A token's id, or a soft token: `width` numbers that stand where a token's embedding would. */
+export type Token = number | Float32Array;
+
+/** A frozen language model. No call leaves anything behind that a later one can see. */
+export interface LanguageModel {
+  /** The length of an embedding. */
+  readonly width: number;
+  /** The number of logits. */
+  readonly vocabulary: number;
+  /** Adds no special tokens, but reads those that the text spells out. */
+  tokenize(text: string): number[];
+  /** Leaves special tokens out. */
+  decode(ids: number[]): string;
+  /** Each token's embedding, which as a soft token acts exactly as its id does. */
+  embed(ids: number[]): Promise<Float32Array[]>;
+  /**
+   * Each prompt's next-token logits: those of `rows`, in that order, or else all.
+   * An answer does not depend on the other prompts of its call. The tfjs engine runs them together and
+   * computes a shared start (equal ids, or the same array as a soft token) once within a call.
+   */
+  prefill(prompts: Token[][], rows?: number[]): Promise<Float32Array[]>;
+  /** Each prompt's greedy continuation, up to `limit` tokens and without the token that ends the turn. */
+  generate(prompts: Token[][], limit: number): Promise<number[][]>;
+  dispose(): Promise<void>;
+}
+
+export interface LoadProgress {
+  /** From 0 to 1. */
+  done: number;
+  /** Such as "Downloading SmolLM2 360M". */
+  stage: string;
+}
+
+export interface LoadOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: LoadProgress) => void;
+}
