@@ -1,0 +1,7 @@
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import { render } from "preact";
+import { App } from "./frame/app.tsx";
+
+render(<App />, document.getElementById("app") as HTMLElement);
