@@ -63,3 +63,18 @@ export function findModel(spec: string): ModelChoice {
   const name = source.split(/[/\\]/).findLast(Boolean) ?? source;
   return { spec, engine: "tfjs", source, name, label: name, needsF16: false };
 }
+
+/** The address, ending in a slash, under which a model's files lie. */
+export function baseUrl(source: string): string {
+  if (/^\w[\w.-]*\/\w[\w.-]*$/.test(source)) return `https://huggingface.co/${source}/resolve/main/`;
+  if (!/^https?:/.test(source) || !URL.canParse(source)) {
+    throw new InputError(
+      `"${source}" is not a Hugging Face name (OWNER/MODEL), a URL (https://…) or a folder (./NAME).`,
+    );
+  }
+  const { origin, pathname } = new URL(source);
+  const path = pathname.replace(/\/(config\.json)?$/, "");
+  // People paste the address of a model's page.
+  const page = origin === "https://huggingface.co" && /^(\/[^/]+\/[^/]+)(?:\/(?:tree|blob)(\/.+))?$/.exec(path);
+  return page ? `${origin}${page[1]}/resolve${page[2] ?? "/main"}/` : `${origin}${path}/`;
+}
