@@ -1,1 +1,6 @@
-export {};
+// Plain SIMD only: fused or relaxed instructions would round differently from machine to machine.
+// The kernels keep no static data, since the caller allocates the memory from address 0.
+
+export { softmax, tanh, tanhBackward } from "./activations";
+export { multiply } from "./multiply";
+export { rescale, rescaleBackward } from "./rescale";

@@ -1,0 +1,68 @@
+import encoded from "./kernels.generated.ts";
+
+/** The exports of assembly/index.ts, where each is documented. Arrays are passed by byte address. */
+export interface Kernels {
+  multiply(
+    out: number,
+    start: number,
+    startStride: number,
+    left: number,
+    leftRowStride: number,
+    leftDepthStride: number,
+    right: number,
+    rows: number,
+    depth: number,
+    width: number,
+  ): void;
+  tanh(values: number, count: number): void;
+  tanhBackward(gradients: number, outputs: number, count: number): void;
+  softmax(out: number, logits: number, rows: number, count: number, stride: number): void;
+  rescale(vectors: number, scales: number, rows: number, width: number, norm: number): void;
+  rescaleBackward(
+    gradients: number,
+    outputs: number,
+    scales: number,
+    rows: number,
+    width: number,
+    norm: number,
+  ): void;
+}
+
+const PAGE = 65536;
+const CACHE_LINE = 64;
+let compiled: WebAssembly.Module | undefined;
+
+/**
+ * An instance of the kernels with a memory of its own. Browsers allow only about a hundred live
+ * memories, so keep one for each kind of job rather than one for each team.
+ */
+export class Wasm {
+  readonly memory = new WebAssembly.Memory({ initial: 1 });
+  readonly kernels: Kernels;
+  /** The whole memory, indexed by address / 4. `allocate` may replace it and detach older views. */
+  f32 = new Float32Array(this.memory.buffer);
+  private end = 0;
+
+  constructor() {
+    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0)));
+    const { exports } = new WebAssembly.Instance(compiled, { env: { memory: this.memory } });
+    this.kernels = exports as unknown as Kernels;
+  }
+
+  /** The address of `count` zeroed 32-bit numbers, aligned and padded to a cache line. Never freed. */
+  allocate(count: number): number {
+    const address = this.end;
+    this.end += Math.ceil((4 * count) / CACHE_LINE) * CACHE_LINE;
+    const missing = this.end - this.memory.buffer.byteLength;
+    if (missing > 0) {
+      this.memory.grow(Math.ceil(missing / PAGE));
+      this.f32 = new Float32Array(this.memory.buffer);
+    }
+    return address;
+  }
+
+  /** A view that lasts until the next `allocate`. */
+  floats(address: number, count: number): Float32Array {
+    return this.f32.subarray(address / 4, address / 4 + count);
+  }
+}
