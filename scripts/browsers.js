@@ -1,7 +1,7 @@
-// Where the browsers that the tests drive are: at a setting, else on PATH.
+// Where the browsers that the tests drive are: at a setting, else on PATH, else where installers put them.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium } from "@playwright/test";
+import { chromium, firefox } from "@playwright/test";
 
 function find(setting, names, usualPlaces) {
   const chosen = process.env[setting];
@@ -12,9 +12,17 @@ function find(setting, names, usualPlaces) {
 }
 
 export function findChromium() {
+  return find("CHROMIUM_PATH", ["chromium", "google-chrome", "chromium-browser"], [chromium.executablePath()]);
+}
+
+export function findFirefox() {
   return find(
-    "CHROMIUM_PATH",
-    ["chromium", "google-chrome", "chromium-browser"],
-    [chromium.executablePath()],
+    "FIREFOX_PATH",
+    ["firefox-esr", "firefox"],
+    [
+      "/Applications/Firefox.app/Contents/MacOS/firefox",
+      "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
+      firefox.executablePath(),
+    ],
   );
 }

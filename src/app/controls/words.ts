@@ -1,0 +1,17 @@
+/** "1 team", "2,000 episodes". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Rounded as coarsely as an estimate deserves. */
+export function roughDuration(seconds: number): string {
+  if (seconds < 7.5) return "a few seconds";
+  if (seconds < 57.5) return `about ${5 * Math.round(seconds / 5)} seconds`;
+  if (seconds < 90 * 60) return `about ${counted(Math.round(seconds / 60), "minute")}`;
+  return `about ${counted(Math.round(seconds / 3600), "hour")}`;
+}
+
+export function roughSize(bytes: number): string {
+  const [scale, unit] = bytes < 1e6 ? [1e3, "kB"] : bytes < 1e9 ? [1e6, "MB"] : [1e9, "GB"];
+  return `${(bytes / scale).toLocaleString("en", { maximumSignificantDigits: 2 })} ${unit}`;
+}
