@@ -12,7 +12,11 @@ function find(setting, names, usualPlaces) {
 }
 
 export function findChromium() {
-  return find("CHROMIUM_PATH", ["chromium", "google-chrome", "chromium-browser"], [chromium.executablePath()]);
+  return find(
+    "CHROMIUM_PATH",
+    ["chromium", "google-chrome", "chromium-browser"],
+    [chromium.executablePath()],
+  );
 }
 
 export function findFirefox() {

@@ -15,17 +15,26 @@ const rootOnDebian =
   /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
 
 const missing = () => browsers.filter(({ find }) => !find());
-const listed = (field) => missing().map((browser) => browser[field]).join(" ");
+const listed = (field) =>
+  missing()
+    .map((browser) => browser[field])
+    .join(" ");
 
 if (missing().length > 0) {
   const command = rootOnDebian
     ? `apt-get update -qq && apt-get install -y -qq --no-install-recommends ${listed("debian")}`
     : `npx playwright install --no-shell ${listed("name")}`;
   console.log(command);
-  spawnSync(command, { shell: true, stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+  spawnSync(command, {
+    shell: true,
+    stdio: "inherit",
+    env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
+  });
 }
 
 if (missing().length > 0) {
-  console.error(`Could not install ${listed("name")}. Install by hand, or set CHROMIUM_PATH and FIREFOX_PATH.`);
+  console.error(
+    `Could not install ${listed("name")}. Install by hand, or set CHROMIUM_PATH and FIREFOX_PATH.`,
+  );
   process.exit(1);
 }

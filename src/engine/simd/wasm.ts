@@ -26,6 +26,16 @@ export interface Kernels {
     width: number,
     norm: number,
   ): void;
+  project(point: number, centre: number, basis: number, dims: number, coordinates: number): number;
+  searchNeighbours(
+    point: number,
+    pointBytes: number,
+    coordinates: number,
+    remainder: number,
+    root: number,
+    rank: number,
+    scratch: number,
+  ): number;
 }
 
 const PAGE = 65536;

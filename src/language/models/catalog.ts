@@ -75,6 +75,7 @@ export function baseUrl(source: string): string {
   const { origin, pathname } = new URL(source);
   const path = pathname.replace(/\/(config\.json)?$/, "");
   // People paste the address of a model's page.
-  const page = origin === "https://huggingface.co" && /^(\/[^/]+\/[^/]+)(?:\/(?:tree|blob)(\/.+))?$/.exec(path);
+  const page =
+    origin === "https://huggingface.co" && /^(\/[^/]+\/[^/]+)(?:\/(?:tree|blob)(\/.+))?$/.exec(path);
   return page ? `${origin}${page[1]}/resolve${page[2] ?? "/main"}/` : `${origin}${path}/`;
 }

@@ -11,7 +11,11 @@ export interface DownloadOptions {
 }
 
 /** The file at `url`, from the shelf or else by way of it. Undefined if the server has no such file. */
-export async function download(shelf: Shelf, url: string, options: DownloadOptions = {}): Promise<Blob | undefined> {
+export async function download(
+  shelf: Shelf,
+  url: string,
+  options: DownloadOptions = {},
+): Promise<Blob | undefined> {
   for (let attempt = 0; ; attempt++) {
     options.signal?.throwIfAborted();
     try {
@@ -29,7 +33,11 @@ export async function download(shelf: Shelf, url: string, options: DownloadOptio
   }
 }
 
-async function fetchOnto(shelf: Shelf, url: string, { signal, onBytes }: DownloadOptions): Promise<Blob | undefined> {
+async function fetchOnto(
+  shelf: Shelf,
+  url: string,
+  { signal, onBytes }: DownloadOptions,
+): Promise<Blob | undefined> {
   // Past the HTTP cache, which would hold a second copy, or a bad answer for the next try.
   const { ok, status, headers, body } = await fetch(url, { signal, cache: "no-store" });
   if (!ok || !body) {
@@ -45,7 +53,11 @@ async function fetchOnto(shelf: Shelf, url: string, { signal, onBytes }: Downloa
   let isPage = false;
   const watched = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
-      isPage = received === 0 && /^\s*<(!doctype|!--|html|head|body|meta|script)/i.test(new TextDecoder().decode(chunk.subarray(0, 512)));
+      isPage =
+        received === 0 &&
+        /^\s*<(!doctype|!--|html|head|body|meta|script)/i.test(
+          new TextDecoder().decode(chunk.subarray(0, 512)),
+        );
       if (isPage) throw new Error("A web page.");
       received += chunk.length;
       onBytes?.(received, total);

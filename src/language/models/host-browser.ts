@@ -6,7 +6,8 @@ const downloads = browserShelf(CACHES.tfjs);
 
 export const host: Host = {
   downloads,
-  folder: (source) => (/^([./]|\w:[/\\])/.test(source) ? (name) => downloads.get(folderUrl(source) + name) : undefined),
+  folder: (source) =>
+    /^([./]|\w:[/\\])/.test(source) ? (name) => downloads.get(folderUrl(source) + name) : undefined,
   // tfjs wants all three named, but threads are off and the lab needs SIMD anyway.
   wasmPaths: {
     "tfjs-backend-wasm.wasm": simd,

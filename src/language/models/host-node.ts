@@ -44,7 +44,8 @@ export const host: Host = {
     remove: (url) => rm(pathOf(url), { force: true }),
   },
   folder(source) {
-    if (statSync(source, { throwIfNoEntry: false })?.isDirectory()) return (name) => fileAt(join(source, name));
+    if (statSync(source, { throwIfNoEntry: false })?.isDirectory())
+      return (name) => fileAt(join(source, name));
     if (!source.startsWith(".") && !isAbsolute(source)) return undefined;
     throw new InputError(`${source} is not a folder. Name the one that holds the model's config.json.`);
   },

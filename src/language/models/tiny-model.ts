@@ -69,7 +69,11 @@ export function tinyModelFiles(seed = 1): Record<string, string | Uint8Array> {
       pre_tokenizer: byteLevel,
       post_processor: null,
       decoder: byteLevel,
-      model: { type: "BPE", vocab: Object.fromEntries(TOKENS.map((token, id) => [token, id])), merges: MERGES },
+      model: {
+        type: "BPE",
+        vocab: Object.fromEntries(TOKENS.map((token, id) => [token, id])),
+        merges: MERGES,
+      },
     }),
     "tokenizer_config.json": JSON.stringify({ eos_token: SPECIAL[2], clean_up_tokenization_spaces: false }),
     "model.safetensors": tinyWeights(seed),
@@ -79,6 +83,7 @@ export function tinyModelFiles(seed = 1): Record<string, string | Uint8Array> {
 /** Returns the folder, to be opened as `tfjs:${folder}`. */
 export function writeTinyModel(folder: string, seed = 1): string {
   mkdirSync(folder, { recursive: true });
-  for (const [name, contents] of Object.entries(tinyModelFiles(seed))) writeFileSync(join(folder, name), contents);
+  for (const [name, contents] of Object.entries(tinyModelFiles(seed)))
+    writeFileSync(join(folder, name), contents);
   return folder;
 }

@@ -3,7 +3,9 @@ import * as z from "zod";
 import type { LanguageModel } from "./model.ts";
 
 export const tokenizerConfigSchema = z.looseObject({
-  eos_token: z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)]).nullish(),
+  eos_token: z
+    .union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)])
+    .nullish(),
 });
 
 export interface TextCodec extends Pick<LanguageModel, "tokenize" | "decode"> {

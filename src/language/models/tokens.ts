@@ -1,10 +1,14 @@
 import type { LanguageModel, Token } from "./model.ts";
 
 /** Neither engine checks its input: a wrong id or length would read whatever lies next in memory. */
-export function checkTokens({ width, vocabulary }: Pick<LanguageModel, "width" | "vocabulary">, tokens: Token[]): void {
+export function checkTokens(
+  { width, vocabulary }: Pick<LanguageModel, "width" | "vocabulary">,
+  tokens: Token[],
+): void {
   for (const token of tokens) {
     if (typeof token !== "number") {
-      if (token.length !== width) throw new RangeError(`A soft token needs ${width} numbers, not ${token.length}.`);
+      if (token.length !== width)
+        throw new RangeError(`A soft token needs ${width} numbers, not ${token.length}.`);
     } else if (!(Number.isInteger(token) && token >= 0 && token < vocabulary)) {
       throw new RangeError(`Token ${token} is not in the model's vocabulary of ${vocabulary}.`);
     }
@@ -12,7 +16,8 @@ export function checkTokens({ width, vocabulary }: Pick<LanguageModel, "width" |
 }
 
 export function checkPrompts(model: Pick<LanguageModel, "width" | "vocabulary">, prompts: Token[][]): void {
-  if (prompts.some((prompt) => prompt.length === 0)) throw new RangeError("A prompt needs at least one token.");
+  if (prompts.some((prompt) => prompt.length === 0))
+    throw new RangeError("A prompt needs at least one token.");
   checkTokens(model, prompts.flat());
 }
 

@@ -3,4 +3,5 @@
 
 export { softmax, tanh, tanhBackward } from "./activations";
 export { multiply } from "./multiply";
+export { project, searchNeighbours } from "./neighbours";
 export { rescale, rescaleBackward } from "./rescale";

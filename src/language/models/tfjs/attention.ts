@@ -50,7 +50,12 @@ export function rotate(vector: Float32Array, turn: Float32Array): Float32Array {
 }
 
 /** Grouped-query attention of one position over its path. */
-export function attend({ heads, keyHeads, headSize }: Config, layer: number, { path }: Position, query: Float32Array): Float32Array {
+export function attend(
+  { heads, keyHeads, headSize }: Config,
+  layer: number,
+  { path }: Position,
+  query: Float32Array,
+): Float32Array {
   const mixed = new Float32Array(query.length);
   const scores = new Float64Array(path.length);
   for (let head = 0; head < heads; head++) {

@@ -2,7 +2,10 @@ import * as z from "zod";
 
 const count = z.int().positive();
 const plainRope = z
-  .object({ rope_type: z.literal("default", { error: "scaled rotary positions are not supported" }), rope_theta: z.number().optional() })
+  .object({
+    rope_type: z.literal("default", { error: "scaled rotary positions are not supported" }),
+    rope_theta: z.number().optional(),
+  })
   .nullish();
 
 /** A model's config.json. Whatever would change the arithmetic is either read or refused. */

@@ -27,7 +27,9 @@ async function useWasm(): Promise<void> {
     configured = true;
   }
   if (await tf.setBackend("wasm")) return;
-  throw new InputError("The tfjs engine's WebAssembly did not load. Check the connection and reload the page.");
+  throw new InputError(
+    "The tfjs engine's WebAssembly did not load. Check the connection and reload the page.",
+  );
 }
 
 export async function openTfjs({ source, label }: ModelChoice, options: LoadOptions): Promise<LanguageModel> {
@@ -110,5 +112,7 @@ function treeOf(prompts: Token[][]): { positions: Position[]; ends: Position[] }
 }
 
 function chunks<Item>(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) =>
+    items.slice(at * size, (at + 1) * size),
+  );
 }

@@ -9,7 +9,9 @@ import { tokenizerConfigSchema } from "../tokenizer.ts";
 import { type Config, configSchema } from "./config.ts";
 
 const INDEX = "model.safetensors.index.json";
-const indexSchema = z.object({ weight_map: z.record(z.string(), z.string().regex(/^[\w.-]+\.safetensors$/)) });
+const indexSchema = z.object({
+  weight_map: z.record(z.string(), z.string().regex(/^[\w.-]+\.safetensors$/)),
+});
 const tokenizerSchema = z.looseObject({ model: z.looseObject({}) });
 
 /** Tensors by name, each read on demand: a whole file in memory would double what a model takes. */
@@ -23,7 +25,11 @@ export interface ModelFiles {
 }
 
 /** Finds a model's files in its folder or the cache, downloads the rest, and checks them. */
-export async function modelFiles(host: Host, source: string, { signal, onProgress }: LoadOptions): Promise<ModelFiles> {
+export async function modelFiles(
+  host: Host,
+  source: string,
+  { signal, onProgress }: LoadOptions,
+): Promise<ModelFiles> {
   const folder = /^https?:/.test(source) ? undefined : host.folder(source);
   const base = folder ? "" : baseUrl(source);
   const stage = `Downloading ${findModel(`tfjs:${source}`).label}`;
@@ -36,7 +42,11 @@ export async function modelFiles(host: Host, source: string, { signal, onProgres
     return folder ? folder(name) : download(host.downloads, base + name, { signal, onBytes });
   }
 
-  async function read<Value>(name: string, file: Blob | undefined, parse: (file: Blob) => Promise<Value>): Promise<Value> {
+  async function read<Value>(
+    name: string,
+    file: Blob | undefined,
+    parse: (file: Blob) => Promise<Value>,
+  ): Promise<Value> {
     if (!file) {
       throw new InputError(
         `${source} has no ${name}. Choose a model with config.json, tokenizer.json, tokenizer_config.json and safetensors weights.`,
@@ -62,8 +72,12 @@ export async function modelFiles(host: Host, source: string, { signal, onProgres
   const tokenizer = await readJson("tokenizer.json", tokenizerSchema);
   const tokenizerConfig = await readJson("tokenizer_config.json", tokenizerConfigSchema);
   // A stored index is looked for first, so that a sharded model opens offline too.
-  const sharded = (await (folder ? folder(INDEX) : host.downloads.get(base + INDEX))) ?? (!(await find("model.safetensors")) && (await find(INDEX)));
-  const shards = sharded ? [...new Set(Object.values((await readJson(INDEX, indexSchema)).weight_map))] : ["model.safetensors"];
+  const sharded =
+    (await (folder ? folder(INDEX) : host.downloads.get(base + INDEX))) ??
+    (!(await find("model.safetensors")) && (await find(INDEX)));
+  const shards = sharded
+    ? [...new Set(Object.values((await readJson(INDEX, indexSchema)).weight_map))]
+    : ["model.safetensors"];
   const tensors: Tensors = new Map();
   for (const [part, shard] of shards.entries()) {
     const found = await read(shard, await find(shard, part, shards.length), tensorsOf);
@@ -73,8 +87,12 @@ export async function modelFiles(host: Host, source: string, { signal, onProgres
 }
 
 /** Refuses, before its weights are downloaded, a model that WebAssembly's 4 GB can't hold as float32. */
-function checkSize({ width, inner, depth, heads, keyHeads, headSize, vocabulary, tied }: Config, source: string): void {
-  const parameters = width * (depth * (3 * inner + 2 * (heads + keyHeads) * headSize) + vocabulary * (tied ? 1 : 2));
+function checkSize(
+  { width, inner, depth, heads, keyHeads, headSize, vocabulary, tied }: Config,
+  source: string,
+): void {
+  const parameters =
+    width * (depth * (3 * inner + 2 * (heads + keyHeads) * headSize) + vocabulary * (tied ? 1 : 2));
   if (parameters <= 900e6) return;
   throw new InputError(
     `${source} has ${(parameters / 1e9).toFixed(1)}B parameters, and the tfjs engine holds 0.9B. Choose a smaller model, or web-llm.`,
@@ -82,7 +100,8 @@ function checkSize({ width, inner, depth, heads, keyHeads, headSize, vocabulary,
 }
 
 export async function tensorsOf(file: Blob): Promise<Tensors> {
-  const bytes = async (start: number, end: number): Promise<Uint8Array> => new Uint8Array(await file.slice(start, end).arrayBuffer());
+  const bytes = async (start: number, end: number): Promise<Uint8Array> =>
+    new Uint8Array(await file.slice(start, end).arrayBuffer());
   const header = readHeader(await bytes(0, headerLength(await bytes(0, 8))));
   return new Map(
     [...header].map(([name, { dtype, shape, start, end }]) => {

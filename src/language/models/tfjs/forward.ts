@@ -11,7 +11,9 @@ import type { Linear, Weights } from "./weights.ts";
 export function forward(config: Config, weights: Weights, positions: Position[]): void {
   const count = positions.length;
   const turns = positions.map((position) => rotation(config, position));
-  const stream = fromColumns(positions.map(({ token }) => (typeof token === "number" ? embed(weights, token) : token)));
+  const stream = fromColumns(
+    positions.map(({ token }) => (typeof token === "number" ? embed(weights, token) : token)),
+  );
   for (const [index, layer] of weights.layers.entries()) {
     const normed = rmsNorm(stream, layer.attentionNorm, config.epsilon);
     const [queries, keys, values] = project(normed, layer.query, layer.key, layer.value);

@@ -31,7 +31,10 @@ export interface Weights {
 }
 
 /** `onTensor` hears the share loaded so far, and may throw to stop. */
-export async function loadWeights({ config, tensors }: ModelFiles, onTensor: (done: number) => void): Promise<Weights> {
+export async function loadWeights(
+  { config, tensors }: ModelFiles,
+  onTensor: (done: number) => void,
+): Promise<Weights> {
   const { width, inner, heads, keyHeads, headSize, vocabulary } = config;
   const held: tf.Tensor[] = [];
   let loaded = 0;
@@ -40,7 +43,9 @@ export async function loadWeights({ config, tensors }: ModelFiles, onTensor: (do
     const tensor = tensors.get(name);
     if (tensor?.shape.join() !== shape.join()) {
       const found = tensor ? `is [${tensor.shape.join(", ")}]` : "is missing";
-      throw new InputError(`The weights don't match config.json: ${name} ${found}, and should be [${shape.join(", ")}].`);
+      throw new InputError(
+        `The weights don't match config.json: ${name} ${found}, and should be [${shape.join(", ")}].`,
+      );
     }
     onTensor(++loaded / tensors.size);
     return float32Of(await tensor.read(), name);
@@ -72,7 +77,13 @@ export async function loadWeights({ config, tensors }: ModelFiles, onTensor: (do
       });
     }
     const head = config.tied ? embedding : (await linear("lm_head", vocabulary, width)).weight;
-    return { embedding, head, layers, norm: await numbers("model.norm.weight", width), dispose: () => tf.dispose(held) };
+    return {
+      embedding,
+      head,
+      layers,
+      norm: await numbers("model.norm.weight", width),
+      dispose: () => tf.dispose(held),
+    };
   } catch (error) {
     tf.dispose(held);
     throw error;
