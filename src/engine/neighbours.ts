@@ -28,13 +28,21 @@ export function neighbourSearch(points: Float32Array[], rank: number): (query: F
   });
   const root = writeNode(space, entries);
   const scratch = wasm.allocate(4 * KEY + rank);
-  const { searchNeighbours } = wasm.kernels;
+  const { kernels } = wasm;
   let answer: number | undefined;
   return (query) => {
     // Silence and stale replays ask one question many times, and silence is as far from every point of
     // a sphere as from any other, so nothing can be ruled out for it.
     if (answer !== undefined && space.holds(query)) return answer;
-    answer = searchNeighbours(point, 4 * paddedDims, coordinates, space.project(query), root, rank, scratch);
+    answer = kernels.searchNeighbours(
+      point,
+      4 * paddedDims,
+      coordinates,
+      space.project(query),
+      root,
+      rank,
+      scratch,
+    );
     return answer;
   };
 }
