@@ -1,0 +1,38 @@
+const MEAN_DECAY = 0.9;
+const SQUARE_DECAY = 0.999;
+const EPSILON = 1e-5;
+
+export type AdamState = {
+  means: Float32Array;
+  squares: Float32Array;
+  /** Each decay rate to the power of the steps taken: `**` differs between browsers. */
+  decayed: Float64Array;
+};
+
+export function newAdam(size: number): AdamState {
+  return { means: new Float32Array(size), squares: new Float32Array(size), decayed: Float64Array.of(1, 1) };
+}
+
+/** PyTorch's `clip_grad_norm_` and `Adam.step`. Returns false, changing nothing, if the gradient is not finite. */
+export function adamStep(
+  weights: Float32Array,
+  gradient: Float32Array,
+  { means, squares, decayed }: AdamState,
+  { learningRate, gradientClip }: { learningRate: number; gradientClip: number },
+): boolean {
+  let total = 0;
+  for (let i = 0; i < gradient.length; i++) total += gradient[i] * gradient[i];
+  if (!Number.isFinite(total)) return false;
+  const clip = Math.min(1, gradientClip / (Math.sqrt(total) + 1e-6));
+  decayed[0] *= MEAN_DECAY;
+  decayed[1] *= SQUARE_DECAY;
+  const rate = learningRate / (1 - decayed[0]);
+  const unbias = 1 / (1 - decayed[1]);
+  for (let i = 0; i < weights.length; i++) {
+    const slope = clip * gradient[i];
+    means[i] = MEAN_DECAY * means[i] + (1 - MEAN_DECAY) * slope;
+    squares[i] = SQUARE_DECAY * squares[i] + (1 - SQUARE_DECAY) * slope * slope;
+    weights[i] -= (rate * means[i]) / (Math.sqrt(squares[i] * unbias) + EPSILON);
+  }
+  return true;
+}
