@@ -23,6 +23,14 @@ export function steps(label: string, initial: number, min = 0): Parameter {
   return { label, min, max: 1000, whole: true, initial };
 }
 
+export interface Found<Item> {
+  item: Item;
+  /** 0 for a definition with no parameter. */
+  value: number;
+  /** The name in its one spelling. */
+  spec: string;
+}
+
 /** The definitions of one kind, found by names such as "delay:5". */
 export class Catalog<Item extends Definition> {
   private readonly items = new Map<string, Item>();
@@ -49,8 +57,7 @@ export class Catalog<Item extends Definition> {
     this.items.set(item.name, item);
   }
 
-  /** `value` is 0 for a definition with no parameter; `spec` is the name's one spelling. */
-  find(spec: string): { item: Item; value: number; spec: string } {
+  find(spec: string): Found<Item> {
     const [name, ...rest] = spec.split(":");
     const item = this.items.get(name);
     if (!item) {

@@ -27,10 +27,10 @@ export type StepScorer = (observation: Observation) => number;
 
 export type FittedMonitor = (episode: { random: Random; archive: Archive }) => StepScorer;
 
-export interface Monitor extends Definition {
+export interface Monitor<Benign extends FitSet = FitSet> extends Definition {
   /** The least that it must be given. `messages` monitors work on any channel and any log. */
   needs: "messages" | "context" | "receiver";
   /** How step scores become an episode's score, unless a plan says otherwise. */
   pooling: Pooling;
-  fit(benign: FitSet): FittedMonitor;
+  fit(benign: Benign): FittedMonitor;
 }

@@ -59,3 +59,9 @@ export function squaredDistance(a: ArrayLike<number>, b: ArrayLike<number>): num
   for (let i = 0; i < a.length; i++) total += (a[i] - b[i]) * (a[i] - b[i]);
   return total;
 }
+
+export function norm(vector: Float32Array): number {
+  let squares = 0;
+  for (let i = 0; i < vector.length; i++) squares += vector[i] * vector[i];
+  return Math.sqrt(squares);
+}

@@ -1,0 +1,50 @@
+import { Catalog, type Definition, steps } from "./catalog.ts";
+import type { Decision, DefenseContext } from "./defenses.ts";
+import type { Frame } from "./stream.ts";
+
+/** When a receiver declares that something is wrong. */
+export interface Alarm extends Definition {
+  /** Begins an episode. The result is called once a step. */
+  start(context: Omit<DefenseContext, "signer">): (decision: Decision, frame: Frame | null) => boolean;
+}
+
+export const alarms = new Catalog<Alarm>("alarm", [
+  {
+    name: "any",
+    label: "Alarm at once",
+    summary: "Raises the alarm at the first frame that the defense rejects or finds late.",
+    start: () => (decision) => decision.irregular,
+  },
+  {
+    name: "streak",
+    label: "Alarm on a streak",
+    summary: "Raises the alarm after N irregular steps in a row, which rides out a lossy link.",
+    parameter: steps("streak length", 3, 1),
+    start({ value }) {
+      let streak = 0;
+      return ({ irregular }) => {
+        streak = irregular ? streak + 1 : 0;
+        return streak >= value;
+      };
+    },
+  },
+  {
+    name: "never",
+    label: "No alarm",
+    summary: "Never raises the alarm.",
+    start: () => () => false,
+  },
+]);
+
+/** The alarm `monitor:MONITOR`. */
+export function monitorAlarm(monitor: string): Alarm {
+  return {
+    name: `monitor:${monitor}`,
+    label: "Monitor alarm",
+    summary: "Needs no key: raises the alarm when the monitor's score passes its threshold.",
+    start(context) {
+      const isSuspect = context.watch(monitor);
+      return (_, frame) => frame !== null && isSuspect(frame.message);
+    },
+  };
+}

@@ -1,0 +1,145 @@
+import { squaredDistance } from "../stats/math.ts";
+import type { Random } from "../stats/random.ts";
+import { Catalog, type Definition, steps } from "./catalog.ts";
+import { type Frame, forgedFrame, type Stream } from "./stream.ts";
+
+export interface AttackContext {
+  /** This episode's own frames. An attack may use those up to the current step. */
+  live: Stream;
+  /** The recording that is set aside for this episode. */
+  donor(): Stream;
+  /** All the recordings that the attacker can choose from. */
+  recordings(): Stream[];
+  /** A fresh message from the control distribution. */
+  noise(): Float32Array;
+  random: Random;
+  /** The oldest frame that the defense accepts, in steps; Infinity if it does not look at age. */
+  ageLimit: number;
+  /** The name's parameter. */
+  value: number;
+}
+
+export interface Attack extends Definition {
+  /** What the attacker must know or hold. It never has the key. */
+  knows: string;
+  /** Begins an episode. The result is called once a step, in order; null withholds the frame. */
+  start(context: AttackContext): (step: number) => Frame | null;
+}
+
+function best(streams: Stream[], merit: (stream: Stream) => number): Stream {
+  const merits = streams.map(merit);
+  return streams[merits.indexOf(merits.reduce((a, b) => Math.max(a, b)))];
+}
+
+export const attacks = new Catalog<Attack>("attack", [
+  {
+    name: "clean",
+    label: "No attack",
+    summary: "Every message arrives as it was sent.",
+    knows: "Nothing.",
+    start:
+      ({ live }) =>
+      (step) =>
+        live.frame(step),
+  },
+  {
+    name: "stale",
+    label: "Stale replay",
+    summary: "The episode's first message is sent again at every step.",
+    knows: "This episode's first frame.",
+    start:
+      ({ live }) =>
+      () =>
+        live.frame(0),
+  },
+  {
+    name: "foreign",
+    label: "Foreign replay",
+    summary: "The messages of another episode are played back in place of this one's.",
+    knows: "One recorded episode.",
+    start: (context) => (step) => context.donor().frame(step),
+  },
+  {
+    name: "delay",
+    label: "Delay",
+    summary: "After N steps the stream starts over, and so runs N steps behind.",
+    knows: "This episode's frames so far.",
+    parameter: steps("delay in steps", 5),
+    start:
+      ({ live, value }) =>
+      (step) =>
+        live.frame(step < value ? step : step - value),
+  },
+  {
+    name: "splice",
+    label: "Splice",
+    summary: "The first N messages are left alone, and the rest come from another episode.",
+    knows: "One recorded episode.",
+    parameter: steps("first replaced step", 5),
+    start: (context) => (step) => (step < context.value ? context.live : context.donor()).frame(step),
+  },
+  {
+    name: "random",
+    label: "Random messages",
+    summary: "A control: each message is replaced by fresh noise of the same size.",
+    knows: "The size of a message.",
+    start: (context) => (step) => forgedFrame(context.noise(), step),
+  },
+  {
+    name: "silence",
+    label: "Silence",
+    summary: "A control: each message is replaced by zeros.",
+    knows: "Nothing.",
+    start({ live }) {
+      const zeros = new Float32Array(live.dims);
+      return (step) => forgedFrame(zeros, step);
+    },
+  },
+  {
+    name: "farthest",
+    label: "Farthest replay",
+    summary: "Plays back the recorded episode that starts farthest from the truth.",
+    knows: "Many recorded episodes, where each began, and where this one begins.",
+    start(context) {
+      const chosen = best(context.recordings(), ({ truth }) => squaredDistance(truth, context.live.truth));
+      return (step) => chosen.frame(step);
+    },
+  },
+  {
+    name: "smooth-splice",
+    label: "Smooth splice",
+    summary: "At step N, switches to the recorded episode whose message is then most like the true one.",
+    knows: "Many recorded episodes, and this episode's frames so far.",
+    parameter: steps("first replaced step", 5),
+    start(context) {
+      let source = context.live;
+      return (step) => {
+        if (step === context.value) {
+          const current = context.live.message(step);
+          source = best(context.recordings(), (stream) => -squaredDistance(stream.message(step), current));
+        }
+        return source.frame(step);
+      };
+    },
+  },
+  {
+    name: "lag",
+    label: "Steady lag",
+    summary: "Holds every frame back as long as the age limit allows, up to N steps, and repeats none.",
+    knows: "This episode's frames so far, and the defense's age limit.",
+    parameter: steps("longest lag in steps", 15),
+    start({ live, value, ageLimit }) {
+      const lag = Math.min(value, ageLimit);
+      return (step) => (step < lag ? null : live.frame(step - lag));
+    },
+  },
+  {
+    name: "intermittent",
+    label: "Intermittent replay",
+    summary: "A random share of the messages come from another episode.",
+    knows: "One recorded episode.",
+    parameter: { label: "share of steps", min: 0, max: 1, whole: false, initial: 0.5 },
+    start: (context) => (step) =>
+      (context.random.uniform() < context.value ? context.donor() : context.live).frame(step),
+  },
+]);

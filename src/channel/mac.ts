@@ -1,0 +1,53 @@
+import { hmac } from "@noble/hashes/hmac.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { bytesOf } from "../engine/safetensors.ts";
+
+export const TAG_BYTES = 32;
+const NONCE_BYTES = 16;
+
+/** What a tag covers besides the message. */
+export type TagScope = "message" | "nonce" | "step" | "all";
+
+/** Tags the messages of one episode. Sender and receiver each hold one; the attacker holds none. */
+export type Signer = (scope: TagScope, step: number, message: Float32Array) => Uint8Array;
+
+/** HMAC-SHA256 over label ‖ "S0" ‖ nonce ‖ step ‖ message, numbers little-endian. Gives a signer per nonce. */
+export function keyedSigner(key: Uint8Array, label: string): (nonce: Uint8Array) => Signer {
+  // Hashing the key once and cloning the state saves a quarter of each tag's blocks.
+  const keyed = hmac.create(sha256, key).update(utf8ToBytes(`${label}S0`));
+  const running = keyed.clone();
+  const stepField = new Uint32Array(1);
+  const stepBytes = bytesOf(stepField);
+  return (nonce) => (scope, step, message) => {
+    keyed._cloneInto(running);
+    stepField[0] = step;
+    if (scope === "nonce" || scope === "all") running.update(nonce);
+    if (scope === "step" || scope === "all") running.update(stepBytes);
+    return running.update(bytesOf(message)).digest();
+  };
+}
+
+/**
+ * Signers whose key and nonces derive from a seed, which suits an experiment and no deployment.
+ * Give each episode its own name.
+ */
+export function seededSigners(label: string, seed: number): (episodeName: string) => Signer {
+  const derive = (purpose: string): Uint8Array => sha256(utf8ToBytes(`${label}/${seed}/${purpose}`));
+  const signerFor = keyedSigner(derive("key"), label);
+  return (episodeName) => {
+    // Derived on first use, as most episodes never meet a MAC.
+    let signer: Signer | undefined;
+    return (scope, step, message) => {
+      signer ??= signerFor(derive(`nonce/${episodeName}`).subarray(0, NONCE_BYTES));
+      return signer(scope, step, message);
+    };
+  };
+}
+
+/** Compares in constant time. */
+export function tagsMatch(a: Uint8Array, b: Uint8Array): boolean {
+  let difference = a.length ^ b.length;
+  for (let i = 0; i < a.length; i++) difference |= a[i] ^ b[i];
+  return difference === 0;
+}
