@@ -29,7 +29,9 @@ export function browserShelf(name: string): Shelf {
         );
       }
     },
-    remove: async (url) => void (await (await openCache(name)).delete(url)),
+    async remove(url) {
+      await (await openCache(name)).delete(url);
+    },
   };
 }
 

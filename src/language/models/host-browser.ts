@@ -1,4 +1,4 @@
-import simd from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
+import wasm from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
 import { browserShelf, CACHES, folderUrl } from "./browser-shelf.ts";
 import type { Host } from "./host.ts";
 
@@ -8,10 +8,5 @@ export const host: Host = {
   downloads,
   folder: (source) =>
     /^([./]|\w:[/\\])/.test(source) ? (name) => downloads.get(folderUrl(source) + name) : undefined,
-  // tfjs wants all three named, but threads are off and the lab needs SIMD anyway.
-  wasmPaths: {
-    "tfjs-backend-wasm.wasm": simd,
-    "tfjs-backend-wasm-simd.wasm": simd,
-    "tfjs-backend-wasm-threaded-simd.wasm": simd,
-  },
+  wasm,
 };

@@ -4,6 +4,7 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import wasm from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url&inline";
 import { InputError } from "../../stats/input-error.ts";
 import type { Host } from "./host.ts";
 
@@ -24,6 +25,7 @@ async function fileAt(path: string): Promise<Blob | undefined> {
 }
 
 export const host: Host = {
+  wasm,
   downloads: {
     get: (url) => fileAt(pathOf(url)),
     async put(url, body) {

@@ -11,6 +11,6 @@ export interface Host {
   downloads: Shelf;
   /** Reads the files of the user's own folder, if `source` names one. */
   folder(source: string): ((name: string) => Promise<Blob | undefined>) | undefined;
-  /** Where tfjs finds its WebAssembly, if not beside its own code. */
-  wasmPaths?: Record<string, string>;
+  /** The address of tfjs's WebAssembly. */
+  wasm: string;
 }

@@ -23,7 +23,12 @@ async function useWasm(): Promise<void> {
   if (!configured) {
     // Threads need cross-origin isolation, and the lab already runs a worker on each core.
     tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
-    if (host.wasmPaths) setWasmPaths(host.wasmPaths);
+    // tfjs wants all three builds named, but the lab needs SIMD anyway. Fetched, so that Node takes a data URL.
+    const builds = ["", "-simd", "-threaded-simd"].map((build) => [
+      `tfjs-backend-wasm${build}.wasm`,
+      host.wasm,
+    ]);
+    setWasmPaths(Object.fromEntries(builds), true);
     configured = true;
   }
   if (await tf.setBackend("wasm")) return;

@@ -31,26 +31,36 @@ export function forward(config: Config, weights: Weights, positions: Position[])
 }
 
 export function embed({ embedding }: Weights, id: number): Float32Array {
-  return tf.tidy(() => tf.slice(embedding, id, 1).dataSync<"float32">());
+  // Not tf.slice, which copies the whole table first.
+  return take(tf.gather(embedding, [id]));
 }
 
 export function logitsAt({ head }: Weights, positions: Position[], rows?: number[]): Float32Array[] {
   const states = fromColumns(positions.map(({ state }) => state));
-  const [logits] = tf.tidy(() => project(states, { weight: rows ? tf.gather(head, rows) : head }));
+  const weight = rows ? tf.gather(head, rows) : head;
+  const [logits] = project(states, { weight });
+  if (rows) weight.dispose();
   return positions.map((_, at) => column(logits, positions.length, at));
 }
 
 function project(input: Float32Array, ...maps: Linear[]): Float32Array[] {
   const features = maps[0].weight.shape[1];
   const count = input.length / features;
-  return tf.tidy(() => {
-    const right = tf.tensor2d(input, [features, count]);
-    return maps.map(({ weight, bias }) => {
-      const output = tf.matMul(weight, right).dataSync<"float32">();
-      if (bias) for (let i = 0; i < output.length; i++) output[i] += bias[Math.floor(i / count)];
-      return output;
-    });
+  const right = tf.tensor2d(input, [features, count]);
+  const outputs = maps.map(({ weight, bias }) => {
+    const output = take(tf.matMul(weight, right));
+    if (bias) for (let i = 0; i < output.length; i++) output[i] += bias[Math.floor(i / count)];
+    return output;
   });
+  right.dispose();
+  return outputs;
+}
+
+/** Not tf.tidy, which would search every number of the result for tensors. */
+function take(tensor: tf.Tensor): Float32Array {
+  const values = tensor.dataSync<"float32">();
+  tensor.dispose();
+  return values;
 }
 
 function fromColumns(columns: Float32Array[]): Float32Array {
