@@ -1,27 +1,32 @@
 import { InputError, messageOf } from "../../stats/input-error.ts";
 import type { Shelf } from "./host.ts";
+import type { LoadOptions } from "./model.ts";
 
 /** Milliseconds to wait before each further try. */
 const PAUSES = [200, 1000];
 
-export interface DownloadOptions {
-  signal?: AbortSignal;
-  /** `total` is 0 where the server doesn't say. */
-  onBytes?: (received: number, total: number) => void;
+export interface FetchOptions extends LoadOptions {
+  /** Asks only what is stored already. */
+  offline?: boolean;
 }
+
+/** `total` is 0 where the server doesn't say. */
+type OnBytes = (received: number, total: number) => void;
 
 /** The file at `url`, from the shelf or else by way of it. Undefined if the server has no such file. */
 export async function download(
   shelf: Shelf,
   url: string,
-  options: DownloadOptions = {},
+  { signal, offline }: FetchOptions,
+  onBytes: OnBytes,
 ): Promise<Blob | undefined> {
+  if (offline) return shelf.get(url);
   for (let attempt = 0; ; attempt++) {
-    options.signal?.throwIfAborted();
+    signal?.throwIfAborted();
     try {
-      return (await shelf.get(url)) ?? (await fetchOnto(shelf, url, options));
+      return (await shelf.get(url)) ?? (await fetchOnto(shelf, url, onBytes, signal));
     } catch (error) {
-      options.signal?.throwIfAborted();
+      signal?.throwIfAborted();
       if (error instanceof InputError) throw error;
       if (attempt === PAUSES.length) {
         throw new InputError(
@@ -36,7 +41,8 @@ export async function download(
 async function fetchOnto(
   shelf: Shelf,
   url: string,
-  { signal, onBytes }: DownloadOptions,
+  onBytes: OnBytes,
+  signal?: AbortSignal,
 ): Promise<Blob | undefined> {
   // Past the HTTP cache, which would hold a second copy, or a bad answer for the next try.
   const { ok, status, headers, body } = await fetch(url, { signal, cache: "no-store" });
@@ -60,7 +66,7 @@ async function fetchOnto(
         );
       if (isPage) throw new Error("A web page.");
       received += chunk.length;
-      onBytes?.(received, total);
+      onBytes(received, total);
       stream.enqueue(chunk);
     },
   });

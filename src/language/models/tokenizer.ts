@@ -2,6 +2,8 @@ import { Tokenizer } from "@huggingface/tokenizers";
 import * as z from "zod";
 import type { LanguageModel } from "./model.ts";
 
+export const tokenizerSchema = z.looseObject({ model: z.looseObject({}) });
+
 export const tokenizerConfigSchema = z.looseObject({
   eos_token: z
     .union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)])

@@ -27,6 +27,8 @@ export const configSchema = z
     rope_scaling: plainRope,
     rope_parameters: plainRope,
     tie_word_embeddings: z.boolean().default(false),
+    dtype: z.string().nullish(),
+    torch_dtype: z.string().nullish(),
     eos_token_id: z.union([z.int(), z.array(z.int())]).nullish(),
   })
   .transform((config) => ({
@@ -39,8 +41,23 @@ export const configSchema = z
     vocabulary: config.vocab_size,
     epsilon: config.rms_norm_eps,
     theta: config.rope_parameters?.rope_theta ?? config.rope_theta,
+    bytesPerWeight: (config.dtype ?? config.torch_dtype)?.endsWith("16") ? 2 : 4,
     tied: config.tie_word_embeddings,
     stops: [config.eos_token_id ?? []].flat(),
   }));
 
 export type Config = z.output<typeof configSchema>;
+
+/** Leaves out norms and biases, which are under a thousandth of the whole. */
+export function parametersOf({
+  width,
+  inner,
+  depth,
+  heads,
+  keyHeads,
+  headSize,
+  vocabulary,
+  tied,
+}: Config): number {
+  return width * (depth * (3 * inner + 2 * (heads + keyHeads) * headSize) + vocabulary * (tied ? 1 : 2));
+}
