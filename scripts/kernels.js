@@ -9,7 +9,7 @@ const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ??
 
 if (readdirSync(sources).some((name) => modified(`${sources}/${name}`) > modified(target))) {
   const { main } = await import("assemblyscript/asc");
-  const flags = "-O3 --noAssert --runtime stub --enable simd --importMemory --outFile kernels.wasm";
+  const flags = "-O3 --noAssert --runtime stub --enable simd --importMemory --debug --outFile kernels.wasm";
   const { error } = await main([`${sources}/index.ts`, ...flags.split(" ")], {
     stderr: process.stderr,
     writeFile: (_, bytes) =>

@@ -1,4 +1,4 @@
-// Counts are rounded up to a multiple of 4, which the allocator's padding makes safe.
+// Counts are rounded up (to 16 in `tanh`, else to 4), which the allocator's padding makes safe.
 // pmin and pmax return their first argument when it is NaN, so a NaN is never hidden.
 
 @inline
@@ -6,17 +6,26 @@ function mulAdd(a: v128, b: v128, constant: f32): v128 {
   return f32x4.add(f32x4.mul(a, b), f32x4.splat(constant));
 }
 
-/** In place, by a minimax rational fit of degree 9/8 on [−7.9, 7.9], beyond which float32 holds ±1. */
+/** In place. Four vectors a turn, because V8 rebuilds the constants on every turn of a loop. */
 export function tanh(values: usize, count: i32): void {
-  for (const end = values + 4 * count; values < end; values += 16) {
-    const x = f32x4.pmax(f32x4.pmin(v128.load(values), f32x4.splat(7.9)), f32x4.splat(-7.9));
-    const square = f32x4.mul(x, x);
-    let above = mulAdd(square, f32x4.splat(1.548946793e-8), 2.206683488e-5);
-    let below = mulAdd(square, f32x4.splat(8.623654918e-7), 3.427973916e-4);
-    above = mulAdd(square, mulAdd(square, mulAdd(square, above, 3.581637108e-3), 1.345285358e-1), 1);
-    below = mulAdd(square, mulAdd(square, mulAdd(square, below, 2.620231544e-2), 4.678618335e-1), 1);
-    v128.store(values, f32x4.div(f32x4.mul(x, above), below));
+  for (const end = values + 4 * count; values < end; values += 64) {
+    v128.store(values, tanhOf(v128.load(values)));
+    v128.store(values, tanhOf(v128.load(values, 16)), 16);
+    v128.store(values, tanhOf(v128.load(values, 32)), 32);
+    v128.store(values, tanhOf(v128.load(values, 48)), 48);
   }
+}
+
+/** A minimax rational fit of degree 9/8 on [−7.9, 7.9], beyond which float32 holds ±1. */
+@inline
+function tanhOf(x: v128): v128 {
+  x = f32x4.pmax(f32x4.pmin(x, f32x4.splat(7.9)), f32x4.splat(-7.9));
+  const square = f32x4.mul(x, x);
+  let above = mulAdd(square, f32x4.splat(1.548946793e-8), 2.206683488e-5);
+  let below = mulAdd(square, f32x4.splat(8.623654918e-7), 3.427973916e-4);
+  above = mulAdd(square, mulAdd(square, mulAdd(square, above, 3.581637108e-3), 1.345285358e-1), 1);
+  below = mulAdd(square, mulAdd(square, mulAdd(square, below, 2.620231544e-2), 4.678618335e-1), 1);
+  return f32x4.div(f32x4.mul(x, above), below);
 }
 
 /** gradients ×= 1 − outputs² */
