@@ -57,6 +57,11 @@ export class Catalog<Item extends Definition> {
     this.items.set(item.name, item);
   }
 
+  /** Drops every definition that `define` added. */
+  forget(): void {
+    for (const name of this.items.keys()) if (!this.builtIn.has(name)) this.items.delete(name);
+  }
+
   find(spec: string): Found<Item> {
     const [name, ...rest] = spec.split(":");
     const item = this.items.get(name);

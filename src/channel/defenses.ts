@@ -1,5 +1,5 @@
 import { Catalog, type Definition, steps } from "./catalog.ts";
-import { type Signer, type TagScope, tagsMatch } from "./mac.ts";
+import { type Signer, type TagScope, sameBytes } from "./mac.ts";
 import type { Frame } from "./stream.ts";
 
 export interface Decision {
@@ -42,12 +42,12 @@ function tagCheck(scope: TagScope): Defense["start"] {
   return ({ signer }) =>
     (frame, step) => {
       if (!frame) return MISSING;
-      return tagsMatch(frame.tag(scope), signer(scope, step, frame.message)) ? VERIFIED : BAD_TAG;
+      return sameBytes(frame.tag(scope), signer(scope, step, frame.message)) ? VERIFIED : BAD_TAG;
     };
 }
 
 function isAuthentic(frame: Frame, signer: Signer): boolean {
-  return tagsMatch(frame.tag("all"), signer("all", frame.step, frame.message));
+  return sameBytes(frame.tag("all"), signer("all", frame.step, frame.message));
 }
 
 export const defenses = new Catalog<Defense>("defense", [

@@ -46,7 +46,7 @@ export function seededSigners(label: string, seed: number): (episodeName: string
 }
 
 /** Compares in constant time. */
-export function tagsMatch(a: Uint8Array, b: Uint8Array): boolean {
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   let difference = a.length ^ b.length;
   for (let i = 0; i < a.length; i++) difference |= a[i] ^ b[i];
   return difference === 0;
