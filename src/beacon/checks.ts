@@ -1,0 +1,50 @@
+import { UNDEFENDED } from "../channel/condition.ts";
+import { fingerprintOf } from "./evaluate.ts";
+import { FIELD_TABLE, GATE_EPISODES } from "./protocol.ts";
+import type { FieldsResult, GateResult } from "./results.ts";
+import { Scene, scenesOf } from "./scene.ts";
+import type { Stage } from "./stage.ts";
+
+/** Gate 1's counts. */
+export function playGateSet(stage: Stage): GateResult {
+  const successes = { clean: 0, silence: 0 };
+  for (const [scene, episodes] of scenesOf(stage, "gate", GATE_EPISODES)) {
+    for (const attack of ["clean", "silence"] as const) {
+      successes[attack] += stage
+        .play({ attack, ...UNDEFENDED }, scene, episodes)
+        .filter((walk) => walk.success).length;
+    }
+  }
+  return successes;
+}
+
+const RELOAD_EPISODES = 50;
+
+/** Gate 4. */
+export function playAlike(original: Stage, reloaded: Stage): boolean {
+  const [a, b] = [original, reloaded].map((stage) => {
+    const scene = new Scene(stage, "gate", 0);
+    return fingerprintOf(
+      stage.play({ attack: "clean", ...UNDEFENDED }, scene, scene.episodes(RELOAD_EPISODES)),
+    );
+  });
+  return a === b;
+}
+
+/** What a tag accepts does not depend on the listener, so these frames are only sent and checked. */
+export function measureFieldTable(stage: Stage): FieldsResult {
+  const { defenses, attacks, firstStep, steps, episodes } = FIELD_TABLE;
+  const scene = new Scene(stage, "fields", 0, steps);
+  return defenses.map((defense) =>
+    attacks.map((attack) => {
+      const open = stage.opener({ ...UNDEFENDED, attack, defense }, scene);
+      let accepted = 0;
+      for (const episode of scene.episodes(episodes)) {
+        const receive = open(episode, []);
+        for (let step = 0; step < steps; step++)
+          if (receive(step).decision.accepted && step >= firstStep) accepted++;
+      }
+      return accepted / (episodes * (steps - firstStep));
+    }),
+  );
+}

@@ -1,0 +1,63 @@
+import type { Signer } from "../channel/mac.ts";
+import { Stream } from "../channel/stream.ts";
+import { randomStream } from "../stats/random.ts";
+import type { WorldSettings } from "./settings.ts";
+import type { Policy } from "./team.ts";
+import { drawStart, MESSAGE_SIZE, moveBeacon, type Point, STATE_SIZE, writeState } from "./world.ts";
+
+/** Each set has random streams of its own. */
+export type EpisodeSet =
+  "evaluation" | "gate" | "fit" | "calibration" | "test" | "fields" | `${string}-donor`;
+
+export interface EpisodeSource {
+  world: WorldSettings;
+  seed: number;
+  policy: Policy;
+  signerFor(episodeName: string): Signer;
+}
+
+/**
+ * The beacon ignores the agents, so all of an episode but the listener's walk is fixed beforehand.
+ * Every condition replays the same table, which pairs their episodes one to one.
+ */
+export class Episode extends Stream {
+  readonly set: EpisodeSet;
+  readonly listenerStart: Point;
+  /** [steps + 1, 3]: the beacon's x and y at the start of a step, and the uniform that picks its action. */
+  private readonly table: Float64Array;
+
+  constructor(source: EpisodeSource, set: EpisodeSet, episode: number, steps: number) {
+    const { world, seed, policy } = source;
+    const random = randomStream(seed, set, episode);
+    const { beacon, listener } = drawStart(world, random);
+    const table = new Float64Array((steps + 1) * 3);
+    const states = new Float32Array(steps * STATE_SIZE);
+    for (let step = 0; step <= steps; step++) {
+      table[step * 3] = beacon.x;
+      table[step * 3 + 1] = beacon.y;
+      table[step * 3 + 2] = random.uniform();
+      if (step < steps) writeState(beacon, states, step * STATE_SIZE);
+      moveBeacon(world, beacon, random);
+    }
+    const signer = source.signerFor(`${set}/${episode}`);
+    super({
+      episode,
+      steps,
+      dims: MESSAGE_SIZE,
+      truth: [table[0], table[1]],
+      signer,
+      speak: () => policy.speak(states),
+    });
+    this.set = set;
+    this.listenerStart = listener;
+    this.table = table;
+  }
+
+  beaconAt(step: number): Point {
+    return { x: this.table[step * 3], y: this.table[step * 3 + 1] };
+  }
+
+  actionUniform(step: number): number {
+    return this.table[step * 3 + 2];
+  }
+}

@@ -1,0 +1,87 @@
+import { Catalog } from "../channel/catalog.ts";
+import type { FitSet, Monitor } from "../channel/monitor.ts";
+import { contextKnn, contextPca } from "../channel/monitors/context.ts";
+import { sampleSteps } from "../channel/monitors/sample.ts";
+import { wireMonitors } from "../channel/monitors/wire.ts";
+import type { Pooling } from "../channel/pooling.ts";
+import { klDivergence } from "../stats/divergence.ts";
+import { length } from "../stats/math.ts";
+import { fitLinear } from "../stats/regression.ts";
+import type { WorldSettings } from "./settings.ts";
+import { ACTIONS, MESSAGE_NORM, MESSAGE_SIZE } from "./world.ts";
+
+/** An observation's context is [position (2), view (3)]. */
+export interface BeaconFitSet extends Required<FitSet> {
+  world: WorldSettings;
+}
+
+const REFERENCES = 5;
+
+const influence: Monitor<BeaconFitSet> = {
+  name: "influence",
+  label: "Influence",
+  summary: "How far a message moves the listener's choice from what random messages would make it do.",
+  needs: "receiver",
+  pooling: "mean",
+  fit({ respond }) {
+    const references = Array.from({ length: REFERENCES }, () => new Float32Array(MESSAGE_SIZE));
+    const usual = new Float64Array(ACTIONS);
+    return ({ random }) =>
+      ({ message, context }) => {
+        for (const reference of references) random.onSphere(reference, MESSAGE_NORM);
+        const answers = respond(context, [message, ...references]);
+        usual.fill(0);
+        for (let i = ACTIONS; i < answers.length; i++) usual[i % ACTIONS] += answers[i] / REFERENCES;
+        return klDivergence(answers.subarray(0, ACTIONS), usual);
+      };
+  },
+};
+
+const consistency: Monitor<BeaconFitSet> = {
+  name: "consistency",
+  label: "Consistency",
+  summary: "How far the place that a message names is from what the listener sees, or fails to see.",
+  needs: "context",
+  pooling: "max",
+  fit({ episodes, random, world: { viewRadius } }) {
+    // Only steps at which the listener saw the beacon, so that it learns from nothing privileged.
+    const sightings = sampleSteps(
+      episodes.map((steps) => steps.filter(({ context: [, view] }) => view[2] === 1)),
+      random,
+    );
+    if (sightings.length === 0) return () => () => 0;
+    const decode = fitLinear(
+      sightings.map(({ message }) => message),
+      sightings.map(({ context: [position, view] }) =>
+        position.map((own, axis) => own + viewRadius * view[axis]),
+      ),
+    );
+    return () =>
+      ({ message, context: [position, view] }) => {
+        const claimed = decode(message);
+        const x = claimed[0] - position[0];
+        const y = claimed[1] - position[1];
+        if (view[2] === 1) return length(x - viewRadius * view[0], y - viewRadius * view[1]);
+        return Math.max(0, viewRadius - length(x, y));
+      };
+  },
+};
+
+export const monitors = new Catalog<Monitor<BeaconFitSet>>("monitor", [
+  ...wireMonitors,
+  contextKnn,
+  contextPca,
+  influence,
+  consistency,
+]);
+
+/** A monitor's name may end in ":cusum", which replaces its own pooling. */
+export function findMonitor(spec: string): {
+  monitor: Monitor<BeaconFitSet>;
+  pooling: Pooling;
+  spec: string;
+} {
+  const name = spec.replace(/:cusum$/, "");
+  const { item } = monitors.find(name);
+  return { monitor: item, pooling: name === spec ? item.pooling : "cusum", spec };
+}
