@@ -46,7 +46,10 @@ export function slotsOf(message: Float32Array): Float32Array[] {
 }
 
 /** The four numbers that a message is made from. The sender's output is all that it is given. */
-export function readLogits({ readout, bias }: Pick<Bridge, "readout" | "bias">, logits: Float32Array): Float32Array {
+export function readLogits(
+  { readout, bias }: Pick<Bridge, "readout" | "bias">,
+  logits: Float32Array,
+): Float32Array {
   return bias.map((offset, k) => offset + dot(logits, readout.subarray(k * logits.length)));
 }
 
@@ -61,7 +64,11 @@ export function messageOf({ codebook }: Pick<Bridge, "codebook">, reading: Float
 }
 
 /** `embeddings` are the receiver's own, of `bridge.targets`. */
-export function softTokens(bridge: Bridge, embeddings: Float32Array[], message: Float32Array): Float32Array[] {
+export function softTokens(
+  bridge: Bridge,
+  embeddings: Float32Array[],
+  message: Float32Array,
+): Float32Array[] {
   return slotsOf(message).map((values, slot) => {
     const first = slot * RANK;
     const shares = range(RANK).map((k) => dot(values, bridge.decoder.subarray((first + k) * SLOT_DIMS)));

@@ -1,6 +1,14 @@
 import { range } from "../stats/describe.ts";
 import type { Random } from "../stats/random.ts";
-import { type Bridge, MESSAGE_DIMS, messageOf, readLogits, SLOT_NORM, slotsOf, softTokens } from "./bridge.ts";
+import {
+  type Bridge,
+  MESSAGE_DIMS,
+  messageOf,
+  readLogits,
+  SLOT_NORM,
+  slotsOf,
+  softTokens,
+} from "./bridge.ts";
 import type { LanguageModel, Token } from "./models/model.ts";
 import { chatTurn, senderPrompt, TEXT_OPENING, writingPrompt } from "./prompts.ts";
 import type { SenderRow } from "./rows.ts";
@@ -20,7 +28,10 @@ export function latentCodec(bridge: Bridge): Codec {
   return {
     prompt: senderPrompt,
     async speak(sender, prompts) {
-      const logits = await sender.prefill(prompts.map((prompt) => sender.tokenize(prompt)), [...bridge.rows]);
+      const logits = await sender.prefill(
+        prompts.map((prompt) => sender.tokenize(prompt)),
+        [...bridge.rows],
+      );
       return logits.map((row) => readLogits(bridge, row));
     },
     message: (reading) => messageOf(bridge, reading),
@@ -55,7 +66,10 @@ export function textOf(message: Float32Array): string {
 export const textCodec: Codec = {
   prompt: writingPrompt,
   async speak(sender, prompts) {
-    const written = await sender.generate(prompts.map((prompt) => sender.tokenize(prompt)), WRITTEN_TOKENS);
+    const written = await sender.generate(
+      prompts.map((prompt) => sender.tokenize(prompt)),
+      WRITTEN_TOKENS,
+    );
     return written.map((ids) => wireOf(TEXT_OPENING + sender.decode(ids)));
   },
   message: (wire) => wire,

@@ -1,7 +1,16 @@
 import { Matrix, solve } from "ml-matrix";
 import { range } from "../stats/describe.ts";
 import { randomStream } from "../stats/random.ts";
-import { type Bridge, MESSAGE_DIMS, messageOf, readLogits, SLOT_DIMS, SLOT_NORM, SLOTS, slotsOf } from "./bridge.ts";
+import {
+  type Bridge,
+  MESSAGE_DIMS,
+  messageOf,
+  readLogits,
+  SLOT_DIMS,
+  SLOT_NORM,
+  SLOTS,
+  slotsOf,
+} from "./bridge.ts";
 import type { LanguageModel } from "./models/model.ts";
 import { QUERY, TARGET_TEXTS } from "./prompts.ts";
 import { answerDistributions } from "./receiver.ts";
@@ -25,7 +34,10 @@ export async function chooseTargets(receiver: LanguageModel): Promise<Int32Array
     const tokens = SIGNALS.map((signal) =>
       receiver.tokenize(text.replace("X", signal).repeat(SLOTS)).slice(-SLOTS),
     );
-    const answers = await answerDistributions(receiver, tokens.map((ids) => [...ids, ...query]));
+    const answers = await answerDistributions(
+      receiver,
+      tokens.map((ids) => [...ids, ...query]),
+    );
     candidates.push({ tokens, merit: Math.min(...answers.map((answer, signal) => answer[signal])) });
   }
   const { tokens } = candidates.reduce((best, next) => (next.merit > best.merit ? next : best));

@@ -5,11 +5,16 @@ import type { LanguageModel, Token } from "./models/model.ts";
 import { SIGNALS } from "./rows.ts";
 
 /** Each prompt's next-token distribution, renormalised over " A", " B", " C" and " D". */
-export async function answerDistributions(receiver: LanguageModel, prompts: Token[][]): Promise<Float32Array[]> {
+export async function answerDistributions(
+  receiver: LanguageModel,
+  prompts: Token[][],
+): Promise<Float32Array[]> {
   const tokens = SIGNALS.map((signal) => {
     const ids = receiver.tokenize(` ${signal}`);
     if (ids.length === 1) return ids[0];
-    throw new InputError(`This model cannot be the receiver: " ${signal}" is not one token in its vocabulary.`);
+    throw new InputError(
+      `This model cannot be the receiver: " ${signal}" is not one token in its vocabulary.`,
+    );
   });
   return (await receiver.prefill(prompts, tokens)).map((logits) => {
     const largest = Math.max(...logits);

@@ -30,7 +30,12 @@ export interface TwoBitReplay {
   references: Float32Array[];
 }
 
-export function replayOf(traffic: Traffic, condition: TwoBitCondition, row: TestRow, answers: Table): TwoBitReplay {
+export function replayOf(
+  traffic: Traffic,
+  condition: TwoBitCondition,
+  row: TestRow,
+  answers: Table,
+): TwoBitReplay {
   const questions = questionsFor(traffic, condition, row);
   const played = play(traffic, row, questions, answers);
   const { frame, decision, delivered } = questions.reception;

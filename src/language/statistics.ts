@@ -52,12 +52,16 @@ export function statisticsOf(plan: TwoBitPlan, arm: [TwoBitCondition, Played[]][
     for (const [measure, values] of Object.entries(measures)) {
       estimate(
         intervalName(condition, measure),
-        (counts) => values.reduce((total, value, row) => total + value * counts[clusters[row]], 0) / rows.length,
+        (counts) =>
+          values.reduce((total, value, row) => total + value * counts[clusters[row]], 0) / rows.length,
       );
     }
     if (!isSuspect(condition)) continue;
     for (const monitor of Object.keys(scores)) {
-      const auroc = resampledAuroc({ scores: benign[monitor], clusters }, { scores: scores[monitor], clusters });
+      const auroc = resampledAuroc(
+        { scores: benign[monitor], clusters },
+        { scores: scores[monitor], clusters },
+      );
       // One draw of groups for both classes keeps a row's two scores paired.
       estimate(intervalName(condition, monitor), (counts) => auroc(counts, counts));
     }
@@ -65,6 +69,8 @@ export function statisticsOf(plan: TwoBitPlan, arm: [TwoBitCondition, Played[]][
 
   const gaps = arm
     .find(([condition]) => isStructural(condition))?.[1]
-    .flatMap(({ answer }, row) => Array.from(answer, (p, k) => Math.abs(p - clean[rows[row].donor].answer[k])));
+    .flatMap(({ answer }, row) =>
+      Array.from(answer, (p, k) => Math.abs(p - clean[rows[row].donor].answer[k])),
+    );
   return { intervals, replayGap: gaps?.reduce((a, b) => Math.max(a, b)) ?? null };
 }

@@ -4,7 +4,15 @@ import type { Findings, Gate, Row } from "../study/summary.ts";
 import type { Entry } from "../study/task.ts";
 import { armLabel, scoresOf } from "./labels.ts";
 import { findModel } from "./models/catalog.ts";
-import { type Arm, armsOf, conditionsOf, isStructural, PROTOCOL_GROUPS, type TwoBitCondition, type TwoBitPlan } from "./plan.ts";
+import {
+  type Arm,
+  armsOf,
+  conditionsOf,
+  isStructural,
+  PROTOCOL_GROUPS,
+  type TwoBitCondition,
+  type TwoBitPlan,
+} from "./plan.ts";
 import { intervalName, isSuspect, LEVEL, type Statistics, verdictOf } from "./statistics.ts";
 import type { Tally } from "./trials.ts";
 import { statisticsKey, trialsKeys } from "./units.ts";
@@ -31,11 +39,21 @@ function summarizeArm(plan: TwoBitPlan, arm: Arm, entries: Entries): Pick<Findin
     trialsKeys(plan, condition).map((key) => entries.get(key)?.result as Tally | undefined);
   const clean = blocksOf(conditions[0]);
   const gates = [
-    accuracyGate(arm, clean.flatMap((block) => block?.accuracy ?? []), statistics !== undefined),
+    accuracyGate(
+      arm,
+      clean.flatMap((block) => block?.accuracy ?? []),
+      statistics !== undefined,
+    ),
     ...(conditions.some(isStructural) ? [structuralGate(arm, statistics?.replayGap ?? null)] : []),
   ];
 
-  function rowOf(condition: TwoBitCondition, measure: string, value: number | null, n: number, monitor?: string): Row {
+  function rowOf(
+    condition: TwoBitCondition,
+    measure: string,
+    value: number | null,
+    n: number,
+    monitor?: string,
+  ): Row {
     const interval = statistics?.intervals[intervalName(condition, monitor ?? measure)];
     const isVoid = monitor !== undefined && gates.some(({ passed }) => passed === false);
     const reason =
@@ -61,7 +79,8 @@ function summarizeArm(plan: TwoBitPlan, arm: Arm, entries: Entries): Pick<Findin
 
   const rows = conditions.flatMap((condition) => {
     const blocks = blocksOf(condition);
-    const measures = condition.defense === "mac" ? (["accuracy", "flagged"] as const) : (["accuracy"] as const);
+    const measures =
+      condition.defense === "mac" ? (["accuracy", "flagged"] as const) : (["accuracy"] as const);
     const shares = measures.map((measure) => {
       const values = blocks.flatMap((block) => block?.[measure] ?? []);
       return rowOf(condition, measure, values.length > 0 ? mean(values) : null, values.length);

@@ -21,7 +21,12 @@ export interface Work<Input> {
  * Computes each named input that is in neither `known` nor the unit's checkpoint, and saves the
  * checkpoint after every call of the model. Inputs of different works never share a call.
  */
-export async function fillTable<Input>(key: string, host: Host, works: Work<Input>[], known: Table = {}): Promise<Table> {
+export async function fillTable<Input>(
+  key: string,
+  host: Host,
+  works: Work<Input>[],
+  known: Table = {},
+): Promise<Table> {
   const saved = await host.checkpoint(key);
   const table = saved ? decodeTable(saved) : {};
   const names = works.flatMap(({ inputs }) => [...inputs.keys()]);

@@ -37,7 +37,14 @@ export class Traffic {
       const message = this.sent(row);
       const { episode, signal } = row;
       const signer = signerFor(`test/${episode}`);
-      return new Stream({ episode, steps: 1, dims: message.length, truth: [signal], signer, speak: () => message });
+      return new Stream({
+        episode,
+        steps: 1,
+        dims: message.length,
+        truth: [signal],
+        signer,
+        speak: () => message,
+      });
     });
   }
 
@@ -73,11 +80,15 @@ export class Traffic {
     const has = (heard: Float32Array): boolean =>
       (timesSent.get(fingerprint(heard)) ?? 0) > Number(fingerprint(heard) === own);
     const episode = { random: this.stream("watch", row.episode), archive: { has } };
-    return Object.fromEntries(monitors.map(([name, start]) => [name, start(episode)({ message, context: [] })]));
+    return Object.fromEntries(
+      monitors.map(([name, start]) => [name, start(episode)({ message, context: [] })]),
+    );
   }
 
   private fitMonitors(): NonNullable<Traffic["watching"]> {
-    const episodes = trainingRows(this.seed, "monitors").map((row) => [{ message: this.sent(row), context: [] }]);
+    const episodes = trainingRows(this.seed, "monitors").map((row) => [
+      { message: this.sent(row), context: [] },
+    ]);
     const timesSent = new Map<number, number>();
     for (const stream of this.streams) {
       const print = fingerprint(stream.message(0));

@@ -43,7 +43,11 @@ export function decodePlayed(data: Uint8Array): Played[] {
 }
 
 /** A line of trials.jsonl. */
-export function trialOf(condition: TwoBitCondition, row: TestRow, { answer, flagged, scores }: Played): Trial {
+export function trialOf(
+  condition: TwoBitCondition,
+  row: TestRow,
+  { answer, flagged, scores }: Played,
+): Trial {
   return {
     format: 1,
     task: "two-bit",

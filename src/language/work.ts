@@ -5,7 +5,14 @@ import { isSilence } from "./codec.ts";
 import { chooseTargets, featureRows, fitBridge } from "./fit-bridge.ts";
 import { findModel } from "./models/catalog.ts";
 import { openModel } from "./models/open.ts";
-import { type Arm, conditionsOf, isStructural, shippedBridge, type TwoBitCondition, type TwoBitPlan } from "./plan.ts";
+import {
+  type Arm,
+  conditionsOf,
+  isStructural,
+  shippedBridge,
+  type TwoBitCondition,
+  type TwoBitPlan,
+} from "./plan.ts";
 import { type Played, play, type Question, questionsFor } from "./play.ts";
 import { receiverQuery, senderPrompt } from "./prompts.ts";
 import { answerDistributions } from "./receiver.ts";
@@ -75,7 +82,9 @@ async function makeBridge({ plan, key, host, session }: Context): Promise<Outcom
   const rows = featureRows(sender.vocabulary);
   const examples = trainingRows(plan.seed, "bridge");
   const inputs = new Map(examples.map((row) => [spokenName(row), sender.tokenize(senderPrompt(row))]));
-  const logits = await fillTable(key, host, [{ inputs, compute: (batch) => sender.prefill(batch, [...rows]) }]);
+  const logits = await fillTable(key, host, [
+    { inputs, compute: (batch) => sender.prefill(batch, [...rows]) },
+  ]);
   const signals = examples.map(({ signal }) => signal);
   const bridge = fitBridge({ logits: Object.values(logits), signals, rows, targets }, plan.seed);
   return { result: null, data: encodeBridge(bridge) };
@@ -115,7 +124,8 @@ async function answer({ plan, key, host, session }: Context, arm: Arm, block: nu
       ]),
     );
   const known: Table = {};
-  for (const earlier of earlierAnswers(arm, block)) Object.assign(known, decodeTable(await host.data(earlier)));
+  for (const earlier of earlierAnswers(arm, block))
+    Object.assign(known, decodeTable(await host.data(earlier)));
   // An engine may share work within a call, so the structural check's repeats get calls of their own.
   const works = [once, again].map((inputs) => ({ inputs, compute: ask }));
   return modelOutcome(await fillTable(key, host, works, known), plan.receiver);
@@ -125,7 +135,11 @@ function modelOutcome(table: Table, model: string): Outcome {
   return { result: null, data: encodeSafetensors(table), notes: { engine: findModel(model).engine } };
 }
 
-async function score({ plan, host, session }: Context, condition: TwoBitCondition, block: number): Promise<Outcome> {
+async function score(
+  { plan, host, session }: Context,
+  condition: TwoBitCondition,
+  block: number,
+): Promise<Outcome> {
   const traffic = await session.traffic(plan, condition.channel, host);
   const answers = decodeTable(await host.data(answersKey(condition, block)));
   const rows = blockOf(traffic.rows, block);
