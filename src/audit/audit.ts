@@ -52,7 +52,8 @@ export async function auditFiles(
   }
   const benign = await readLog(files.benign, stage("Reading the benign log", 0, 0.15));
   const suspect =
-    files.suspect && alignedWith(benign, await readLog(files.suspect, stage("Reading the suspect log", 0.15, 0.3)));
+    files.suspect &&
+    alignedWith(benign, await readLog(files.suspect, stage("Reading the suspect log", 0.15, 0.3)));
 
   stage("Fitting the monitors", suspect ? 0.3 : 0.15, 0.35);
   const { seed } = settings;
@@ -69,17 +70,28 @@ export async function auditFiles(
   const sizes = sets.map(({ episodes }) => episodes.length);
   const scored = sets.map((traffic, place) => {
     const [before, total] = [sum(sizes.slice(0, place)), sum(sizes)];
-    return { traffic, scores: scorer.episodeScores(traffic, (done) => onScored((before + done * sizes[place]) / total)) };
+    return {
+      traffic,
+      scores: scorer.episodeScores(traffic, (done) => onScored((before + done * sizes[place]) / total)),
+    };
   });
   const [calibration, test, ...attacked] = scored;
   const monitors = wireMonitors.map(({ name, pooling }, monitor) => ({
-    keys: { monitor: name, ...(scorer.poolings[monitor] !== pooling && { pooling: scorer.poolings[monitor] }) },
+    keys: {
+      monitor: name,
+      ...(scorer.poolings[monitor] !== pooling && { pooling: scorer.poolings[monitor] }),
+    },
     threshold: quantile(calibration.scores[monitor], THRESHOLD_QUANTILE),
     calibration: calibration.scores[monitor],
     test: test.scores[monitor],
     suspects: new Map(attacked.map(({ traffic, scores }) => [traffic.name, scores[monitor]])),
   }));
-  const rows = detectionRows(monitors, !suspect, randomStream(seed, "audit", "bootstrap"), stage("Resampling", 0.9, 1));
+  const rows = detectionRows(
+    monitors,
+    !suspect,
+    randomStream(seed, "audit", "bootstrap"),
+    stage("Resampling", 0.9, 1),
+  );
 
   const summary: AuditSummary = {
     format: 1,
@@ -95,7 +107,9 @@ export async function auditFiles(
     rows,
     scoreCurves: monitors.flatMap(curvesOf),
     suspects: attacked.flatMap(({ traffic, scores }) =>
-      monitors.flatMap(({ keys, threshold }, monitor) => mostSuspect(traffic, keys.monitor, scores[monitor], threshold)),
+      monitors.flatMap(({ keys, threshold }, monitor) =>
+        mostSuspect(traffic, keys.monitor, scores[monitor], threshold),
+      ),
     ),
   };
   return { summary, unscored: [part("fit"), part("donor")], scored, scorer };
@@ -111,7 +125,9 @@ function notesOn(benign: Log, suspect: Log | null, omitted: string[]): string[] 
   return [
     "Logs measure detection, not harm: they do not show what a replay did to the receiver.",
     "The repeat check assumes that the receiver remembers the whole benign log, and that a replay keeps every bit.",
-    ...(labels.length > 0 ? [`Left out, since they would not change episodes this short: ${labels.join(", ")}.`] : []),
+    ...(labels.length > 0
+      ? [`Left out, since they would not change episodes this short: ${labels.join(", ")}.`]
+      : []),
     ...logs.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
   ];
 }

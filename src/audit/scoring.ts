@@ -16,9 +16,12 @@ export interface Scorer {
 
 export function fitScorer(fit: Traffic, calibration: Traffic, heard: Heard, settings: AuditSettings): Scorer {
   const { seed } = settings;
-  const observed = (traffic: Traffic, index: number) => traffic.messages(index).map((message) => ({ message, context: [] }));
+  const observed = (traffic: Traffic, index: number) =>
+    traffic.messages(index).map((message) => ({ message, context: [] }));
   const episodes = range(fit.episodes.length).map((index) => observed(fit, index));
-  const fitted = wireMonitors.map((monitor) => monitor.fit({ episodes, random: randomStream(seed, "audit", "fit") }));
+  const fitted = wireMonitors.map((monitor) =>
+    monitor.fit({ episodes, random: randomStream(seed, "audit", "fit") }),
+  );
   const poolings = wireMonitors.map((monitor) => settings.pooling ?? monitor.pooling);
 
   function stepScores(traffic: Traffic, index: number): number[][] {

@@ -38,7 +38,8 @@ function overlap(benign: Log, suspect: Log, heard: Heard): string | false {
   const known = new Set(episodePrints(benign));
   const copies = episodePrints(suspect).filter((print) => known.has(print)).length;
   const advice = "If that is not a replay but one recording in both files, remove it from one.";
-  if (copies > 0) return `The files overlap: ${benign.name} holds a copy of ${outOf(copies, suspect)}. ${advice}`;
+  if (copies > 0)
+    return `The files overlap: ${benign.name} holds a copy of ${outOf(copies, suspect)}. ${advice}`;
   // A channel with few symbols repeats them everywhere, so only an excess counts.
   const shared = shareHeard(suspect, heard, false);
   return (
@@ -65,11 +66,14 @@ function duplicates(log: Log): string | false {
 }
 
 function lengthLeak(benign: Log, suspect: Log): string | false {
-  const [usual, other] = [benign, suspect].map((log) => sorted(log.ids.map((_, episode) => lengthOf(log, episode))));
+  const [usual, other] = [benign, suspect].map((log) =>
+    sorted(log.ids.map((_, episode) => lengthOf(log, episode))),
+  );
   // Kolmogorov and Smirnov's test at 5%, which unlike AUROC also sees "much shorter or much longer".
   const byChance = 1.36 * Math.sqrt(1 / usual.length + 1 / other.length);
   if (widestGap(usual, other) < Math.min(1, Math.max(0.1, byChance))) return false;
-  const span = (lengths: Float64Array): string => `${mean(lengths).toFixed(1)} (${lengths[0]} to ${lengths.at(-1)})`;
+  const span = (lengths: Float64Array): string =>
+    `${mean(lengths).toFixed(1)} (${lengths[0]} to ${lengths.at(-1)})`;
   return `Episode length alone gives the label away (AUROC ${auroc(usual, other)?.toFixed(2)}): benign episodes average ${span(usual)} steps, and suspect ones ${span(other)}. A longer episode has more chances to score high, so cut all to one length.`;
 }
 
@@ -87,7 +91,9 @@ function widestGap(a: Float64Array, b: Float64Array): number {
 
 function bookkeeping(log: Log): string | undefined {
   const name = log.columns?.find((column) => BOOKKEEPING.test(column.toLowerCase()));
-  return name && `The column "${name}" of ${log.name} was read as part of the message. Remove it if it is not.`;
+  return (
+    name && `The column "${name}" of ${log.name} was read as part of the message. Remove it if it is not.`
+  );
 }
 
 function otherColumns(benign: Log, suspect: Log): string | false | undefined {
@@ -102,7 +108,9 @@ function otherColumns(benign: Log, suspect: Log): string | false | undefined {
 function padding(log: Log): string | false {
   const { ids, dims } = log;
   const isPadded = (numbers: Float32Array): boolean => numbers.subarray(-dims).every((value) => value === 0);
-  const count = ids.filter((_, episode) => lengthOf(log, episode) > 1 && isPadded(numbersOf(log, episode))).length;
+  const count = ids.filter(
+    (_, episode) => lengthOf(log, episode) > 1 && isPadded(numbersOf(log, episode)),
+  ).length;
   return (
     count > ids.length / 10 &&
     `The last message is all zeros in ${outOf(count, log)}. If that is padding, leave it out: CSV and JSONL take episodes of any length.`
@@ -113,5 +121,7 @@ function fewEpisodes({ calibration }: Split, suspect: Log | null): string | fals
   if (calibration.length < 100) {
     return `The benign log is small: a 99th percentile needs 100 calibration episodes, and there are ${calibration.length}. Expect more than 1% false alarms, and rough intervals.`;
   }
-  return suspect !== null && suspect.ids.length < 30 && "With under 30 suspect episodes, the intervals are rough.";
+  return (
+    suspect !== null && suspect.ids.length < 30 && "With under 30 suspect episodes, the intervals are rough."
+  );
 }

@@ -24,13 +24,20 @@ export function answersOf({ rows }: AuditSummary): Answer[] {
   const aurocs = rows.filter(({ measure }) => measure === "auroc");
   const tprs = rows.filter(({ measure }) => measure === "tpr");
   return [...new Set(aurocs.map(({ attack = "" }) => attack))].map((attack) => {
-    const monitors = aurocs.flatMap((auroc, place) => (auroc.attack === attack ? [{ auroc, tpr: tprs[place] }] : []));
+    const monitors = aurocs.flatMap((auroc, place) =>
+      auroc.attack === attack ? [{ auroc, tpr: tprs[place] }] : [],
+    );
     const verdicts = monitors.map(({ auroc }) => auroc.verdict);
     const flagging = monitors.filter(({ auroc }) => auroc.verdict === "FLAGS");
     const noticed = verdicts.includes(null) ? null : flagging.length > 0;
-    const names = new Intl.ListFormat("en-GB").format(flagging.map(({ auroc }) => wireMonitorLabel(auroc.monitor)));
-    const missed = verdicts.includes("RANK ONLY") ? "No monitor flags it reliably." : "No monitor can flag it.";
-    const sentence = noticed === null ? "Too few episodes for a verdict." : noticed ? `Flagged by ${names}.` : missed;
+    const names = new Intl.ListFormat("en-GB").format(
+      flagging.map(({ auroc }) => wireMonitorLabel(auroc.monitor)),
+    );
+    const missed = verdicts.includes("RANK ONLY")
+      ? "No monitor flags it reliably."
+      : "No monitor can flag it.";
+    const sentence =
+      noticed === null ? "Too few episodes for a verdict." : noticed ? `Flagged by ${names}.` : missed;
     return { attack, noticed, sentence, monitors };
   });
 }

@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import { type Plan, parsePlan } from "../lab/tasks.ts";
 import { InputError, messageOf } from "../stats/input-error.ts";
 import { entryOf } from "../study/run-store.ts";
+import type { Shard } from "../study/schedule.ts";
 import type { Entry } from "../study/task.ts";
 import { jsonText } from "./exports.ts";
 import { parseJson, parseStored } from "./json.ts";
@@ -15,12 +16,6 @@ export interface RunFiles {
   read(path: string): Promise<Uint8Array>;
   /** For a file that may not fit in memory. */
   stream(path: string): ReadableStream<Uint8Array>;
-}
-
-export interface Shard {
-  /** Counts from 1. */
-  index: number;
-  count: number;
 }
 
 /** run.json says what the units belong to, which plan.json cannot, since people edit it. */

@@ -2,7 +2,6 @@ import {
   BlobReader,
   configure,
   type FileEntry,
-  type Reader,
   TextReader,
   Uint8ArrayReader,
   Uint8ArrayWriter,
@@ -12,9 +11,10 @@ import {
 import { type Plan, summarize, unitsOf } from "../lab/tasks.ts";
 import { InputError, messageOf } from "../stats/input-error.ts";
 import type { RunStore } from "../study/run-store.ts";
+import type { Shard } from "../study/schedule.ts";
 import { jsonText, trialsStream } from "./exports.ts";
 import { readUnits, requireUnits } from "./read-units.ts";
-import { type RunFiles, readPlan, type Shard, stampText, unitFiles } from "./run-folder.ts";
+import { type RunFiles, readPlan, stampText, unitFiles } from "./run-folder.ts";
 import type { RunRecord, Runs } from "./runs.ts";
 
 // This build of zip.js leaves compression to the platform's own streams.
@@ -55,9 +55,9 @@ export function zipStream(
 }
 
 /** The run folder in a zip: at its top, or further down, as when someone zips the folder itself. */
-export async function openZip(reader: Reader<unknown>): Promise<RunFiles> {
+export async function openZip(file: Blob): Promise<RunFiles> {
   // Names are only looked up, never written to disk, so none is unsafe.
-  const zip = new ZipReader(reader, { checkCrc32: true, filenameValidation: "tolerant" });
+  const zip = new ZipReader(new BlobReader(file), { checkCrc32: true, filenameValidation: "tolerant" });
   const listed = await zip.getEntries().catch((error: unknown) => {
     throw new InputError(`The file is not a zip, or was cut short (${messageOf(error)}).`);
   });
@@ -91,7 +91,7 @@ export async function importZip(
   runs: Runs,
   onProgress?: (done: number) => void,
 ): Promise<RunRecord> {
-  const files = await openZip(new BlobReader(file));
+  const files = await openZip(file);
   const plan = await readPlan(files);
   requireUnits(files, plan);
   const { id } = await runs.create({ name, plan, status: "paused", imported: true });

@@ -13,7 +13,9 @@ type Numbers = ArrayBufferView & ArrayLike<number>;
 const HEAD_BYTES = 4096;
 
 export function pickled(): InputError {
-  return new InputError("The file is a pickle, which can run code when opened. Save its array with numpy.save.");
+  return new InputError(
+    "The file is a pickle, which can run code when opened. Save its array with numpy.save.",
+  );
 }
 
 export function readNpy(buffer: ArrayBuffer, label = "The array"): ArrayLog {
@@ -28,20 +30,30 @@ export function readNpy(buffer: ArrayBuffer, label = "The array"): ArrayLog {
 }
 
 /** Parses only the file's start, so that its size is checked before its numbers are converted. */
-function npyHeader(buffer: ArrayBuffer): { shape: number[]; dtype: string; fortranOrder: boolean; dataStart: number } {
+function npyHeader(buffer: ArrayBuffer): {
+  shape: number[];
+  dtype: string;
+  fortranOrder: boolean;
+  dataStart: number;
+} {
   const head = buffer.slice(0, Math.min(HEAD_BYTES, buffer.byteLength - (buffer.byteLength % 8)));
   const [first, second] = new Uint8Array(head);
   if (first === 0x80) throw pickled();
-  if (first === 0x50 && second === 0x4b) throw new InputError("The file is a zip. If numpy.savez wrote it, name it .npz.");
+  if (first === 0x50 && second === 0x4b)
+    throw new InputError("The file is a zip. If numpy.savez wrote it, name it .npz.");
   let parsed: ReturnType<typeof parse>;
   try {
     parsed = parse(head);
   } catch (error) {
     const dtype = /^Unsupported dtype: (.*)/.exec(messageOf(error))?.[1];
     if (dtype === "O") {
-      throw new InputError("The array is a pickle of Python objects. For episodes of unequal length, use CSV or JSONL.");
+      throw new InputError(
+        "The array is a pickle of Python objects. For episodes of unequal length, use CSV or JSONL.",
+      );
     }
-    throw dtype ? wrongType(dtype) : new InputError("The file is not a plain .npy array, or its header is cut or damaged.");
+    throw dtype
+      ? wrongType(dtype)
+      : new InputError("The file is not a plain .npy array, or its header is cut or damaged.");
   }
   const { data, shape, dtype, fortranOrder } = parsed;
   if (!/^[fiub]\d$/.test(dtype)) throw wrongType(dtype);
@@ -50,7 +62,9 @@ function npyHeader(buffer: ArrayBuffer): { shape: number[]; dtype: string; fortr
 }
 
 function wrongType(dtype: string): InputError {
-  return new InputError(`The array's dtype is ${quoted(dtype)}. Save real numbers, as array.astype("<f4") gives.`);
+  return new InputError(
+    `The array's dtype is ${quoted(dtype)}. Save real numbers, as array.astype("<f4") gives.`,
+  );
 }
 
 export async function readNpz(file: Blob): Promise<ArrayLog> {
@@ -61,11 +75,16 @@ export async function readNpz(file: Blob): Promise<ArrayLog> {
   const entries = await new ZipReader(new BlobReader(file), { checkCrc32: true }).getEntries().catch(damaged);
   if (entries.some(({ filename }) => filename.endsWith(".pkl"))) throw pickled();
   const arrays = entries.filter((entry) => !entry.directory);
-  const [name, entry] = theOnly(arrays.map((array) => [array.filename.replace(/\.npy$/, ""), array] as const));
+  const [name, entry] = theOnly(
+    arrays.map((array) => [array.filename.replace(/\.npy$/, ""), array] as const),
+  );
   // zip.js stops at the declared size, so a zip that lies about it cannot pass this.
   checkLimit(entry.uncompressedSize, LIMITS.arrayBytes, "bytes once inflated");
   const bytes = await entry.getData(new Uint8ArrayWriter()).catch(damaged);
-  return readNpy(bytes.length === bytes.buffer.byteLength ? bytes.buffer : bytes.slice().buffer, `Array ${quoted(name)}`);
+  return readNpy(
+    bytes.length === bytes.buffer.byteLength ? bytes.buffer : bytes.slice().buffer,
+    `Array ${quoted(name)}`,
+  );
 }
 
 export function readSafetensors(buffer: ArrayBuffer): ArrayLog {
@@ -79,12 +98,16 @@ function theOnly<Named extends readonly [string, unknown]>(arrays: Named[]): Nam
   if (arrays.length === 1) return arrays[0];
   if (arrays.length === 0) throw new InputError("The file holds no array.");
   const names = arrays.slice(0, 5).map(([name]) => quoted(name));
-  throw new InputError(`The file holds ${arrays.length} arrays (${names.join(", ")}). Save only the messages.`);
+  throw new InputError(
+    `The file holds ${arrays.length} arrays (${names.join(", ")}). Save only the messages.`,
+  );
 }
 
 function checkShape(shape: number[], label: string): void {
   if (shape.length < 2 || shape.length > 3 || !shape.every((size) => Number.isInteger(size) && size >= 0)) {
-    throw new InputError(`${label} has shape [${shape.join(", ")}]; use [episodes, steps, dims] or [rows, dims].`);
+    throw new InputError(
+      `${label} has shape [${shape.join(", ")}]; use [episodes, steps, dims] or [rows, dims].`,
+    );
   }
   checkCounts(
     shape.slice(0, -1).reduce((a, b) => a * b),
@@ -94,7 +117,9 @@ function checkShape(shape: number[], label: string): void {
 
 function logOf(data: ArrayLike<number>, shape: number[], label: string, fortranOrder: boolean): ArrayLog {
   const [episodes, length, dims] = shape.length === 3 ? shape : [shape[0], 1, shape[1]];
-  const [perEpisode, perStep, perNumber] = fortranOrder ? [1, episodes, episodes * length] : [length * dims, dims, 1];
+  const [perEpisode, perStep, perNumber] = fortranOrder
+    ? [1, episodes, episodes * length]
+    : [length * dims, dims, 1];
   const values = new Float32Array(episodes * length * dims);
   for (let episode = 0, at = 0; episode < episodes; episode++) {
     for (let step = 0; step < length; step++) {
@@ -102,7 +127,10 @@ function logOf(data: ArrayLike<number>, shape: number[], label: string, fortranO
         // Number() also converts 64-bit integers and booleans.
         const value = Number(data[episode * perEpisode + step * perStep + i * perNumber]);
         if (!isUsable(value)) {
-          throw unusable(`${label} at [${(shape.length === 3 ? [episode, step, i] : [episode, i]).join(", ")}]`, String(value));
+          throw unusable(
+            `${label} at [${(shape.length === 3 ? [episode, step, i] : [episode, i]).join(", ")}]`,
+            String(value),
+          );
         }
         values[at++] = value;
       }

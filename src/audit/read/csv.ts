@@ -44,7 +44,8 @@ export function csvReader(): LineReader<Omit<Log, "name">> {
 
   return {
     ending: /\r?\n|\r(?!$)/,
-    take: (text, line) => (table ? takeRow(table.header, table.rows, decimals, text, line) : takeTitle(text, line)),
+    take: (text, line) =>
+      table ? takeRow(table.header, table.rows, decimals, text, line) : takeTitle(text, line),
     finish() {
       if (!table) throw titles.length > 0 ? noHeader(titles[0].text) : new InputError("The file is empty.");
       decimals.check();
@@ -59,13 +60,16 @@ export function csvReader(): LineReader<Omit<Log, "name">> {
 }
 
 function noHeader(first: string): InputError {
-  return new InputError(`No header names the columns "episode" and "step". The file starts ${quoted(first)}.`);
+  return new InputError(
+    `No header names the columns "episode" and "step". The file starts ${quoted(first)}.`,
+  );
 }
 
 function headerIn(text: string, line: number): Header | undefined {
   for (const delimiter of DELIMITERS) {
     const parser = new Papa.Parser({ delimiter, newline: "\n" });
-    const split: Split = (row) => parser.parse(delimiter === " " ? row.trim().replace(/ +/g, " ") : row, 0, false);
+    const split: Split = (row) =>
+      parser.parse(delimiter === " " ? row.trim().replace(/ +/g, " ") : row, 0, false);
     // numpy.savetxt writes its header as a comment.
     const names = (split(text.replace(/^# */, "")).data[0] ?? []).map((name) => name.trim());
     const keys = names.map((name) => name.toLowerCase());
@@ -77,9 +81,18 @@ function headerIn(text: string, line: number): Header | undefined {
     const numbers = others.filter((place) => !INDEX.test(keys[place]));
     const seen = new Set(["episode", "step"]);
     const twice = numbers.find((place) => seen.size === seen.add(keys[place]).size);
-    if (twice !== undefined) throw new InputError(`Line ${line} names the column ${quoted(names[twice])} twice.`);
+    if (twice !== undefined)
+      throw new InputError(`Line ${line} names the column ${quoted(names[twice])} twice.`);
     if (numbers.length === 0) throw new InputError(`Line ${line} names no column for the message's numbers.`);
-    return { split, line, names, episode, step, numbers, indexes: others.filter((place) => INDEX.test(keys[place])) };
+    return {
+      split,
+      line,
+      names,
+      episode,
+      step,
+      numbers,
+      indexes: others.filter((place) => INDEX.test(keys[place])),
+    };
   }
   return undefined;
 }
@@ -96,10 +109,14 @@ function takeRow(header: Header, rows: Rows, decimals: Decimals, text: string, l
   const [cells] = data;
   if (cells.every(isBlank)) return;
   if (cells.length < names.length || !cells.slice(names.length).every(isBlank)) {
-    throw new InputError(`Line ${line} has ${cells.length} cells, but the header on line ${header.line} has ${names.length}.`);
+    throw new InputError(
+      `Line ${line} has ${cells.length} cells, but the header on line ${header.line} has ${names.length}.`,
+    );
   }
   if (cells[header.step].trim() === names[header.step]) {
-    throw new InputError(`Line ${line} repeats the header. If files were joined, check their episode ids and remove it.`);
+    throw new InputError(
+      `Line ${line} repeats the header. If files were joined, check their episode ids and remove it.`,
+    );
   }
   for (const place of indexes) {
     // Row numbers come before the message. Anything else under such a name may be a part of it.
@@ -114,7 +131,10 @@ function takeRow(header: Header, rows: Rows, decimals: Decimals, text: string, l
     const cell = cells[numbers[i]];
     const value = decimals.read(cell, line);
     if (!isUsable(value)) {
-      throw unusable(`Line ${line}, column ${quoted(names[numbers[i]])}`, isBlank(cell) ? "blank" : quoted(cell));
+      throw unusable(
+        `Line ${line}, column ${quoted(names[numbers[i]])}`,
+        isBlank(cell) ? "blank" : quoted(cell),
+      );
     }
     message[i] = value;
   }

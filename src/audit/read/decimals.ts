@@ -40,6 +40,7 @@ export class Decimals {
     const start = `Line ${comma.line} has ${quoted(comma.text)}`;
     const advice = "Use one decimal mark, and no thousands separator.";
     if (point) throw new InputError(`${start} but line ${point.line} has ${quoted(point.text)}. ${advice}`);
-    if (!this.isCommaDecimal) throw new InputError(`${start}, whose comma may mark decimals or thousands. ${advice}`);
+    if (!this.isCommaDecimal)
+      throw new InputError(`${start}, whose comma may mark decimals or thousands. ${advice}`);
   }
 }

@@ -18,12 +18,15 @@ export function jsonlReader(): LineReader<Omit<Log, "name">> {
       rows ??= new Rows(numbers.length);
       firstLine ||= line;
       if (numbers.length !== rows.dims) {
-        throw new InputError(`Line ${line} has ${numbers.length} numbers, but line ${firstLine} has ${rows.dims}.`);
+        throw new InputError(
+          `Line ${line} has ${numbers.length} numbers, but line ${firstLine} has ${rows.dims}.`,
+        );
       }
       const message = rows.add(label(record, "episode", line), label(record, "step", line), line);
       for (let i = 0; i < numbers.length; i++) {
         const value: unknown = numbers[i];
-        if (typeof value !== "number" || !isUsable(value)) throw unusable(`Line ${line}, message[${i}]`, shown(value));
+        if (typeof value !== "number" || !isUsable(value))
+          throw unusable(`Line ${line}, message[${i}]`, shown(value));
         message[i] = value;
       }
     },
@@ -42,10 +45,14 @@ function recordIn(text: string, line: number): object {
     // Python writes these, though JSON has no such numbers.
     const special = /[[,:]\s*(NaN|-?Infinity)\s*[,\]}]/.exec(text);
     if (special) throw unusable(`A value on line ${line}`, special[1]);
-    throw new InputError(`Line ${line} is not one whole JSON object: it is damaged, cut short, or spans lines.`);
+    throw new InputError(
+      `Line ${line} is not one whole JSON object: it is damaged, cut short, or spans lines.`,
+    );
   }
   if (typeof record === "object" && record !== null && !Array.isArray(record)) return record;
-  throw new InputError(`Line ${line} is not a JSON object. Write one object on each line, with no list around them.`);
+  throw new InputError(
+    `Line ${line} is not a JSON object. Write one object on each line, with no list around them.`,
+  );
 }
 
 function field(record: object, name: string, line: number): unknown {

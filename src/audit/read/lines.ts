@@ -31,7 +31,9 @@ export async function readLines<Result>(
     const texts = (isLast ? `${unfinished}\n` : unfinished).split(reader.ending);
     const tooLong = texts.findIndex((text) => text.length > LIMITS.lineLength);
     if (tooLong >= 0) {
-      throw new InputError(`Line ${line + tooLong + 1} is longer than a million characters, which is the limit.`);
+      throw new InputError(
+        `Line ${line + tooLong + 1} is longer than a million characters, which is the limit.`,
+      );
     }
     unfinished = texts.pop() ?? "";
     for (const text of texts) {

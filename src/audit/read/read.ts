@@ -36,7 +36,10 @@ const FORMATS = new Map([
 ]);
 
 /** Reads a log in the format that its name's ending says. Every refusal starts with that name. */
-export async function readLog({ name, blob }: LogFile, onProgress = (_done: number): void => {}): Promise<Log> {
+export async function readLog(
+  { name, blob }: LogFile,
+  onProgress = (_done: number): void => {},
+): Promise<Log> {
   try {
     const ending = /\.\w+$/.exec(name.toLowerCase())?.[0] ?? "";
     if ([".pt", ".pth", ".pkl", ".pickle"].includes(ending)) throw pickled();

@@ -44,7 +44,8 @@ export class Rows {
     const ids = inOrder([...this.episodeOf.keys()]);
     const ranks = new Uint32Array(ids.length);
     for (const [rank, id] of ids.entries()) ranks[this.episodeOf.get(id) as number] = rank;
-    const compare = (a: number, b: number): number => ranks[episodes[a]] - ranks[episodes[b]] || steps[a] - steps[b];
+    const compare = (a: number, b: number): number =>
+      ranks[episodes[a]] - ranks[episodes[b]] || steps[a] - steps[b];
     const order = range(lines.length).sort(compare);
 
     const starts = new Uint32Array(ids.length + 1);

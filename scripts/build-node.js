@@ -1,0 +1,65 @@
+// Bundles the command line, its worker and the package's API, with all their dependencies, into dist/node.
+import { createHash } from "node:crypto";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { hostname } from "node:os";
+
+const folder = "dist/node";
+
+/** Changes whenever a file that the bundle may hold does. */
+function fingerprint() {
+  const sources = readdirSync("src", { recursive: true })
+    .filter((name) => /\.(ts|json)$/.test(name) && !/^app\b|\.test\.ts$/.test(name))
+    .map((name) => `src/${name}`);
+  const hash = createHash("sha256");
+  for (const path of [...sources.sort(), "package.json", "package-lock.json", "scripts/build-node.js"]) {
+    hash.update(`${path} ${statSync(path, { throwIfNoEntry: false })?.mtimeMs}\n`);
+  }
+  return hash.digest("hex");
+}
+
+/** Many jobs may build at once: they write the same bytes, and no reader sees half a file. */
+function writeWhole(name, content) {
+  const partial = `${folder}/${name}.${hostname()}-${process.pid}`;
+  writeFileSync(partial, content, { mode: name === "main.js" ? 0o755 : 0o644 });
+  renameSync(partial, `${folder}/${name}`);
+}
+
+// Otherwise old chunks stay, as a run that is under way may yet load them.
+if (process.argv.includes("--clean")) rmSync(folder, { recursive: true, force: true });
+
+const stamp = fingerprint();
+
+if (!existsSync(`${folder}/.stamp`) || readFileSync(`${folder}/.stamp`, "utf8") !== stamp) {
+  const { build } = await import("vite");
+  const { output } = await build({
+    configFile: false,
+    logLevel: "error",
+    publicDir: false,
+    ssr: { noExternal: true },
+    build: {
+      ssr: true,
+      write: false,
+      target: "node20",
+      license: { fileName: "LICENSES.md" },
+      rolldownOptions: {
+        input: { main: "src/cli/main.ts", worker: "src/cli/worker.ts", index: "src/index.ts" },
+        // It needs a browser with WebGPU.
+        external: ["@mlc-ai/web-llm"],
+        // Flat, because the code finds the package's root from its own place.
+        output: { chunkFileNames: "[name]-[hash].js" },
+      },
+    },
+  });
+  mkdirSync(folder, { recursive: true });
+  for (const file of output) writeWhole(file.fileName, file.code ?? file.source);
+  writeWhole(".stamp", stamp);
+}

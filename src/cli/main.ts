@@ -1,0 +1,122 @@
+#!/usr/bin/env node
+import { constants } from "node:os";
+import { debuglog } from "node:util";
+import { Command, InvalidArgumentError } from "commander";
+import { description, version } from "../../package.json";
+import { presets } from "../lab/presets.ts";
+import { messageOf } from "../stats/input-error.ts";
+import type { Shard } from "../study/schedule.ts";
+import { exportRun } from "./export.ts";
+import { shardName } from "./folder-store.ts";
+import { merge } from "./merge.ts";
+import { pageFolder } from "./platform.ts";
+import { clearProgress, reporter, tell } from "./progress.ts";
+import { report } from "./report.ts";
+import { loadPlan, run } from "./run.ts";
+import { serve } from "./serve.ts";
+import { verify } from "./verify.ts";
+
+function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Use a whole number from ${min} to ${max}.`);
+  };
+}
+
+function shardOf(text: string): Shard {
+  const [index, count] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError("Use I/N with I from 1 to N, such as 2/8.");
+}
+
+function print(text: string): void {
+  clearProgress();
+  process.stdout.write(text);
+}
+
+/** Every write is whole or absent, so stopping needs no more than an exit. */
+function exitOnSignals(message: string): void {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(signal, () => {
+      tell(message);
+      process.exit(128 + constants.signals[signal]);
+    });
+  }
+}
+
+const WORKERS = [
+  "--workers <N>",
+  "threads to use (default: one for each core)",
+  wholeNumber(1, 256),
+] as const;
+
+const program = new Command("replay-lab").description(description).version(version, "-v, --version");
+
+program
+  .command("run")
+  .description("run a plan; given again, it resumes")
+  .argument("<plan>", `a plan.json, or a preset: ${Object.keys(presets).join(", ")}`)
+  .requiredOption("--out <DIR>", "the run folder")
+  .option(...WORKERS)
+  .option("--shard <I/N>", "run only part I of N, counting from 1", shardOf)
+  .action(async (name: string, options: { out: string; workers?: number; shard?: Shard }) => {
+    exitOnSignals(`Stopped. Finished work is kept in ${options.out}: give the same command again to resume.`);
+    const { plan, base } = await loadPlan(name);
+    const summary = await run(plan, { ...options, base, ...reporter() });
+    if (options.shard)
+      return tell(`Wrote ${shardName(options.shard)} to ${options.out}. Join the shards with merge.`);
+    print(report(summary));
+    tell(`Wrote ${options.out}.`);
+  });
+
+program
+  .command("verify")
+  .description("compute a run again, and compare its digest, summary and trials")
+  .argument("<run>", "a run folder, a run zip, or a folder that holds a summary.json")
+  .option(...WORKERS)
+  .action(async (path: string, options: { workers?: number }) => {
+    print(await verify(path, { ...options, ...reporter() }));
+  });
+
+program
+  .command("merge")
+  .description("join the shards of one plan")
+  .argument("<shards...>", "every shard's folder or zip")
+  .requiredOption("--out <DIR>", "the folder of the whole run")
+  .action(async (paths: string[], { out }: { out: string }) => {
+    exitOnSignals("Stopped. The shards are untouched: give the same command again.");
+    print(report(await merge(paths, out)));
+    tell(`Wrote ${out}.`);
+  });
+
+program
+  .command("export")
+  .description("write a run as one zip, its trials as JSONL, or its summary as CSV or JSON")
+  .argument("<run>", "a run folder or a run zip")
+  .requiredOption("--out <FILE>", "a name that ends in .zip, .jsonl, .csv or .json")
+  .action((path: string, { out }: { out: string }) => {
+    exitOnSignals("Stopped. Nothing was written.");
+    return exportRun(path, out);
+  });
+
+program
+  .command("serve")
+  .description("serve the page on this machine only")
+  .option(
+    "--port <N>",
+    "0 for any free one; the browser keeps runs apart by port",
+    wholeNumber(0, 65535),
+    4173,
+  )
+  .action(async ({ port }: { port: number }) => {
+    print(`Replay Lab is at ${await serve(pageFolder, port)}\n`);
+  });
+
+// A reader that leaves early, such as head, must not stop the work.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+await program.parseAsync().catch((error: unknown) => {
+  tell(`error: ${messageOf(error)}`);
+  debuglog("replay-lab")("%O", error);
+  process.exit(1);
+});

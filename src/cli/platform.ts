@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
+import { wrap } from "comlink";
+import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
+import type { Platform } from "../lab/platform.ts";
+import { readWhole } from "./files.ts";
+
+// Both src/cli and dist/node lie two folders below the package's root.
+const root = join(fileURLToPath(import.meta.url), "../../..");
+
+export const pageFolder = join(root, "dist/page");
+
+// The package holds the shipped files only once, inside the built page.
+const assets = existsSync(join(root, "public")) ? join(root, "public") : pageFolder;
+
+export const nodePlatform: Platform = {
+  cores: availableParallelism(),
+  asset: (path) => readWhole(join(assets, path)),
+  spawn() {
+    // No inherited flags: some, such as --input-type, keep a worker from starting.
+    const worker = new Worker(join(root, "dist/node/worker.js"), { execArgv: [] });
+    const crashed = new Promise<never>((_, reject) => {
+      worker.on("error", reject);
+      worker.on("exit", (code) => reject(new Error(`A worker stopped with code ${code}.`)));
+    });
+    // Terminating is an exit too, and nobody waits for that one.
+    crashed.catch(() => {});
+    return { api: wrap(nodeEndpoint(worker)), crashed, terminate: () => void worker.terminate() };
+  },
+};

@@ -1,0 +1,44 @@
+import type { Progress } from "../lab/run.ts";
+
+export interface Reporter {
+  onProgress(progress: Progress): void;
+  onNotice(message: string): void;
+}
+
+let lineIsOpen = false;
+
+/** A line on stderr, in place of any progress line. */
+export function tell(message: string): void {
+  clearProgress();
+  process.stderr.write(`${message}\n`);
+}
+
+export function clearProgress(): void {
+  if (lineIsOpen) process.stderr.write("\r\x1b[K");
+  lineIsOpen = false;
+}
+
+/** One line that keeps changing on a terminal; in a log, a line for every tenth of the work. */
+export function reporter(): Reporter {
+  const { isTTY } = process.stderr;
+  let shown: string | number | undefined;
+  return {
+    onNotice: tell,
+    onProgress({ done, secondsLeft, stage, active }) {
+      const status = active.find((unit) => unit.status)?.status ?? stage;
+      const left = secondsLeft === null || done === 1 ? "" : `, about ${duration(secondsLeft)} left`;
+      const line = `${String(Math.floor(done * 100)).padStart(3)}%  ${status}${left}`;
+      const state = isTTY ? line : Math.floor(done * 10);
+      if (state === shown) return;
+      shown = state;
+      if (!isTTY) return tell(line);
+      process.stderr.write(`\r${line.slice(0, process.stderr.columns - 1)}\x1b[K`);
+      lineIsOpen = true;
+    },
+  };
+}
+
+function duration(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { inlinePlatform } from "../lab/inline.ts";
+import { giveTeams } from "../lab/own-teams.ts";
+import { presets } from "../lab/presets.ts";
+import { type Progress, runPlan } from "../lab/run.ts";
+import { type Plan, parsePlan } from "../lab/tasks.ts";
+import { InputError } from "../stats/input-error.ts";
+import { parseJson } from "../store/json.ts";
+import { planIn } from "../store/run-folder.ts";
+import { memoryStore, type RunStore } from "../study/run-store.ts";
+import type { Shard } from "../study/schedule.ts";
+import type { Summary } from "../study/summary.ts";
+import { readWhole } from "./files.ts";
+import { fillFolder } from "./folder-store.ts";
+import { nodePlatform } from "./platform.ts";
+
+type Loose<Field> = Field extends (infer Item)[] ? Partial<Item>[] : Partial<Field>;
+type LooseOf<Full> = Full extends Plan
+  ? Pick<Full, "task"> & { [Name in keyof Full]?: Loose<Full[Name]> }
+  : never;
+
+/** A plan in which every field but `task` may be left out. */
+export type LoosePlan = LooseOf<Plan>;
+
+export interface RunOptions {
+  /** The run folder, in which a second call resumes. Without it, nothing is written. */
+  out?: string;
+  /** Threads; one for each core by default. 0 works in the calling thread, which alone knows your definitions. */
+  workers?: number;
+  shard?: Shard;
+  /** The folder that the plan's team files are relative to; the working directory by default. */
+  base?: string;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Hears of a fault that the run got past, such as a crashed worker. */
+  onNotice?: (message: string) => void;
+}
+
+/** Runs a plan to its end. An invalid one is refused with an InputError before any work starts. */
+export async function run(input: LoosePlan, options: RunOptions = {}): Promise<Summary<Plan>> {
+  const { out, base = ".", workers, ...rest } = options;
+  const plan = parsePlan(input);
+  const teams = await ownTeams(plan, base, out);
+  const threads =
+    workers === 0 ? { platform: inlinePlatform(nodePlatform.asset) } : { platform: nodePlatform, workers };
+
+  async function work(store: RunStore): Promise<Summary<Plan>> {
+    if (teams) await giveTeams(plan, teams, store);
+    return runPlan({ plan, store, ...threads, ...rest });
+  }
+  return out === undefined ? work(memoryStore()) : fillFolder({ folder: out, plan, ...rest }, work);
+}
+
+/** The plan that a preset's name or a file's path stands for. */
+export async function loadPlan(name: string): Promise<{ plan: Plan; base: string }> {
+  if (Object.hasOwn(presets, name)) return { plan: parsePlan(presets[name]), base: "." };
+  if (!existsSync(name)) {
+    throw new InputError(
+      `"${name}" is neither a plan file nor a preset (${Object.keys(presets).join(", ")}).`,
+    );
+  }
+  return { plan: planIn(name, parseJson(await readWhole(name), name)), base: dirname(name) };
+}
+
+/** Reads and checks the files that a plan lists as its teams, before any folder is made. */
+async function ownTeams(plan: Plan, base: string, out?: string): Promise<Uint8Array[] | undefined> {
+  if (plan.task !== "beacon" || !Array.isArray(plan.teams)) return undefined;
+  const paths = plan.teams.map((name) => resolve(base, name));
+  // A begun run holds its own copy of each team, so it resumes without the files.
+  if (out !== undefined && existsSync(resolve(out, "teams")) && !paths.some(existsSync)) return undefined;
+  const files: Uint8Array[] = [];
+  for (const path of paths) files.push(await readWhole(path));
+  await giveTeams(plan, files, memoryStore());
+  return files;
+}
