@@ -1,3 +1,4 @@
+import { CheckedLearner } from "../engine/checked.ts";
 import type { Learner } from "../engine/learner.ts";
 import { simdLearner } from "../engine/simd/learner.ts";
 import { messageOf } from "../stats/input-error.ts";
@@ -35,57 +36,103 @@ const CHECKPOINT_MS = 1500;
 
 /** Trains each team from its last checkpoint, or from the start. The results are in the order of `teams`. */
 export async function trainTeams(training: Training): Promise<Trained[]> {
-  const results: Trained[] = [];
-  for (const spec of training.teams) {
-    const trainee = await resume(spec, training);
-    await train([trainee], simdLearner(1, training.trainer), training);
-    results.push(resultOf(trainee));
-  }
-  return results;
+  const trainees =
+    (training.engine === "gpu" && (await trainOnGpu(training))) || (await trainOnCpu(training));
+  return trainees.map(({ team, failed, curve, gpuUpdates }) => ({
+    team: failed ? null : team,
+    curve,
+    engine: gpuUpdates > 0 ? "webgpu" : "simd",
+  }));
 }
 
-async function resume(spec: TeamSpec, { world, trainer, host }: Training): Promise<Trainee> {
-  const fresh = newTrainee(spec, world, trainer);
-  const checkpoint = await host.checkpoint(spec.key);
+async function trainOnCpu(training: Training): Promise<Trainee[]> {
+  const { world, trainer, host } = training;
+  const trainees = await resume(training);
+  const learner = simdLearner(1, trainer);
+  for (const trainee of trainees) {
+    const update = updater([trainee], learner, world, trainer);
+    const report = reporter([trainee], trainer, host);
+    while (trainee.updates < trainer.updates) {
+      await update();
+      if (trainee.failed) break;
+      await report();
+    }
+  }
+  return trainees;
+}
+
+/** Gives nothing if the GPU fails. A NaN counts as that, since only the CPU can tell if the team is to blame. */
+async function trainOnGpu(training: Training): Promise<Trainee[] | undefined> {
+  const { world, trainer, host } = training;
+  const trainees = await resume(training);
+  const report = reporter(trainees, trainer, host);
+  let reporting = false;
+  const work = async (learner: Learner): Promise<void> => {
+    // A kill between two saves leaves some teams behind. They catch up, and the stack grows.
+    const stops = new Set([...trainees.map(({ updates }) => updates), trainer.updates]);
+    for (const stop of [...stops].sort((a, b) => a - b).slice(1)) {
+      const stack = trainees.filter(({ updates }) => updates < stop);
+      const update = updater(stack, new CheckedLearner(learner, trainer), world, trainer);
+      while (stack[0].updates < stop) {
+        await update();
+        for (const trainee of stack) trainee.gpuUpdates++;
+        reporting = true;
+        await report();
+        reporting = false;
+      }
+    }
+  };
   try {
-    return checkpoint ? decodeCheckpoint(fresh, checkpoint) : fresh;
+    const { withGpuLearner } = await import("../engine/tfjs/webgpu.ts");
+    await withGpuLearner(trainer, work);
+    return trainees;
   } catch (error) {
+    // A full disk is no fault of the GPU's.
+    if (reporting) throw error;
     await host.notice(
-      `The checkpoint of ${spec.key} is unreadable, so it trains from the start. ${messageOf(error)}`,
+      `The GPU failed, so training goes on from its last checkpoint on the CPU. ${messageOf(error)}`,
     );
-    return fresh;
+    return undefined;
   }
 }
 
-/** Trains a stack of teams that have all had the same number of updates. */
-async function train(
-  trainees: Trainee[],
-  learner: Learner,
-  { world, trainer, host }: Training,
-): Promise<void> {
-  const update = updater(trainees, learner, world, trainer);
-  let reported = -Infinity;
-  let saved = performance.now();
-  while (trainees[0].updates < trainer.updates) {
-    await update();
-    if (trainees.some(({ failed }) => failed)) return;
-    const now = performance.now();
-    const last = trainees[0].updates === trainer.updates;
-    if (last || now - saved >= CHECKPOINT_MS) {
-      await Promise.all(
-        trainees.map((trainee) => host.saveCheckpoint(trainee.key, encodeCheckpoint(trainee))),
+function resume({ teams, world, trainer, host }: Training): Promise<Trainee[]> {
+  const restore = async (spec: TeamSpec): Promise<Trainee> => {
+    const fresh = newTrainee(spec, world, trainer);
+    const checkpoint = await host.checkpoint(spec.key);
+    try {
+      return checkpoint ? decodeCheckpoint(fresh, checkpoint) : fresh;
+    } catch (error) {
+      await host.notice(
+        `The checkpoint of ${spec.key} is unreadable, so it trains from the start. ${messageOf(error)}`,
       );
+      return fresh;
+    }
+  };
+  return Promise.all(teams.map(restore));
+}
+
+/** To be called after each update. It saves checkpoints and reports progress when they are due. */
+function reporter(
+  trainees: Trainee[],
+  trainer: TrainerSettings,
+  host: Training["host"],
+): () => Promise<void> {
+  const save = (trainee: Trainee): Promise<void> =>
+    host.saveCheckpoint(trainee.key, encodeCheckpoint(trainee));
+  const show = ({ key, updates, curve, team }: Trainee): Promise<void> =>
+    host.progress({ key, done: updates / trainer.updates, curve: [...curve], weights: encodeTeam(team) });
+  let saved = performance.now();
+  let shown = -Infinity;
+  return async () => {
+    const last = trainees.every(({ updates }) => updates === trainer.updates);
+    if (last || performance.now() - saved >= CHECKPOINT_MS) {
+      await Promise.all(trainees.map(save));
       saved = performance.now();
     }
-    if (last || now - reported >= PROGRESS_MS) {
-      const report = ({ key, updates, curve, team }: Trainee): Promise<void> =>
-        host.progress({ key, done: updates / trainer.updates, curve: [...curve], weights: encodeTeam(team) });
-      await Promise.all(trainees.map(report));
-      reported = performance.now();
+    if (last || performance.now() - shown >= PROGRESS_MS) {
+      await Promise.all(trainees.map(show));
+      shown = performance.now();
     }
-  }
-}
-
-function resultOf({ team, failed, curve, gpuUpdates }: Trainee): Trained {
-  return { team: failed ? null : team, curve, engine: gpuUpdates > 0 ? "webgpu" : "simd" };
+  };
 }
