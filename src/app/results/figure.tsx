@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Chart, draw } from "../../figures/chart.ts";
+import { messageOf } from "../../stats/input-error.ts";
+import { moveAmongMarks, replaceKeepingFocus } from "./marks.ts";
+import "./figure.css";
+
+/** Draws a chart at the width it is given, with its caption and buttons that save it. */
+export function Figure(chart: Chart): JSX.Element {
+  const holder = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  const [failure, setFailure] = useState("");
+  // A mark that is replaced between press and release gets no click.
+  const [pressed, setPressed] = useState(false);
+
+  useLayoutEffect(() => {
+    const element = holder.current as HTMLDivElement;
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => setWidth(element.clientWidth)));
+    observer.observe(element);
+    setWidth(element.clientWidth);
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    if (holder.current && width > 0 && !pressed) {
+      replaceKeepingFocus(holder.current, draw(chart, width, document));
+    }
+  }, [chart.plot, width, pressed]);
+
+  const save = (format: "svg" | "png"): void => {
+    setFailure("");
+    import("./save-figure.ts")
+      .then(({ saveFigure }) => saveFigure(chart, format))
+      .catch((error: unknown) => setFailure(`The figure was not saved: ${messageOf(error)}`));
+  };
+
+  return (
+    <figure class="figure" data-figure={chart.name}>
+      <div class="figure-head">
+        <strong>{chart.title}</strong>
+        {(["svg", "png"] as const).map((format) => (
+          <button
+            key={format}
+            type="button"
+            aria-label={`Save “${chart.title}” as ${format.toUpperCase()}`}
+            onClick={() => save(format)}
+          >
+            {format.toUpperCase()}
+          </button>
+        ))}
+      </div>
+      <div
+        ref={holder}
+        class="figure-plot"
+        onKeyDown={moveAmongMarks}
+        onPointerDown={() => setPressed(true)}
+        onClick={() => setPressed(false)}
+        onPointerLeave={({ pointerType }) => pointerType !== "touch" && setPressed(false)}
+        onPointerCancel={() => setPressed(false)}
+        onContextMenu={() => setPressed(false)}
+      />
+      <figcaption>
+        {chart.caption}
+        <span class="figure-hint"> Select a mark to open its trials; arrow keys move between marks.</span>
+        {failure && <span role="alert"> {failure}</span>}
+      </figcaption>
+    </figure>
+  );
+}

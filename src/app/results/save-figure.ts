@@ -1,0 +1,24 @@
+import type { Chart } from "../../figures/chart.ts";
+import { standaloneSvg } from "../../figures/standalone.ts";
+
+/** The same whatever the screen, so that a figure saved on a phone suits a paper. */
+const WIDTH = 760;
+const PNG_SCALE = 3;
+
+export async function saveFigure(chart: Chart, format: "svg" | "png"): Promise<void> {
+  const svg = new Blob([standaloneSvg(chart, WIDTH, document)], { type: "image/svg+xml" });
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(format === "svg" ? svg : await rasterise(svg));
+  link.download = `${chart.name}.${format}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+async function rasterise(svg: Blob): Promise<Blob> {
+  const image = new Image();
+  image.src = URL.createObjectURL(svg);
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob({ type: "image/png" });
+}

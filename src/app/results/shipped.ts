@@ -1,0 +1,27 @@
+import type { Plan } from "../../lab/tasks.ts";
+import type { Summary } from "../../study/summary.ts";
+
+const urls = import.meta.glob<string>("../../../results/*/summary.json", {
+  query: "?url&no-inline",
+  import: "default",
+  eager: true,
+});
+
+const urlOfName = new Map(Object.entries(urls).map(([path, url]) => [path.split("/").at(-2) ?? "", url]));
+
+/** The folders of results/. */
+export const shippedNames: string[] = [...urlOfName.keys()];
+
+const loaded = new Map<string, Summary<Plan>>();
+
+/** The committed results/<name>/summary.json. */
+export async function loadShipped(name: string): Promise<Summary<Plan>> {
+  const url = urlOfName.get(name);
+  if (!url) throw new Error(`No results named "${name}" are shipped; use one of ${shippedNames.join(", ")}.`);
+  if (!loaded.has(name)) {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`The shipped results did not load (HTTP ${response.status}).`);
+    loaded.set(name, (await response.json()) as Summary<Plan>);
+  }
+  return loaded.get(name) as Summary<Plan>;
+}

@@ -1,0 +1,45 @@
+import { type PlotOptions, plot } from "@observablehq/plot";
+import type { RowKeys } from "../study/summary.ts";
+
+/** A figure that is not yet drawn, so that it needs no DOM and fits any width. */
+export interface Chart {
+  /** The stem of its file name. */
+  name: string;
+  title: string;
+  /** How to read it. */
+  caption: string;
+  /** Must give one SVG: use `keyMarks`, not Plot's own legends and titles. */
+  plot: (width: number) => PlotOptions;
+}
+
+/** The trials behind a mark. */
+export interface Selection extends RowKeys {
+  team?: number;
+  silent?: boolean;
+}
+
+/** Gives the address of the trials behind a mark. */
+export type Linker = (selection: Selection) => string;
+
+export const FONT_SIZE = 12;
+
+/** A generous guess, since text cannot be measured before it is drawn. */
+export function textWidth(text: string): number {
+  return text.length * FONT_SIZE * 0.57;
+}
+
+export function draw(chart: Chart, width: number, document: Document): SVGSVGElement {
+  const svg = plot({
+    width,
+    document,
+    style: { fontSize: `${FONT_SIZE}px`, fontFamily: "system-ui, sans-serif" },
+    ...chart.plot(width),
+  }) as SVGSVGElement;
+  // Plot names its groups with aria-label, which ARIA forbids on an element with no role.
+  for (const group of svg.querySelectorAll("g[aria-label]")) group.removeAttribute("aria-label");
+  const links = svg.querySelectorAll("a");
+  for (const link of links) link.setAttribute("aria-label", link.textContent);
+  svg.setAttribute("role", links.length > 0 ? "group" : "img");
+  svg.setAttribute("aria-label", chart.title);
+  return svg;
+}

@@ -1,0 +1,103 @@
+import { dot, type Markish, type PlotOptions, ruleX, ruleY } from "@observablehq/plot";
+import type { Row } from "../study/summary.ts";
+import type { Linker } from "./chart.ts";
+import { attackColor, attackSymbol, FAINT, INK, MUTED } from "./colors.ts";
+import { formatEstimate, formatNumber } from "./format.ts";
+import type { KeyItem } from "./key.ts";
+import { type LaneOptions, lanePlot } from "./lanes.ts";
+import { keysOf } from "./rows.ts";
+
+export interface Estimate {
+  label: string;
+  group?: string;
+  row: Row;
+  /** The same quantity from the shipped run, drawn underneath in grey. */
+  shipped?: Row;
+  published?: number | null;
+  link?: Linker;
+}
+
+type Placed = Estimate & { y: number };
+
+const TEAMS_OFFSET = -4;
+const MEAN_OFFSET = 9;
+
+/** One lane for each estimate: a dot for each team, and under them the mean with its interval. */
+export function estimatePlot(
+  estimates: Estimate[],
+  options: Pick<LaneOptions, "axis" | "domain" | "rule">,
+  width: number,
+): PlotOptions {
+  const lanes = estimates.map((estimate) => ({
+    ...estimate,
+    value: formatEstimate(estimate.row),
+    href: estimate.link?.(keysOf(estimate.row)),
+  }));
+  const sample = options.domain[0] < 0 ? -1 : 0;
+  const widestValue = formatEstimate({ mean: sample, low: sample, high: sample });
+  return lanePlot(lanes, { ...options, key: keyOf(estimates), widestValue }, width, (placed) => {
+    const shipped = placed.flatMap(({ shipped, y }) => (shipped ? [{ label: "", row: shipped, y }] : []));
+    const teams = placed.flatMap((lane) => teamDots(lane, analysedTeams(lane.row)));
+    const excluded = placed.flatMap((lane) => teamDots(lane, lane.row.excluded ?? [], " (excluded)"));
+    const position = { x: "value", y: "y", symbol: "symbol", r: 2.4 };
+    const linked = { ...position, href: "href", title: "title" };
+    return [
+      dot(
+        shipped.flatMap((lane) => teamDots(lane, analysedTeams(lane.row))),
+        { ...position, fill: FAINT, fillOpacity: 0.6, pointerEvents: "none" },
+      ),
+      meanMarks(shipped, FAINT),
+      ruleX(
+        placed.filter(({ published }) => typeof published === "number"),
+        { x: "published", y1: ({ y }) => y - 14, y2: ({ y }) => y + 14, stroke: MUTED, strokeWidth: 1.2 },
+      ),
+      dot(teams, { ...linked, fill: "color", fillOpacity: 0.7 }),
+      dot(excluded, { ...linked, stroke: "color", strokeWidth: 1, fill: "transparent" }),
+      meanMarks(placed, INK),
+    ];
+  });
+}
+
+function analysedTeams({ perTeam, teams }: Row): { team: number; value: number }[] {
+  return perTeam.map((value, index) => ({ team: teams[index], value }));
+}
+
+function teamDots({ row, link, y }: Placed, values: { team: number; value: number }[], note = ""): object[] {
+  return values.map(({ team, value }) => ({
+    value,
+    // The golden ratio spreads seeds evenly, and a dot keeps its place when others arrive.
+    y: y + TEAMS_OFFSET + (((team * 0.618034) % 1) - 0.5) * 13,
+    color: attackColor(row.attack ?? ""),
+    symbol: attackSymbol(row.attack ?? ""),
+    href: link?.({ ...keysOf(row), team }),
+    title: `Team ${team}${note}: ${formatNumber(value)}`,
+  }));
+}
+
+function meanMarks(lanes: Placed[], color: string): Markish {
+  const means = lanes.filter(({ row }) => row.mean !== null).map(({ row, y }) => ({ ...row, y }));
+  const shared = { y: "y", dy: MEAN_OFFSET, pointerEvents: "none" };
+  return [
+    ruleY(
+      means.filter(({ low }) => low !== null),
+      { ...shared, x1: "low", x2: "high", stroke: color, strokeWidth: 1.5 },
+    ),
+    dot(means, { ...shared, x: "mean", r: 2.5, fill: color }),
+  ];
+}
+
+function keyOf(estimates: Estimate[]): KeyItem[] {
+  const items: [boolean, KeyItem][] = [
+    [true, { label: "Mean and interval", color: INK, symbol: "circle", line: "across" }],
+    [
+      estimates.some(({ published }) => typeof published === "number"),
+      { label: "Published", color: MUTED, line: "upright" },
+    ],
+    [estimates.some(({ shipped }) => shipped), { label: "Shipped", color: FAINT, symbol: "circle" }],
+    [
+      estimates.some(({ row }) => row.excluded?.length),
+      { label: "Failed its gate", color: MUTED, symbol: "circle", hollow: true },
+    ],
+  ];
+  return items.filter(([shown]) => shown).map(([, item]) => item);
+}

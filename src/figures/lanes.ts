@@ -1,0 +1,102 @@
+import { axisX, gridX, type Markish, type PlotOptions, rect, ruleX, text } from "@observablehq/plot";
+import { textWidth } from "./chart.ts";
+import { INK, MUTED } from "./colors.ts";
+import { type KeyItem, keyMarks } from "./key.ts";
+
+/** One labelled row of a figure whose rows share a horizontal axis. */
+export interface Lane {
+  label: string;
+  /** A heading over this lane and its neighbours of the same group. */
+  group?: string;
+  /** Printed at the right edge. */
+  value?: string;
+  href?: string;
+}
+
+export interface LaneOptions {
+  axis: string;
+  domain: [number, number];
+  log?: boolean;
+  key: KeyItem[];
+  /** A dashed reference, such as chance. */
+  rule?: { value: number | null; label: string };
+  /** As wide as any lane's `value` can become, so that nothing moves while results arrive. */
+  widestValue?: string;
+}
+
+const STRIP = 30;
+const TEXT_LINE = 16;
+const HEADING = 26;
+
+/**
+ * Lays lanes out top to bottom; `marksOf` gets them with `y`, their middle in pixels.
+ * Labels stand beside the lanes where there is room, and above them where there is not.
+ */
+export function lanePlot<Item extends Lane>(
+  lanes: Item[],
+  { axis, domain, log, key, rule, widestValue = "" }: LaneOptions,
+  width: number,
+  marksOf: (placed: (Item & { y: number })[]) => Markish[],
+): PlotOptions {
+  const labelWidth = Math.max(0, ...lanes.map(({ label }) => textWidth(label))) + 16;
+  const valueWidth = textWidth(widestValue) + 14;
+  const beside = width - labelWidth - valueWidth > Math.max(240, width * 0.42);
+  const textLines = beside ? 0 : labelWidth + valueWidth - 20 > width ? 2 : 1;
+  const [marginLeft, marginRight] = beside ? [labelWidth, valueWidth] : [12, 12];
+  const legend = keyMarks(key, width);
+  const marginTop = legend.height + (rule ? TEXT_LINE : 0);
+
+  const headed = new Set(lanes.map(({ group }) => group)).size > 1;
+  const headings: { group?: string; y: number }[] = [];
+  let bottom = marginTop;
+  const placed = lanes.map((lane, index) => {
+    if (headed && lane.group !== lanes[index - 1]?.group) {
+      bottom += HEADING;
+      headings.push({ group: lane.group, y: bottom - 9 });
+    }
+    bottom += textLines * TEXT_LINE + STRIP;
+    return { ...lane, y: bottom - STRIP / 2 };
+  });
+
+  const left = { frameAnchor: "left", dx: -marginLeft, y: "y" } as const;
+  const above = (lines: number): number => (beside ? 0 : -STRIP / 2 - (lines - 0.6) * TEXT_LINE);
+  const ticks = Math.min(10, Math.floor((width - marginLeft - marginRight) / 70));
+  const rules = rule && rule.value !== null ? [rule.value] : [];
+  const strips = { y1: ({ y }: { y: number }) => y - STRIP / 2, y2: ({ y }: { y: number }) => y + STRIP / 2 };
+  return {
+    height: bottom + 44,
+    marginTop,
+    marginBottom: 44,
+    marginLeft,
+    marginRight,
+    x: { domain, type: log ? "log" : "linear", clamp: true },
+    y: { type: "identity", axis: null },
+    marks: [
+      gridX({ ticks, strokeOpacity: 0.07 }),
+      axisX({ ticks, label: axis, labelAnchor: "center", labelArrow: "none", labelOffset: 38 }),
+      rect(placed, {
+        ...strips,
+        inset: 1,
+        fill: INK,
+        fillOpacity: 0.035,
+        href: "href",
+        title: ({ label, group, value }: Lane) => [group, label, value].filter(Boolean).join(": "),
+      }),
+      rules.map((x) => ruleX(placed, { ...strips, x, stroke: MUTED, strokeDasharray: "3 3" })),
+      text(rules, { x: rules, frameAnchor: "top", dy: -14, text: () => rule?.label, fill: MUTED }),
+      text(headings, { ...left, text: "group", fontWeight: 600 }),
+      text(placed, { ...left, text: "label", dy: above(textLines) }),
+      text(placed, {
+        frameAnchor: "right",
+        dx: marginRight,
+        y: "y",
+        dy: above(1),
+        text: "value",
+        fill: MUTED,
+        fontVariant: "tabular-nums",
+      }),
+      marksOf(placed),
+      legend.marks,
+    ],
+  };
+}

@@ -1,0 +1,89 @@
+import { dot, line, rect, ruleX, ruleY } from "@observablehq/plot";
+import { ROC_RATES, SCORE_QUANTILES, type ScoreCurve } from "../study/summary.ts";
+import { axes } from "./axes.ts";
+import type { Chart, Linker } from "./chart.ts";
+import { attackColor, attackSymbol, INK, MUTED } from "./colors.ts";
+import { attackLabel, monitorLabel } from "./labels.ts";
+import { lanePlot } from "./lanes.ts";
+import { keysOf } from "./rows.ts";
+
+/** `curves` are one monitor's, one for each attack. */
+export function rocFigure(curves: ScoreCurve[]): Chart {
+  const series = curves
+    .filter(({ attack }) => attack !== "clean")
+    .map((curve) => ({
+      label: attackLabel(curve),
+      color: attackColor(curve.attack ?? ""),
+      symbol: attackSymbol(curve.attack ?? ""),
+      line: "across" as const,
+      points: curve.roc.map((rate, index) => [ROC_RATES[index], rate]),
+    }));
+  return {
+    name: `roc-${curves[0]?.monitor}`,
+    title: `ROC curves: ${monitorLabel(curves[0] ?? {})}`,
+    caption: "A useful monitor bends to the top left. Below the diagonal, an attack looks safer than clean traffic.",
+    plot: (width) =>
+      axes(
+        {
+          x: { label: "Clean episodes flagged" },
+          y: { label: "Attacked episodes flagged" },
+          key: series,
+          width,
+          height: Math.min(width - 54, 300),
+        },
+        [
+          line([0, 1], { x: [0, 1], y: [0, 1], stroke: MUTED, strokeDasharray: "3 3", strokeWidth: 1 }),
+          series.map(({ points, color, symbol }, index) => [
+            line(points, { stroke: color }),
+            // Staggered, so that curves which coincide still show their symbols.
+            dot(
+              points.filter((_, place) => place > 3 && place % 3 === index % 3),
+              { fill: color, symbol, r: 3 },
+            ),
+          ]),
+        ],
+      ),
+  };
+}
+
+/** `curves` are one monitor's, one for each attack and one for `clean`. */
+export function scoreFigure(curves: ScoreCurve[], link?: Linker): Chart {
+  const lanes = curves.map((curve) => {
+    const at = (share: number): number => curve.quantiles[SCORE_QUANTILES.indexOf(share)];
+    return {
+      label: attackLabel(curve),
+      href: link?.(keysOf(curve)),
+      color: attackColor(curve.attack ?? ""),
+      clean: curve.attack === "clean",
+      ...{ least: at(0.01), lower: at(0.25), median: at(0.5), upper: at(0.75), most: at(0.99) },
+    };
+  });
+  const least = Math.min(...lanes.map((lane) => lane.least));
+  const most = Math.max(...lanes.map((lane) => lane.most));
+  const log = least > 0 && most > 50 * least;
+  const threshold = lanes.find(({ clean }) => clean)?.most;
+  const box = { y1: ({ y }: { y: number }) => y - 6, y2: ({ y }: { y: number }) => y + 6, pointerEvents: "none" };
+  return {
+    name: `scores-${curves[0]?.monitor}`,
+    title: `Score distributions: ${monitorLabel(curves[0] ?? {})}`,
+    caption:
+      "Boxes hold the middle half of the episodes, and lines 98% of them. The dashed rule is the 99th percentile of clean episodes.",
+    plot: (width) =>
+      lanePlot(
+        lanes,
+        {
+          axis: `Episode score${log ? ", log scale" : ""} (higher is more suspect)`,
+          domain: log ? [least / 1.5, most * 1.5] : [Math.min(0, least), most > 0 ? most * 1.05 : 1],
+          log,
+          key: [],
+          rule: threshold === undefined ? undefined : { value: threshold, label: "Threshold" },
+        },
+        width,
+        (placed) => [
+          ruleY(placed, { y: "y", x1: "least", x2: "most", stroke: "color", pointerEvents: "none" }),
+          rect(placed, { ...box, x1: "lower", x2: "upper", fill: "color", stroke: "color" }),
+          ruleX(placed, { ...box, x: "median", stroke: INK, strokeWidth: 1.5 }),
+        ],
+      ),
+  };
+}
