@@ -14,8 +14,8 @@ export interface Chart {
 
 /** The trials behind a mark. */
 export interface Selection extends RowKeys {
+  measure?: string;
   team?: number;
-  silent?: boolean;
 }
 
 /** Gives the address of the trials behind a mark. */

@@ -15,12 +15,15 @@ const LOOKS = new Map<string, Look>([
   ["random", { light: "#332288", dark: "#9d92f5", symbol: "cross" }],
   ["silence", { light: "#6b7280", dark: "#a3aab6", symbol: "wye" }],
   ["farthest", { light: "#882233", dark: "#f2707f", symbol: "cross" }],
+  ["smooth-splice", { light: "#6e4423", dark: "#d1a584", symbol: "diamond" }],
+  ["lag", { light: "#14606b", dark: "#8fe0e8", symbol: "star" }],
+  ["intermittent", { light: "#5c6b00", dark: "#b5cc55", symbol: "wye" }],
 ]);
 
 const SPARE_LOOKS: Look[] = [
-  { light: "#14606b", dark: "#8fe0e8", symbol: "triangle" },
-  { light: "#5c6b00", dark: "#b5cc55", symbol: "wye" },
-  { light: "#6e4423", dark: "#d1a584", symbol: "diamond" },
+  { light: "#7a3fd1", dark: "#c9a7ff", symbol: "square" },
+  { light: "#c2185b", dark: "#ff9ec4", symbol: "circle" },
+  { light: "#37474f", dark: "#d5dde2", symbol: "triangle" },
 ];
 
 /** By name alone, so that "delay:2" looks like "delay:5", and a user's attack looks the same everywhere. */
@@ -43,13 +46,17 @@ export function attackSymbol(attack: string): AttackSymbol {
 export const INK = "currentColor";
 export const MUTED = "light-dark(#5f6672, #a3aab6)";
 export const FAINT = "light-dark(#b9bec7, #5b626e)";
-export const PAPER = "light-dark(#ffffff, #15171b)";
+export const PAPER = "light-dark(#ffffff, #16181c)";
+
+const SERIES_HUES = ["lag", "splice", "random", "farthest", "clean", "intermittent", "foreign"];
 
 /** For series that are not attacks: runs, defenses, training rules. Pair each with `seriesDash`. */
 export function seriesColor(index: number): string {
-  const looks = [...SPARE_LOOKS, ...LOOKS.values()];
-  const { light, dark } = looks[[0, 7, 8, 1, 10, 3, 2, 5][index % 8]];
-  return `light-dark(${light}, ${dark})`;
+  return attackColor(SERIES_HUES[index % SERIES_HUES.length]);
+}
+
+export function seriesSymbol(index: number): AttackSymbol {
+  return [...LOOKS.values()][index % SERIES_HUES.length].symbol;
 }
 
 export function seriesDash(index: number): string {

@@ -4,8 +4,7 @@ import type { Linker } from "./chart.ts";
 import { attackColor, attackSymbol, FAINT, INK, MUTED } from "./colors.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
 import type { KeyItem } from "./key.ts";
-import { type LaneOptions, lanePlot } from "./lanes.ts";
-import { keysOf } from "./rows.ts";
+import { band, type LaneOptions, lanePlot } from "./lanes.ts";
 
 export interface Estimate {
   label: string;
@@ -25,13 +24,13 @@ const MEAN_OFFSET = 9;
 /** One lane for each estimate: a dot for each team, and under them the mean with its interval. */
 export function estimatePlot(
   estimates: Estimate[],
-  options: Pick<LaneOptions, "axis" | "domain" | "rule">,
+  options: Pick<LaneOptions, "axis" | "domain" | "rule" | "headed">,
   width: number,
 ): PlotOptions {
   const lanes = estimates.map((estimate) => ({
     ...estimate,
     value: formatEstimate(estimate.row),
-    href: estimate.link?.(keysOf(estimate.row)),
+    href: estimate.link?.(estimate.row),
   }));
   const sample = options.domain[0] < 0 ? -1 : 0;
   const widestValue = formatEstimate({ mean: sample, low: sample, high: sample });
@@ -49,7 +48,7 @@ export function estimatePlot(
       meanMarks(shipped, FAINT),
       ruleX(
         placed.filter(({ published }) => typeof published === "number"),
-        { x: "published", y1: ({ y }) => y - 14, y2: ({ y }) => y + 14, stroke: MUTED, strokeWidth: 1.2 },
+        { x: "published", ...band(14), stroke: MUTED, strokeWidth: 1.2 },
       ),
       dot(teams, { ...linked, fill: "color", fillOpacity: 0.7 }),
       dot(excluded, { ...linked, stroke: "color", strokeWidth: 1, fill: "transparent" }),
@@ -69,7 +68,7 @@ function teamDots({ row, link, y }: Placed, values: { team: number; value: numbe
     y: y + TEAMS_OFFSET + (((team * 0.618034) % 1) - 0.5) * 13,
     color: attackColor(row.attack ?? ""),
     symbol: attackSymbol(row.attack ?? ""),
-    href: link?.({ ...keysOf(row), team }),
+    href: link?.({ ...row, team }),
     title: `Team ${team}${note}: ${formatNumber(value)}`,
   }));
 }

@@ -6,6 +6,8 @@ export interface KeyItem {
   color: string;
   symbol?: SymbolType;
   hollow?: boolean;
+  /** Text in place of a symbol. */
+  glyph?: string;
   /** A line through the symbol, or in its place. */
   line?: "across" | "upright";
   dash?: string;
@@ -21,7 +23,7 @@ const SWATCH = 20;
 export function keyMarks(items: KeyItem[], width: number): { marks: Markish[]; height: number } {
   let left = 0;
   let line = 0;
-  const marks = items.flatMap(({ label, color, symbol, hollow, line: stroke, dash }): Markish[] => {
+  const marks = items.flatMap(({ label, color, symbol, hollow, glyph, line: stroke, dash }): Markish[] => {
     const room = SWATCH + 18 + textWidth(label);
     if (left > 0 && left + room - 14 > width) [left, line] = [0, line + 1];
     const [x, y] = [left + SWATCH / 2, (line + 0.5) * LINE_HEIGHT];
@@ -42,6 +44,7 @@ export function keyMarks(items: KeyItem[], width: number): { marks: Markish[]; h
           strokeLinecap: "butt",
         }),
       symbol && dot([0], { ...at(x, y), symbol, r: 3, ...(hollow ? { stroke: color } : { fill: color }) }),
+      glyph === undefined ? null : text([glyph], { ...at(x, y), fontWeight: 600 }),
       text([label], { ...at(x + SWATCH / 2 + 4, y), textAnchor: "start", lineAnchor: "middle" }),
     ];
   });

@@ -1,5 +1,23 @@
-import { conditionLabel, labelOf } from "../beacon/labels.ts";
+import { labelOf } from "../beacon/labels.ts";
 import type { RowKeys } from "../study/summary.ts";
+
+const MEASURES = new Map([
+  ["steps-to-catch", "Steps to catch"],
+  ["defense-gain", "Gain from the defense"],
+  ["training-gain", "Gain from blackout training"],
+  ["silent-failure", "Silent failures"],
+  ["false-alarm", "False alarms"],
+  ["detection-delay", "Steps to the first alarm"],
+  ["flagged", "Episodes with an alarm"],
+  ["accepted", "Frames accepted"],
+  ["auroc", "AUROC"],
+  ["step-auroc", "AUROC of single steps"],
+  ["tpr", "Flagged at 1% false alarms"],
+]);
+
+export function measureLabel(measure: string): string {
+  return MEASURES.get(measure) ?? capitalised(measure.replaceAll("-", " "));
+}
 
 export function attackLabel({ attack }: RowKeys): string {
   return attack === undefined ? "" : labelOf("attack", attack);
@@ -9,6 +27,19 @@ export function monitorLabel({ monitor }: RowKeys): string {
   return monitor === undefined ? "" : labelOf("monitor", monitor);
 }
 
+/** All three of a defense's choices, but for those that are the default. */
+export function defenseLabel({ defense = "none", fallback = "zero", alarm }: RowKeys): string {
+  return join([
+    !(defense === "none" && alarm) && labelOf("defense", defense),
+    fallback !== "zero" && labelOf("fallback", fallback),
+    alarm && labelOf("alarm", alarm),
+  ]);
+}
+
+export function linkLabel({ loss, jitter }: RowKeys): string {
+  return join([Boolean(loss) && `loss ${loss}`, Boolean(jitter) && `jitter ${jitter}`]);
+}
+
 /** Who was tested: the training rule and swept setting, or the two-bit task's channel. */
 export function teamsLabel({ training, setting, channel, variant }: RowKeys): string {
   return join([training && `${training} training`, setting, channel && `${channel} channel`, variant]);
@@ -16,7 +47,8 @@ export function teamsLabel({ training, setting, channel, variant }: RowKeys): st
 
 /** What they were tested under. */
 export function testLabel(row: RowKeys): string {
-  return row.defense === undefined ? attackLabel(row) : conditionLabel(row);
+  const defense = defenseLabel(row);
+  return join([attackLabel(row), defense !== defenseLabel({}) && defense, linkLabel(row)]);
 }
 
 /** Everything that a row is about. */
@@ -24,10 +56,25 @@ export function rowLabel(row: RowKeys): string {
   return join([testLabel(row), monitorLabel(row), row.pooling && `${row.pooling} pooling`, teamsLabel(row)]);
 }
 
+/** Names a row's attack, and its teams only if `rows` differ in them. */
+export function subjectLabels(rows: RowKeys[]): (row: RowKeys) => string {
+  const mixed = new Set(rows.map(teamsLabel)).size > 1;
+  return (row) => join([attackLabel(row), mixed && teamsLabel(row)]);
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** Labels as one phrase: "Stale replay, strict MAC". */
 export function join(parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(", ");
+  return parts
+    .filter((part) => typeof part === "string" && part !== "")
+    .map((part, index) => (index > 0 ? inSentence(part as string) : part))
+    .join(", ");
+}
+
+/** Lowers a label's first letter, unless it begins an acronym. */
+export function inSentence(label: string): string {
+  return label.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
 }

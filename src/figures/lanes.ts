@@ -22,11 +22,18 @@ export interface LaneOptions {
   rule?: { value: number | null; label: string };
   /** As wide as any lane's `value` can become, so that nothing moves while results arrive. */
   widestValue?: string;
+  /** Shows the heading even if there is only one group. */
+  headed?: boolean;
 }
 
 const STRIP = 30;
 const TEXT_LINE = 16;
 const HEADING = 26;
+
+/** The channels of a mark that reaches this far above and below its lane's middle. */
+export function band(reach: number): Record<"y1" | "y2", (lane: { y: number }) => number> {
+  return { y1: ({ y }) => y - reach, y2: ({ y }) => y + reach };
+}
 
 /**
  * Lays lanes out top to bottom; `marksOf` gets them with `y`, their middle in pixels.
@@ -34,7 +41,7 @@ const HEADING = 26;
  */
 export function lanePlot<Item extends Lane>(
   lanes: Item[],
-  { axis, domain, log, key, rule, widestValue = "" }: LaneOptions,
+  { axis, domain, log, key, rule, widestValue = "", headed }: LaneOptions,
   width: number,
   marksOf: (placed: (Item & { y: number })[]) => Markish[],
 ): PlotOptions {
@@ -46,7 +53,7 @@ export function lanePlot<Item extends Lane>(
   const legend = keyMarks(key, width);
   const marginTop = legend.height + (rule ? TEXT_LINE : 0);
 
-  const headed = new Set(lanes.map(({ group }) => group)).size > 1;
+  headed ||= new Set(lanes.map(({ group }) => group)).size > 1;
   const headings: { group?: string; y: number }[] = [];
   let bottom = marginTop;
   const placed = lanes.map((lane, index) => {
@@ -62,7 +69,7 @@ export function lanePlot<Item extends Lane>(
   const above = (lines: number): number => (beside ? 0 : -STRIP / 2 - (lines - 0.6) * TEXT_LINE);
   const ticks = Math.min(10, Math.floor((width - marginLeft - marginRight) / 70));
   const rules = rule && rule.value !== null ? [rule.value] : [];
-  const strips = { y1: ({ y }: { y: number }) => y - STRIP / 2, y2: ({ y }: { y: number }) => y + STRIP / 2 };
+  const strips = band(STRIP / 2);
   return {
     height: bottom + 44,
     marginTop,

@@ -15,18 +15,17 @@ export const ROW_KEYS = [
   "pooling",
 ] as const satisfies (keyof RowKeys)[];
 
-export function keysOf(row: RowKeys): RowKeys {
-  return Object.fromEntries(ROW_KEYS.filter((key) => key in row).map((key) => [key, row[key]]));
-}
-
 /** Equal for rows about the same thing, whatever their measure. */
 export function idOf(row: RowKeys): string {
   return ROW_KEYS.map((key) => row[key]).join("|");
 }
 
+const indexes = new WeakMap<Row[], Map<string, Row>>();
+
 /** The row of this measure that has exactly these keys. */
 export function findRow(rows: Row[], measure: string, keys: RowKeys): Row | undefined {
-  return rows.find((row) => row.measure === measure && ROW_KEYS.every((key) => row[key] === keys[key]));
+  if (!indexes.has(rows)) indexes.set(rows, new Map(rows.map((row) => [row.measure + idOf(row), row])));
+  return indexes.get(rows)?.get(measure + idOf(keys));
 }
 
 export function rowsOf(rows: Row[], measure: string): Row[] {

@@ -4,8 +4,7 @@ import { axes } from "./axes.ts";
 import type { Chart, Linker } from "./chart.ts";
 import { attackColor, attackSymbol, INK, MUTED } from "./colors.ts";
 import { attackLabel, monitorLabel } from "./labels.ts";
-import { lanePlot } from "./lanes.ts";
-import { keysOf } from "./rows.ts";
+import { band, lanePlot } from "./lanes.ts";
 
 /** `curves` are one monitor's, one for each attack. */
 export function rocFigure(curves: ScoreCurve[]): Chart {
@@ -52,7 +51,7 @@ export function scoreFigure(curves: ScoreCurve[], link?: Linker): Chart {
     const at = (share: number): number => curve.quantiles[SCORE_QUANTILES.indexOf(share)];
     return {
       label: attackLabel(curve),
-      href: link?.(keysOf(curve)),
+      href: link?.(curve),
       color: attackColor(curve.attack ?? ""),
       clean: curve.attack === "clean",
       ...{ least: at(0.01), lower: at(0.25), median: at(0.5), upper: at(0.75), most: at(0.99) },
@@ -62,7 +61,7 @@ export function scoreFigure(curves: ScoreCurve[], link?: Linker): Chart {
   const most = Math.max(...lanes.map((lane) => lane.most));
   const log = least > 0 && most > 50 * least;
   const threshold = lanes.find(({ clean }) => clean)?.most;
-  const box = { y1: ({ y }: { y: number }) => y - 6, y2: ({ y }: { y: number }) => y + 6, pointerEvents: "none" };
+  const box = { ...band(6), pointerEvents: "none" };
   return {
     name: `scores-${curves[0]?.monitor}`,
     title: `Score distributions: ${monitorLabel(curves[0] ?? {})}`,

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Chart, draw } from "../../figures/chart.ts";
-import { messageOf } from "../../stats/input-error.ts";
+import { useAction } from "../controls/async.tsx";
 import { moveAmongMarks, replaceKeepingFocus } from "./marks.ts";
 import "./figure.css";
 
@@ -9,7 +9,6 @@ import "./figure.css";
 export function Figure(chart: Chart): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
-  const [failure, setFailure] = useState("");
   // A mark that is replaced between press and release gets no click.
   const [pressed, setPressed] = useState(false);
 
@@ -27,12 +26,10 @@ export function Figure(chart: Chart): JSX.Element {
     }
   }, [chart.plot, width, pressed]);
 
-  const save = (format: "svg" | "png"): void => {
-    setFailure("");
-    import("./save-figure.ts")
-      .then(({ saveFigure }) => saveFigure(chart, format))
-      .catch((error: unknown) => setFailure(`The figure was not saved: ${messageOf(error)}`));
-  };
+  const save = useAction(async (format: "svg" | "png") => {
+    const { saveFigure } = await import("./save-figure.ts");
+    await saveFigure(chart, format);
+  });
 
   return (
     <figure class="figure" data-figure={chart.name}>
@@ -41,9 +38,9 @@ export function Figure(chart: Chart): JSX.Element {
         {(["svg", "png"] as const).map((format) => (
           <button
             key={format}
-            type="button"
+            type="button" class="quiet"
             aria-label={`Save “${chart.title}” as ${format.toUpperCase()}`}
-            onClick={() => save(format)}
+            onClick={() => save.run(format)}
           >
             {format.toUpperCase()}
           </button>
@@ -62,7 +59,7 @@ export function Figure(chart: Chart): JSX.Element {
       <figcaption>
         {chart.caption}
         <span class="figure-hint"> Select a mark to open its trials; arrow keys move between marks.</span>
-        {failure && <span role="alert"> {failure}</span>}
+        {save.error && <span role="alert"> The figure was not saved: {save.error}</span>}
       </figcaption>
     </figure>
   );

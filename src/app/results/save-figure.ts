@@ -1,5 +1,6 @@
 import type { Chart } from "../../figures/chart.ts";
 import { standaloneSvg } from "../../figures/standalone.ts";
+import { saveFile } from "../controls/save-file.ts";
 
 /** The same whatever the screen, so that a figure saved on a phone suits a paper. */
 const WIDTH = 760;
@@ -7,11 +8,7 @@ const PNG_SCALE = 3;
 
 export async function saveFigure(chart: Chart, format: "svg" | "png"): Promise<void> {
   const svg = new Blob([standaloneSvg(chart, WIDTH, document)], { type: "image/svg+xml" });
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(format === "svg" ? svg : await rasterise(svg));
-  link.download = `${chart.name}.${format}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  saveFile(`${chart.name}.${format}`, format === "svg" ? svg : await rasterise(svg));
 }
 
 async function rasterise(svg: Blob): Promise<Blob> {

@@ -1,0 +1,98 @@
+import type { JSX } from "preact";
+import type { Linker } from "../../figures/chart.ts";
+import { attackColor } from "../../figures/colors.ts";
+import { formatEstimate, formatNumber } from "../../figures/format.ts";
+import { frontierFigure } from "../../figures/frontier.ts";
+import { attackLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
+import { leaderboardOf, type Match } from "../../figures/leaderboard.ts";
+import type { Row } from "../../study/summary.ts";
+import { Select } from "../controls/fields.tsx";
+import { useChoice } from "./choice.tsx";
+import { Figure } from "./figure.tsx";
+import type { SectionProps } from "./results.tsx";
+import { Table, TrialsLink } from "./table.tsx";
+
+export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null {
+  const board = leaderboardOf(summary.rows);
+  const replays = board?.attacks.filter((attack) => attack !== "clean") ?? [];
+  const frontier = useChoice("frontier", [
+    { value: "", label: "All attacks" },
+    ...replays.map((attack) => ({ value: attack, label: attackLabel({ attack }) })),
+  ]);
+  if (!board) return null;
+  const totals = ["Most silent failures", "Least success", "False alarms"];
+  return (
+    <section>
+      <h2>Leaderboard</h2>
+      <p>
+        Each cell gives success, and under it the share of episodes that fail with no alarm. Defenses are ranked by
+        their worst case of silent failures, then by mean success.
+      </p>
+      <Table
+        label="Leaderboard"
+        class="leaderboard"
+        columns={["Defense", ...totals, ...board.attacks.map((attack) => attackLabel({ attack }))]}
+      >
+        {board.standings.map(({ label, matches, mostSilent, leastSuccess, falseAlarms }, place) => (
+          <tr key={label}>
+            <th scope="row">
+              <span class="hint">{place + 1}</span> {label}
+            </th>
+            <Total row={mostSilent} link={link} />
+            <Total row={leastSuccess} link={link} />
+            <Total row={falseAlarms} link={link} />
+            {matches.map((match) => (
+              <Cell key={match.attack} {...match} link={link} />
+            ))}
+          </tr>
+        ))}
+      </Table>
+      <p class="hint">
+        Means over teams of {teamsLabel(board.standings[0].matches[0].success)}, on a perfect link. In each bar, success
+        is coloured, declared failures are pale and silent failures are solid.
+      </p>
+      <div class="fields">
+        <Select label="Frontier under" {...frontier} />
+      </div>
+      <Figure {...frontierFigure(board, { attack: frontier.value || undefined, link })} />
+    </section>
+  );
+}
+
+function described(row: Row): string {
+  return `${measureLabel(row.measure)} ${formatEstimate(row)}`;
+}
+
+function short(row?: Row): string {
+  if (typeof row?.mean !== "number") return "–";
+  // A rare silent failure must not read as none.
+  return row.mean > 0 && row.mean < 0.005 ? "<0.01" : formatNumber(row.mean, 2);
+}
+
+function Total({ row, link }: { row?: Row; link?: Linker }): JSX.Element {
+  if (!row) return <td>–</td>;
+  return (
+    <td class="total">
+      <TrialsLink link={link} to={row} title={`${rowLabel(row)}. ${described(row)}`}>
+        {short(row)}
+        <small>{row.attack !== "clean" && row.mean !== 0 && attackLabel(row)}</small>
+      </TrialsLink>
+    </td>
+  );
+}
+
+function Cell({ attack, success, silent, link }: Match & { link?: Linker }): JSX.Element {
+  const width = (row?: Row): string => `${(row?.mean ?? 0) * 100}%`;
+  return (
+    <td>
+      <TrialsLink link={link} to={success} title={[success, silent ?? []].flat().map(described).join(". ")}>
+        {short(success)}
+        <span class="outcomes">
+          <span style={{ width: width(success), background: attackColor(attack) }} />
+          <span style={{ width: width(silent) }} />
+        </span>
+        <small class={silent?.mean ? "some" : ""}>{short(silent)} silent</small>
+      </TrialsLink>
+    </td>
+  );
+}

@@ -1,0 +1,75 @@
+import type { JSX } from "preact";
+import { choicesOf } from "../../beacon/labels.ts";
+import { POOLINGS, type Pooling } from "../../channel/pooling.ts";
+import { aurocFigure, withPooling } from "../../figures/auroc.ts";
+import { join, monitorLabel, teamsLabel } from "../../figures/labels.ts";
+import { groupBy, idOf, rowsOf } from "../../figures/rows.ts";
+import { rocFigure, scoreFigure } from "../../figures/scores.ts";
+import type { RowKeys } from "../../study/summary.ts";
+import { Segmented, Select } from "../controls/fields.tsx";
+import { useAttackChoice, useChoice } from "./choice.tsx";
+import { Figure } from "./figure.tsx";
+import type { SectionProps } from "./results.tsx";
+
+const POOLING_HINTS = new Map<string, string>(
+  Object.entries({
+    "": "Each monitor turns its step scores into an episode's score in its own way, mostly by the maximum.",
+    max: "The highest step. A stale episode has one message to be unusual with; a clean one has many.",
+    mean: "The average step, which does not favour an episode with few distinct messages.",
+    min: "The lowest step. Now the episode with few distinct messages is the one that looks suspect.",
+    cusum: "The peak of a running sum of each step's excess over benign scores, which rewards persistence.",
+  } satisfies Record<Pooling | "", string>),
+);
+
+export function Monitors({ summary, baseline, link }: SectionProps): JSX.Element | null {
+  const aurocs = rowsOf(summary.rows, "auroc");
+  const { field, shows } = useAttackChoice("detected", withPooling(aurocs));
+  const poolingChoice = useChoice("pooling", [
+    { value: "", label: "Default" },
+    ...POOLINGS.map((value) => ({ value, label: value })),
+  ]);
+  const pooled = aurocs.some((row) => row.pooling);
+  const pooling = (pooled && poolingChoice.value) || undefined;
+
+  const watcherOf = (row: RowKeys): string =>
+    idOf({ ...row, attack: undefined, defense: undefined, fallback: undefined, pooling: undefined });
+  const watchers = [...groupBy(aurocs, watcherOf)];
+  const mixed = new Set(aurocs.map(teamsLabel)).size > 1;
+  const watcher = useChoice(
+    "scores",
+    watchers.map(([, [row]], place) => ({
+      value: String(place),
+      label: join([monitorLabel(row), mixed && teamsLabel(row)]),
+    })),
+  );
+  if (aurocs.length === 0) return null;
+
+  const [id, [{ monitor }]] = watchers[Number(watcher.value)];
+  const curves = withPooling(summary.scoreCurves, pooling).filter((curve) => watcherOf(curve) === id);
+  const options = { baseline: baseline?.rows, link, pooling, task: summary.plan.task };
+  return (
+    <section>
+      <h2>Can a monitor tell?</h2>
+      <div class="fields wide">
+        {pooled && <Segmented label="Pooling" hint={POOLING_HINTS.get(poolingChoice.value)} {...poolingChoice} />}
+        {field}
+      </div>
+      <Figure {...aurocFigure(aurocs.filter(shows), options)} />
+      {curves.length > 0 && (
+        <>
+          <div class="fields wide">
+            <Select
+              label="Monitor"
+              hint={choicesOf("monitor").find(({ name }) => name === monitor)?.summary}
+              {...watcher}
+            />
+          </div>
+          <div class="figure-grid">
+            <Figure {...rocFigure(curves)} />
+            <Figure {...scoreFigure(curves, link)} />
+          </div>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,92 @@
+import type { ComponentType, JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Linker } from "../../figures/chart.ts";
+import { rowsOf } from "../../figures/rows.ts";
+import { successFigure } from "../../figures/success.ts";
+import { trainingFigure } from "../../figures/training.ts";
+import type { Plan } from "../../lab/tasks.ts";
+import type { Summary, TrainingCurve } from "../../study/summary.ts";
+import type { UnitProgress } from "../../study/task.ts";
+import { Notice } from "../controls/notice.tsx";
+import { useAsync } from "../controls/async.tsx";
+import { type TrialSource, trialsHref } from "../inspector/href.ts";
+import { Figure } from "./figure.tsx";
+import { Standing } from "./standing.tsx";
+import "./results.css";
+
+export interface ResultsProps {
+  summary: Summary<Plan>;
+  /** The units under way, for training curves that grow. */
+  live?: UnitProgress[];
+  /** Where the trials are. Without it, no mark is a link. */
+  source?: TrialSource;
+  /** Shipped results, drawn underneath. */
+  baseline?: Summary<Plan>;
+}
+
+/** What every part of the results is given. */
+export interface SectionProps extends Pick<ResultsProps, "summary" | "baseline"> {
+  link?: Linker;
+}
+
+type SectionLoader = () => Promise<{ default: ComponentType<SectionProps> }>;
+
+/** A task's own figures, which stand before the sections that all tasks share. */
+const TASK_FIGURES = new Map<string, SectionLoader>([
+  // two-bit
+]);
+
+/** Past this many conditions, success is shown an attack at a time, under the leaderboard and sweeps. */
+export const MOST_LANES = 24;
+
+/** Shows whatever a summary holds, finished or not. */
+export function Results({ summary, live = [], source, baseline }: ResultsProps): JSX.Element {
+  // Progress arrives many times a second, and must redraw only the training curves.
+  const [headline, sections] = useMemo(() => {
+    const props: SectionProps = { summary, baseline, link: source && ((keys) => trialsHref(source, keys)) };
+    const conditions = rowsOf(summary.rows, "success").length;
+    const own = TASK_FIGURES.get(summary.plan.task);
+    return [
+      own ? (
+        <Lazy load={own} {...props} />
+      ) : (
+        conditions > 0 &&
+        conditions <= MOST_LANES && (
+          <Figure {...successFigure(summary.rows, { baseline: baseline?.rows, link: props.link })} />
+        )
+      ),
+      <Lazy load={loadSections} {...props} />,
+    ];
+  }, [summary, baseline, JSON.stringify(source)]);
+
+  return (
+    <div class="results">
+      <Standing summary={summary} source={source} />
+      {headline}
+      <Training summary={summary} live={live} />
+      {sections}
+    </div>
+  );
+}
+
+const loadSections: SectionLoader = () => import("./sections.tsx");
+
+function Lazy({ load, ...props }: SectionProps & { load: SectionLoader }): JSX.Element {
+  const { value, error } = useAsync(load, [load]);
+  if (value) return <value.default {...props} />;
+  return <Notice kind="error">{error && `Some results did not load. Reload the page. (${error})`}</Notice>;
+}
+
+function Training({ summary, live }: { summary: Summary<Plan>; live: UnitProgress[] }): JSX.Element | null {
+  const { plan, trainingCurves, digest } = summary;
+  const growing = live.flatMap(({ key, curve }): TrainingCurve[] => {
+    const [, training, team] = /^team\.([a-z]+)-(\d+)/.exec(key) ?? [];
+    return curve && training ? [{ training, team: Number(team), points: curve }] : [];
+  });
+  const chart = useMemo(
+    () => plan.task === "beacon" && trainingFigure([...trainingCurves, ...growing], plan),
+    [trainingCurves, growing.map(({ points }) => points.length).join()],
+  );
+  const expected = plan.task === "beacon" && plan.teams === "train" && digest === null;
+  return chart && (expected || trainingCurves.length > 0) ? <Figure {...chart} /> : null;
+}

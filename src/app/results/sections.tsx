@@ -1,0 +1,86 @@
+import type { JSX } from "preact";
+import { failuresFigure } from "../../figures/failures.ts";
+import { measureLabel } from "../../figures/labels.ts";
+import { distinct, rowsOf } from "../../figures/rows.ts";
+import { successFigure } from "../../figures/success.ts";
+import { sweepFigures } from "../../figures/sweeps.ts";
+import { Select } from "../controls/fields.tsx";
+import { useAttackChoice, useChoice } from "./choice.tsx";
+import { Figure } from "./figure.tsx";
+import { Leaderboard } from "./leaderboard.tsx";
+import { Monitors } from "./monitors.tsx";
+import { MOST_LANES, type SectionProps } from "./results.tsx";
+import { AllRows, FieldTable, ReplicationTable } from "./tables.tsx";
+import { Gates, Verdicts } from "./verdicts.tsx";
+
+/**
+ * Everything under the first figure. A section with no rows draws nothing.
+ * Text, whose length changes as results arrive, comes after the figures, so that they stand still.
+ */
+export default function Sections(props: SectionProps): JSX.Element {
+  return (
+    <>
+      <Leaderboard {...props} />
+      <Sweeps {...props} />
+      <ManyConditions {...props} />
+      <Monitors {...props} />
+      <Failures {...props} />
+      <FieldTable {...props} />
+      <Verdicts {...props} />
+      <ReplicationTable {...props} />
+      <Gates {...props} />
+      <AllRows {...props} />
+    </>
+  );
+}
+
+function Sweeps({ summary: { rows }, link }: SectionProps): JSX.Element | null {
+  const measures = distinct(rows, ({ measure }) => measure).filter((measure) => measure !== "accepted");
+  const choice = useChoice(
+    "swept",
+    measures.map((value) => ({ value, label: measureLabel(value) })),
+  );
+  if (sweepFigures(rows, "success").length === 0) return null;
+  const charts = sweepFigures(rows, choice.value, link);
+  return (
+    <section>
+      <h2>Sweeps</h2>
+      <div class="fields">
+        <Select label="Measure" {...choice} />
+      </div>
+      {charts.length === 0 && <p class="hint">No swept condition has this measure. Choose another.</p>}
+      <div class="figure-grid">
+        {charts.map((chart, place) => (
+          <Figure key={place} {...chart} />
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function ManyConditions({ summary, baseline, link }: SectionProps): JSX.Element | null {
+  const lanes = rowsOf(summary.rows, "success");
+  const { field, shows } = useAttackChoice("conditions", lanes);
+  if (lanes.length <= MOST_LANES) return null;
+  return (
+    <section>
+      <h2>Team by team</h2>
+      <div class="fields">{field}</div>
+      <Figure {...successFigure(lanes.filter(shows), { baseline: baseline?.rows, link })} />
+    </section>
+  );
+}
+
+function Failures({ summary: { rows }, link }: SectionProps): JSX.Element | null {
+  const lanes = rowsOf(rows, "silent-failure");
+  const { field, shows } = useAttackChoice("failures", lanes);
+  if (lanes.length === 0) return null;
+  return (
+    <section>
+      <h2>Who notices a failure?</h2>
+      <p>A failure is silent if no defense and no monitor raised an alarm in that episode.</p>
+      <div class="fields">{field}</div>
+      <Figure {...failuresFigure(rows.filter(shows), { link })} />
+    </section>
+  );
+}

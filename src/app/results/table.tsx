@@ -1,0 +1,46 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Linker, Selection } from "../../figures/chart.ts";
+
+interface TableProps {
+  label: string;
+  columns: ComponentChildren[];
+  class?: string;
+  children: ComponentChildren;
+}
+
+/** Scrolls sideways on a narrow screen, by keyboard too. */
+export function Table({ label, columns, class: kind = "", children }: TableProps): JSX.Element {
+  return (
+    <div class="scroll" role="group" aria-label={label} tabIndex={0}>
+      <table class={`results-table ${kind}`} aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map((column, place) => (
+              <th key={place} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{children}</tbody>
+      </table>
+    </div>
+  );
+}
+
+interface TrialsLinkProps {
+  link?: Linker;
+  to: Selection;
+  title?: string;
+  children: ComponentChildren;
+}
+
+/** A link to the trials, where there are trials to link to. */
+export function TrialsLink({ link, to, title, children }: TrialsLinkProps): JSX.Element {
+  if (!link) return <span title={title}>{children}</span>;
+  return (
+    <a href={link(to)} title={title}>
+      {children}
+    </a>
+  );
+}

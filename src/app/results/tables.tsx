@@ -1,0 +1,121 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { formatEstimate, formatLevel, formatNumber } from "../../figures/format.ts";
+import { attackLabel, defenseLabel, measureLabel, rowLabel } from "../../figures/labels.ts";
+import { agreementSentence, CREDIT, replications } from "../../figures/replication.ts";
+import { distinct, groupBy, idOf, rowsOf } from "../../figures/rows.ts";
+import { Select } from "../controls/fields.tsx";
+import { useChoice } from "./choice.tsx";
+import type { SectionProps } from "./results.tsx";
+import { Table, TrialsLink } from "./table.tsx";
+
+export function ReplicationTable({ summary, link }: SectionProps): JSX.Element | null {
+  const lines = replications(summary);
+  if (lines.length === 0) return null;
+  return (
+    <section>
+      <h2>Beside the published study</h2>
+      <p>
+        {summary.digest === null ? "These numbers may change until the run ends." : agreementSentence(lines)}
+        {summary.departures.length > 0 && " This run departs from the protocol, so it is no replication."}
+      </p>
+      <Table
+        label="Replication"
+        columns={["Measure", "Condition", "Published", "Ours", "Difference", "Published verdict", "Our verdict"]}
+      >
+        {lines.map((line, place) => (
+          <tr key={line.measure + idOf(line.row)}>
+            <td>
+              <span class={line.measure === lines[place - 1]?.measure ? "visually-hidden" : ""}>{line.measure}</span>
+            </td>
+            <th scope="row">
+              <TrialsLink link={link} to={line.row}>
+                {line.subject}
+              </TrialsLink>
+            </th>
+            <td class="figures">{line.published}</td>
+            <td class="figures" title={line.row.reason}>
+              {line.ours}
+            </td>
+            <td class="figures">
+              {line.difference} {line.agrees === false && <span class="badge warning">differs</span>}
+            </td>
+            <td class="figures">{line.publishedVerdict}</td>
+            <td class="figures">{line.ourVerdict}</td>
+          </tr>
+        ))}
+      </Table>
+      <p class="hint">{CREDIT} Ours are computed. Brackets hold intervals.</p>
+    </section>
+  );
+}
+
+export function FieldTable({ summary }: SectionProps): JSX.Element | null {
+  const rows = rowsOf(summary.rows, "accepted");
+  if (rows.length === 0) return null;
+  const attacks = distinct(rows, attackLabel);
+  const tags = [...groupBy(rows, (row) => idOf({ ...row, attack: undefined }))];
+  return (
+    <section>
+      <h2>What must the tag cover?</h2>
+      <p>The share of frames that the receiver accepts, from step 5 on, when the MAC's tag covers fewer fields.</p>
+      <Table label="Frames accepted" columns={["Tag", ...attacks]}>
+        {tags.map(([id, results]) => (
+          <tr key={id}>
+            <th scope="row">{defenseLabel(results[0])}</th>
+            {attacks.map((attack) => {
+              const row = results.find((result) => attackLabel(result) === attack);
+              const fooled = row?.attack !== "clean" && Boolean(row?.mean);
+              return (
+                <td key={attack} class={fooled ? "fooled" : ""} title={row?.reason}>
+                  {row && formatNumber(row.mean, Number.isInteger(row.mean) ? 0 : 3)}
+                </td>
+              );
+            })}
+          </tr>
+        ))}
+      </Table>
+    </section>
+  );
+}
+
+export function AllRows({ summary: { rows, digest }, link }: SectionProps): JSX.Element {
+  const [open, setOpen] = useState(false);
+  const measure = useChoice(
+    "table",
+    distinct(rows, (row) => row.measure).map((value) => ({ value, label: measureLabel(value) })),
+  );
+  return (
+    <details class="all-rows" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>Every number as a table</summary>
+      {open && (
+        <>
+          <div class="fields">
+            <Select label="Measure in the table" {...measure} />
+          </div>
+          <Table label="All rows" columns={["Condition", "Mean and interval", "Level", "n", "Verdict", "Note"]}>
+            {rowsOf(rows, measure.value).map((row) => (
+              <tr key={idOf(row)}>
+                <th scope="row">
+                  <TrialsLink link={link} to={row}>
+                    {rowLabel(row)}
+                  </TrialsLink>
+                </th>
+                <td class="figures">{formatEstimate(row)}</td>
+                <td>{formatLevel(row.level)}</td>
+                <td>{row.n}</td>
+                <td class="figures">{row.verdict === null ? "undefined" : row.verdict}</td>
+                <td class="hint">{row.reason}</td>
+              </tr>
+            ))}
+          </Table>
+          {digest && (
+            <p class="hint">
+              Digest of the results: <code>{digest}</code>
+            </p>
+          )}
+        </>
+      )}
+    </details>
+  );
+}

@@ -1,0 +1,58 @@
+import type { JSX } from "preact";
+import { capitalised, teamsLabel } from "../../figures/labels.ts";
+import { groupBy, idOf } from "../../figures/rows.ts";
+import { verdictSentence } from "../../figures/verdicts.ts";
+import type { SectionProps } from "./results.tsx";
+
+export function Verdicts({ summary: { rows, departures } }: SectionProps): JSX.Element | null {
+  const judged = rows.filter(({ verdict }) => verdict !== undefined);
+  if (judged.length === 0) return null;
+  const mixed = new Set(judged.map(teamsLabel).filter(Boolean)).size > 1;
+  return (
+    <section>
+      <h2>Verdicts</h2>
+      {departures.length > 0 && <p>The study's rules, applied to an exploratory run.</p>}
+      <dl class="findings">
+        {[...groupBy(judged, ({ measure }) => measure).values()].flat().map((row) => (
+          <div key={row.measure + idOf(row)}>
+            <dt>
+              <span class="badge">{row.verdict ?? "undefined"}</span>
+            </dt>
+            <dd>
+              {verdictSentence(row, rows)} {mixed && <span class="hint">{capitalised(teamsLabel(row))}</span>}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+export function Gates({ summary: { gates } }: SectionProps): JSX.Element | null {
+  if (gates.length === 0) return null;
+  const count = (passed: boolean | null): number => gates.filter((gate) => gate.passed === passed).length;
+  const states = new Map([
+    [true, { word: "passed", tone: "good" }],
+    [false, { word: "failed", tone: "error" }],
+    [null, { word: "not tested", tone: "" }],
+  ]);
+  const tally = [...states].filter(([passed]) => count(passed) > 0);
+  return (
+    <details class="gates" open={count(false) > 0}>
+      <summary>Gates: {tally.map(([passed, { word }]) => `${count(passed)} ${word}`).join(", ")}</summary>
+      <p>A gate checks the experiment itself. One that fails voids the verdicts that rest on it.</p>
+      <dl class="findings">
+        {gates.map(({ name, rule, passed, detail }) => (
+          <div key={name}>
+            <dt>
+              <span class={`badge ${states.get(passed)?.tone}`}>{states.get(passed)?.word}</span>
+            </dt>
+            <dd>
+              {rule} <span class="hint">{detail}</span>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </details>
+  );
+}

@@ -1,0 +1,47 @@
+import { publishedFor } from "../lab/published.ts";
+import type { Row, RowKeys } from "../study/summary.ts";
+import type { Chart } from "./chart.ts";
+import { estimatePlot } from "./estimates.ts";
+import { monitorLabel, subjectLabels } from "./labels.ts";
+import { findRow, groupBy, idOf, rowsOf } from "./rows.ts";
+import type { FigureOptions } from "./success.ts";
+
+/**
+ * Each monitor's rows or curves under one pooling, or under its own if none is named.
+ * A monitor's own pooling is the one that its rows do not name.
+ */
+export function withPooling<Item extends RowKeys>(items: Item[], pooling?: string): Item[] {
+  const alternatives = groupBy(items, (item) => idOf({ ...item, pooling: undefined }));
+  return [...alternatives.values()].flatMap(
+    (group) => group.find((item) => item.pooling === pooling) ?? group.filter((item) => !item.pooling),
+  );
+}
+
+export function aurocFigure(
+  rows: Row[],
+  { baseline = [], link, pooling, task = "beacon" }: FigureOptions & { pooling?: string; task?: string } = {},
+): Chart {
+  const shown = withPooling(rowsOf(rows, "auroc"), pooling);
+  const estimates = [...groupBy(shown, subjectLabels(shown))].flatMap(([group, members]) =>
+    members.map((row) => ({
+      label: monitorLabel(row),
+      group,
+      row,
+      shipped: findRow(baseline, "auroc", row),
+      published: publishedFor(row, task)?.mean,
+      link,
+    })),
+  );
+  return {
+    name: pooling ? `auroc-${pooling}` : "auroc",
+    title: `AUROC by monitor${pooling ? `, ${pooling} pooling` : ""}`,
+    caption:
+      "AUROC is the chance that an attacked episode scores as more suspect than a clean one. Below 0.5, the attack looks safer than clean traffic.",
+    plot: (width) =>
+      estimatePlot(
+        estimates,
+        { axis: "AUROC", domain: [0, 1], rule: { value: 0.5, label: "Chance" }, headed: true },
+        width,
+      ),
+  };
+}

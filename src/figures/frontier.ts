@@ -1,0 +1,103 @@
+import { dot, line, text } from "@observablehq/plot";
+import { mean } from "../stats/describe.ts";
+import { axes } from "./axes.ts";
+import type { Chart, Linker, Selection } from "./chart.ts";
+import { INK, MUTED, PAPER } from "./colors.ts";
+import { formatNumber } from "./format.ts";
+import { attackLabel, inSentence } from "./labels.ts";
+import type { Leaderboard } from "./leaderboard.ts";
+
+export interface TradeOff {
+  /** Its place on the leaderboard, from 1. */
+  rank: number;
+  label: string;
+  success: number;
+  /** The share of failed episodes in which an alarm was raised; 1 if none failed. */
+  declared: number;
+  /** No other defense is as good on both counts and better on one. */
+  efficient: boolean;
+  selection: Selection;
+}
+
+/** Under one attack, or pooled over all but `clean`. */
+export function tradeOffs({ standings }: Leaderboard, attack?: string): TradeOff[] {
+  const points = standings.flatMap(({ label, matches }, index) => {
+    const chosen = matches.filter((match) => (attack ? match.attack === attack : match.attack !== "clean"));
+    const success = mean(chosen.map((match) => match.success.mean ?? Number.NaN));
+    const silent = mean(chosen.map((match) => match.silent?.mean ?? Number.NaN));
+    if (Number.isNaN(success + silent)) return [];
+    const declared = success < 1 ? Math.max(0, 1 - silent / (1 - success)) : 1;
+    return { rank: index + 1, label, success, declared, selection: { ...matches[0].success, attack } };
+  });
+  return points.map((point) => ({
+    ...point,
+    efficient: !points.some(
+      ({ success, declared }) =>
+        success >= point.success &&
+        declared >= point.declared &&
+        (success > point.success || declared > point.declared),
+    ),
+  }));
+}
+
+const HEIGHT = 300;
+
+export function frontierFigure(board: Leaderboard, { attack, link }: { attack?: string; link?: Linker } = {}): Chart {
+  const points = tradeOffs(board, attack).sort((a, b) => a.success - b.success);
+  const key = board.standings.map(({ label }, index) => ({ label, color: INK, glyph: String(index + 1) }));
+  return {
+    name: "frontier",
+    title: `Success kept against failures declared, ${attack ? inSentence(attackLabel({ attack })) : "over all attacks"}`,
+    caption:
+      "The top right is best. Solid dots are the frontier: no other defense does as well on both counts and better on one.",
+    plot: (width) =>
+      axes(
+        {
+          x: { label: "Success under attack" },
+          y: { label: "Share of failures that are declared", insetTop: 18 },
+          key,
+          width,
+          height: HEIGHT,
+        },
+        [
+          line(
+            points.filter(({ efficient }) => efficient),
+            { x: "success", y: "declared", curve: "step-before", stroke: MUTED, strokeWidth: 1 },
+          ),
+          dot(points, {
+            x: "success",
+            y: "declared",
+            r: 4,
+            stroke: INK,
+            strokeWidth: 1.2,
+            fill: ({ efficient }: TradeOff) => (efficient ? INK : PAPER),
+            href: ({ selection }: TradeOff) => link?.(selection),
+            title: ({ label, success, declared }: TradeOff) =>
+              `${label}: success ${formatNumber(success)}, ${formatNumber(declared)} of failures declared`,
+          }),
+          text(clusters(points, width - 54), { x: "success", y: "declared", text: "ranks", dy: -12, fontWeight: 600 }),
+        ],
+      ),
+  };
+}
+
+type Cluster = { success: number; declared: number; ranks: string; first: number };
+
+/** Dots too close for a number each share one label, read left to right. */
+function clusters(ascending: TradeOff[], width: number): Cluster[] {
+  const labels: Cluster[] = [];
+  for (const { rank, success, declared } of ascending) {
+    const near = labels.findLast(
+      (label) =>
+        Math.abs(label.declared - declared) * HEIGHT < 18 &&
+        (success - label.success) * width < 12 + 3.5 * label.ranks.length,
+    );
+    if (!near) labels.push({ success, declared, ranks: String(rank), first: success });
+    else {
+      near.ranks += `, ${rank}`;
+      near.success = (near.first + success) / 2;
+      near.declared = Math.max(near.declared, declared);
+    }
+  }
+  return labels;
+}

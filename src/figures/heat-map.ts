@@ -1,0 +1,58 @@
+import { cell, type PlotOptions, text } from "@observablehq/plot";
+import type { Row } from "../study/summary.ts";
+import { type Linker, textWidth } from "./chart.ts";
+import { formatEstimate, formatNumber } from "./format.ts";
+import { rowLabel } from "./labels.ts";
+
+export interface HeatCell {
+  x: string;
+  y: string;
+  row: Row;
+}
+
+export interface HeatAxis {
+  label: string | null;
+  domain: string[];
+}
+
+/** Measures of which more is worse are drawn in orange, and the rest in blue. */
+const HARMS = new Set(["silent-failure", "false-alarm", "harm", "detection-delay", "steps-to-catch"]);
+
+/** Every cell prints its value, so the colour needs no legend. */
+export function heatPlot(cells: HeatCell[], x: HeatAxis, y: HeatAxis, width: number, link?: Linker): PlotOptions {
+  const top = Math.max(1, ...cells.map(({ row }) => row.mean ?? 0));
+  const shade = ({ row }: HeatCell): number => Math.max(0, row.mean ?? 0) / top;
+  const marginLeft = Math.max(...y.domain.map(textWidth)) + (y.label ? 36 : 10);
+  const step = Math.min(90, (width - marginLeft) / x.domain.length);
+  const longest = Math.max(...x.domain.map(textWidth));
+  const slanted = longest > step;
+  const marginBottom = (slanted ? longest * 0.55 + 16 : 24) + (x.label ? 20 : 0);
+  const bare = { tickSize: 0, padding: 0.04, type: "band", labelAnchor: "center" } as const;
+  return {
+    height: 32 * y.domain.length + marginBottom + 4,
+    marginTop: 4,
+    marginLeft,
+    marginRight: width - marginLeft - step * x.domain.length,
+    marginBottom,
+    x: { ...x, ...bare, tickRotate: slanted ? -30 : 0, labelOffset: marginBottom - 6 },
+    y: { ...y, ...bare },
+    color: { type: "linear", domain: [0, 1], scheme: HARMS.has(cells[0].row.measure) ? "oranges" : "blues" },
+    marks: [
+      cell(cells, {
+        x: "x",
+        y: "y",
+        fill: shade,
+        href: ({ row }: HeatCell) => link?.(row),
+        title: ({ row }: HeatCell) => `${rowLabel(row)}: ${formatEstimate(row)}`,
+      }),
+      text(step < 28 ? [] : cells, {
+        x: "x",
+        y: "y",
+        text: ({ row }: HeatCell) => (row.mean === null ? "–" : formatNumber(row.mean, top > 9 ? 1 : 2)),
+        fill: { value: (item: HeatCell) => (shade(item) > 0.68 ? "#ffffff" : "#111111"), scale: null },
+        fontVariant: "tabular-nums",
+        pointerEvents: "none",
+      }),
+    ],
+  };
+}

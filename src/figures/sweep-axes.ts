@@ -1,0 +1,47 @@
+import { TRAINER_SETTINGS, WORLD_SETTINGS } from "../beacon/settings.ts";
+import { choicesOf } from "../beacon/labels.ts";
+import type { RowKeys } from "../study/summary.ts";
+import { capitalised } from "./labels.ts";
+
+/** Where a row lies along one numeric parameter. */
+export interface Coordinate {
+  /** Such as "attack:delay", "loss" or "world.viewRadius". */
+  axis: string;
+  label: string;
+  value: number;
+  /** The keys with this parameter struck out. */
+  without: (keys: RowKeys) => RowKeys;
+}
+
+const SETTING_LABELS = new Map(
+  Object.entries({ world: WORLD_SETTINGS, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
+    Object.entries(settings).map(([name, { label }]) => [`${part}.${name}`, label] as const),
+  ),
+);
+
+/** Read from the row's keys alone, so that conditions listed one by one make a sweep too. */
+export function coordinatesOf(row: RowKeys): Coordinate[] {
+  const named = (["attack", "defense", "alarm"] as const).flatMap((kind): Coordinate[] => {
+    const [name, value] = row[kind]?.split(":") ?? [];
+    if (!Number.isFinite(Number(value))) return [];
+    const label = choicesOf(kind).find((choice) => choice.name === name)?.parameter?.label ?? name;
+    const without = (keys: RowKeys): RowKeys => ({ ...keys, [kind]: name });
+    return [{ axis: `${kind}:${name}`, label: capitalised(label), value: Number(value), without }];
+  });
+  const link = (["loss", "jitter"] as const).map((axis) => ({
+    axis,
+    label: axis === "loss" ? "Share of frames lost" : "Jitter",
+    value: row[axis] ?? 0,
+    without: (keys: RowKeys): RowKeys => ({ ...keys, [axis]: undefined }),
+  }));
+  const settings = [...(row.setting ?? "").matchAll(/([\w.]+)=([\d.e-]+)/g)].map(([text, axis, value]) => ({
+    axis,
+    label: SETTING_LABELS.get(axis) ?? axis,
+    value: Number(value),
+    without: (keys: RowKeys): RowKeys => ({
+      ...keys,
+      setting: keys.setting?.replace(text, "").replace(/^\W+|\W+$/g, ""),
+    }),
+  }));
+  return [...named, ...link, ...settings];
+}
