@@ -1,0 +1,40 @@
+import type { Plan } from "../lab/tasks.ts";
+import type { Summary } from "../study/summary.ts";
+import { decodeLink, encodeWith, type Linked } from "./link.ts";
+
+/**
+ * The first thing that a link shows and its plan does not give, or null if there is none.
+ * The digest alone would not do: anyone can put a true digest beside false numbers.
+ */
+export function firstDifference({ summary: claimed, detail }: Linked, recomputed: Summary<Plan>): string | null {
+  if (claimed.digest !== recomputed.digest) return "its digest is not the digest of its plan's results";
+  // Through a link of its own, so that both sides are rounded alike.
+  const payload = encodeWith(recomputed, detail);
+  if (!payload) return "it leaves out results of its plan";
+  const actual = decodeLink(payload).summary;
+
+  const place = actual.rows.findIndex((row, index) => differ(row, claimed.rows[index]));
+  if (place >= 0) {
+    const [ours, theirs] = [actual.rows[place], claimed.rows.at(place)];
+    const subject = [ours.training, ours.attack, ours.defense, ours.monitor].filter(Boolean).join(", ");
+    const field = Object.entries({ ...theirs, ...ours }).find(([name]) =>
+      differ(Reflect.get(ours, name), theirs && Reflect.get(theirs, name)),
+    )?.[0] as keyof typeof ours;
+    const shown = (value: unknown): string => JSON.stringify(value) ?? "nothing";
+    return `for ${ours.measure} (${subject}) it gives ${shown(theirs?.[field])} as “${field}”, where the result is ${shown(ours[field])}`;
+  }
+  const parts = {
+    rows: "it has rows that its plan does not give",
+    gates: "its gates differ",
+    departures: "its departures from the protocol differ",
+    scoreCurves: "its ROC curves or score distributions differ",
+    trainingCurves: "its training curves differ",
+  } as const;
+  const part = (Object.keys(parts) as (keyof typeof parts)[]).find((name) => differ(actual[name], claimed[name]));
+  return part ? parts[part] : null;
+}
+
+/** Decoding gives fields in one order, so equal values have equal JSON. */
+function differ(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) !== JSON.stringify(b);
+}

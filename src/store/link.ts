@@ -1,0 +1,51 @@
+import { type Plan, parsePlan } from "../lab/tasks.ts";
+import { InputError, messageOf } from "../stats/input-error.ts";
+import type { Summary } from "../study/summary.ts";
+import { fromColumns, toColumns } from "./link-columns.ts";
+import { damaged, seal, unseal } from "./link-envelope.ts";
+import { DETAILS, type Detail, linkHeader } from "./link-schema.ts";
+
+/** What a link claims. Its numbers are rounded to the digits that the page shows. */
+export interface Linked {
+  summary: Summary<Plan>;
+  detail: Detail;
+}
+
+/** Payloads that keep a whole address under 2,000 and 16,000 characters. */
+const SHORT = 1850;
+const LONG = 15_850;
+
+/** The payload of a results link, as full as its length allows. */
+export function encodeLink(summary: Summary<Plan>): string {
+  if (summary.digest === null) throw new InputError("Only a finished run can be shared as a link.");
+  const [all, figures, means] = DETAILS.map((detail) => encodeWith(summary, detail));
+  const within = (most: number): string | null | undefined => [all, figures].find((text) => text && text.length <= most);
+  const payload = within(SHORT) ?? within(LONG) ?? means;
+  if (!payload) throw new InputError("This run has too many results for a link. Export it as a zip instead.");
+  return payload;
+}
+
+/** Null where the result would be refused as too large. */
+export function encodeWith(summary: Summary<Plan>, detail: Detail): string | null {
+  const { plan, version, engine, digest, departures, gates } = summary;
+  const { tables, columns } = toColumns(summary, detail);
+  const header = { plan, version, engine, digest, departures, gates, detail, ...tables };
+  return linkHeader.safeParse(header).success ? seal(header, columns) : null;
+}
+
+/** Throws an InputError that says what is wrong with the link. It computes nothing. */
+export function decodeLink(payload: string): Linked {
+  const { header, next } = unseal(payload);
+  const parsed = linkHeader.safeParse(header);
+  if (!parsed.success) throw damaged(`it has no valid “${String(parsed.error.issues[0].path[0] ?? "header")}”`);
+  const { plan, detail, ...rest } = parsed.data;
+  return { summary: { format: 1, ...rest, plan: planOf(plan), ...fromColumns(rest, next) }, detail };
+}
+
+function planOf(input: unknown): Plan {
+  try {
+    return parsePlan(input);
+  } catch (error) {
+    throw new InputError(`This link holds a plan that cannot be used here. ${messageOf(error)}`);
+  }
+}
