@@ -1,4 +1,4 @@
-import { labelOf } from "../beacon/labels.ts";
+import { conditionLabel, labelOf } from "../beacon/labels.ts";
 import type { RowKeys } from "../study/summary.ts";
 
 const MEASURES = new Map([
@@ -28,16 +28,12 @@ export function monitorLabel({ monitor }: RowKeys): string {
 }
 
 /** All three of a defense's choices, but for those that are the default. */
-export function defenseLabel({ defense = "none", fallback = "zero", alarm }: RowKeys): string {
-  return join([
-    !(defense === "none" && alarm) && labelOf("defense", defense),
-    fallback !== "zero" && labelOf("fallback", fallback),
-    alarm && labelOf("alarm", alarm),
-  ]);
+export function defenseLabel({ defense, fallback, alarm }: RowKeys): string {
+  return conditionLabel({ defense, fallback, alarm }) || labelOf("defense", "none");
 }
 
 export function linkLabel({ loss, jitter }: RowKeys): string {
-  return join([Boolean(loss) && `loss ${loss}`, Boolean(jitter) && `jitter ${jitter}`]);
+  return conditionLabel({ loss, jitter });
 }
 
 /** Who was tested: the training rule and swept setting, or the two-bit task's channel. */
@@ -45,15 +41,9 @@ export function teamsLabel({ training, setting, channel, variant }: RowKeys): st
   return join([training && `${training} training`, setting, channel && `${channel} channel`, variant]);
 }
 
-/** What they were tested under. */
-export function testLabel(row: RowKeys): string {
-  const defense = defenseLabel(row);
-  return join([attackLabel(row), defense !== defenseLabel({}) && defense, linkLabel(row)]);
-}
-
 /** Everything that a row is about. */
 export function rowLabel(row: RowKeys): string {
-  return join([testLabel(row), monitorLabel(row), row.pooling && `${row.pooling} pooling`, teamsLabel(row)]);
+  return join([conditionLabel(row), monitorLabel(row), row.pooling && `${row.pooling} pooling`, teamsLabel(row)]);
 }
 
 /** Names a row's attack, and its teams only if `rows` differ in them. */
@@ -66,12 +56,8 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** Labels as one phrase: "Stale replay, strict MAC". */
 export function join(parts: (string | false | undefined)[]): string {
-  return parts
-    .filter((part) => typeof part === "string" && part !== "")
-    .map((part, index) => (index > 0 ? inSentence(part as string) : part))
-    .join(", ");
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** Lowers a label's first letter, unless it begins an acronym. */

@@ -1,6 +1,8 @@
 import { mean } from "../stats/describe.ts";
 import type { Row } from "../study/summary.ts";
-import { defenseLabel } from "./labels.ts";
+import type { Chart } from "./chart.ts";
+import { heatPlot } from "./heat-map.ts";
+import { attackLabel, defenseLabel } from "./labels.ts";
 import { distinct, findRow, groupBy, idOf, rowsOf } from "./rows.ts";
 
 /** One defense under one attack. */
@@ -76,4 +78,19 @@ function standingOf(results: Row[], rows: Row[]): Standing {
 function ascending(rows: (Row | undefined)[]): Row[] {
   if (!rows.every((row): row is Row => typeof row?.mean === "number")) return [];
   return rows.toSorted((a, b) => (a.mean ?? 0) - (b.mean ?? 0));
+}
+
+/** One measure of the board as a heat map, for where a table cannot go. */
+export function leaderboardFigure({ attacks, standings }: Leaderboard, measure: "success" | "silent"): Chart {
+  const cells = standings.flatMap(({ label, matches }) =>
+    matches.flatMap(({ [measure]: row }) => (row ? { x: attackLabel(row), y: label, row } : [])),
+  );
+  const x = { label: null, domain: attacks.map((attack) => attackLabel({ attack })) };
+  const y = { label: null, domain: standings.map(({ label }) => label) };
+  return {
+    name: `leaderboard-${measure}`,
+    title: `${measure === "success" ? "Success" : "Silent failures"} of each defense under each attack`,
+    caption: "Each cell is a share of episodes, averaged over teams. Defenses are ranked by their worst case of silent failures.",
+    plot: (width) => heatPlot(cells, x, y, width),
+  };
 }

@@ -1,7 +1,8 @@
+import { conditionLabel } from "../beacon/labels.ts";
 import { published, publishedFor } from "../lab/published.ts";
 import type { Row, Summary } from "../study/summary.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
-import { join, measureLabel, monitorLabel, teamsLabel, testLabel } from "./labels.ts";
+import { join, measureLabel, monitorLabel, teamsLabel } from "./labels.ts";
 import { groupBy } from "./rows.ts";
 
 /** How far our mean may lie from the published one and still count as agreeing. */
@@ -33,7 +34,7 @@ export function replications({ rows, plan }: Pick<Summary, "rows" | "plan">): Re
     return {
       row,
       measure: measureLabel(row.measure),
-      subject: join([testLabel(row), monitorLabel(row), row.training !== "blackout" && teamsLabel(row)]),
+      subject: join([conditionLabel(row), monitorLabel(row), row.training !== "blackout" && teamsLabel(row)]),
       published: formatEstimate({ mean: theirs.mean, low: theirs.low ?? null, high: theirs.high ?? null }),
       ours: formatEstimate(row),
       difference: formatNumber(difference).replace(/^(?=\d)(?!0\.000)/, "+"),

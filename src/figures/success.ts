@@ -1,8 +1,9 @@
+import { conditionLabel } from "../beacon/labels.ts";
 import { publishedFor } from "../lab/published.ts";
 import type { Row } from "../study/summary.ts";
 import type { Chart, Linker } from "./chart.ts";
 import { estimatePlot } from "./estimates.ts";
-import { capitalised, teamsLabel, testLabel } from "./labels.ts";
+import { capitalised, teamsLabel } from "./labels.ts";
 import { findRow, groupBy, rowsOf } from "./rows.ts";
 
 export interface FigureOptions {
@@ -11,11 +12,14 @@ export interface FigureOptions {
   link?: Linker;
 }
 
+/** Past this many conditions, success is best shown a few attacks at a time. */
+export const MOST_LANES = 24;
+
 /** Beacon success for each condition in `rows`. */
 export function successFigure(rows: Row[], { baseline = [], link }: FigureOptions = {}): Chart {
   const shown = [...groupBy(rowsOf(rows, "success"), teamsLabel).values()].flat();
   const estimates = shown.map((row) => ({
-    label: testLabel(row),
+    label: conditionLabel(row),
     group: capitalised(teamsLabel(row)),
     row,
     shipped: findRow(baseline, "success", row),

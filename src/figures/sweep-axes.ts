@@ -30,7 +30,7 @@ export function coordinatesOf(row: RowKeys): Coordinate[] {
   });
   const link = (["loss", "jitter"] as const).map((axis) => ({
     axis,
-    label: axis === "loss" ? "Share of frames lost" : "Jitter",
+    label: axis === "loss" ? "Share of frames lost" : "Share of frames late",
     value: row[axis] ?? 0,
     without: (keys: RowKeys): RowKeys => ({ ...keys, [axis]: undefined }),
   }));

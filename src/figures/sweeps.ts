@@ -112,7 +112,7 @@ function curveFigure(curves: Point[][], link?: Linker): Chart {
   return {
     name: `sweep-${row.measure}`,
     title: `${measureLabel(row.measure)} by ${inSentence(at[0].label)}`,
-    caption: `${capitalised(join([...parts[0].filter(isShared), "means over teams with their intervals as bands"]))}.`,
+    caption: `${capitalised(join(parts[0].filter(isShared)))}. Means over teams, with their intervals as bands.`.replace(/^\. /, ""),
     plot: (width) =>
       axes(
         {

@@ -1,14 +1,17 @@
 import { line } from "@observablehq/plot";
+import type { BeaconPlan } from "../beacon/plan.ts";
 import type { TrainingCurve } from "../study/summary.ts";
 import { axes } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import { seriesColor, seriesDash } from "./colors.ts";
 import { capitalised, teamsLabel } from "./labels.ts";
-import { groupBy } from "./rows.ts";
+import { distinct } from "./rows.ts";
 
-/** `updates` is where training will end, so that the axis stands still while the curves grow. */
-export function trainingFigure(curves: TrainingCurve[], updates = 1): Chart {
-  const groups = [...groupBy(curves, teamsLabel)].sort(([a], [b]) => a.localeCompare(b));
+/** With the plan, the axis and the legend stand still while the curves grow. */
+export function trainingFigure(curves: TrainingCurve[], plan?: Pick<BeaconPlan, "training" | "trainer">): Chart {
+  const rules = distinct([...(plan?.training ?? []), ...curves.map(({ training }) => training)], (rule) => rule);
+  const groups = rules.map((training) => [teamsLabel({ training }), curves.filter((curve) => curve.training === training)] as const);
+  const updates = plan?.trainer.updates ?? 1;
   const last = Math.max(updates, ...curves.map(({ points }) => points.at(-1)?.[0] ?? 0));
   const key = groups.map(([label], index) => ({
     label: capitalised(label),

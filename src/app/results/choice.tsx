@@ -1,9 +1,10 @@
+import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
+import { REPLAYS } from "../../beacon/protocol.ts";
 import { attackLabel } from "../../figures/labels.ts";
 import { distinct } from "../../figures/rows.ts";
 import type { RowKeys } from "../../study/summary.ts";
 import { Select } from "../controls/fields.tsx";
-import { useComputed } from "@preact/signals";
 import { route, setParams } from "../frame/router.ts";
 
 interface Choice {
@@ -23,23 +24,21 @@ export function useChoice(parameter: string, options: Choice["options"]): Choice
   };
 }
 
-const STUDIED = ["stale", "foreign"];
-const FEW_LANES = 12;
-
 /** Narrows a long figure to some of its attacks. `lanes` are the rows that it would draw. */
 export function useAttackChoice(
   parameter: string,
   lanes: RowKeys[],
+  few = 12,
 ): { field: JSX.Element | null; shows: (row: RowKeys) => boolean } {
   const attacks = distinct(lanes, ({ attack }) => attack);
   const choice = useChoice(parameter, [
-    ...(STUDIED.every((attack) => attacks.includes(attack))
-      ? [{ value: STUDIED.join(), label: "Stale and foreign replay" }]
+    ...(REPLAYS.every((attack) => attacks.includes(attack))
+      ? [{ value: REPLAYS.join(), label: "Stale and foreign replay" }]
       : []),
     ...attacks.map((attack) => ({ value: attack, label: attackLabel({ attack }) })),
     { value: "*", label: "All" },
   ]);
-  if (lanes.length <= FEW_LANES || attacks.length < 2) return { field: null, shows: () => true };
+  if (lanes.length <= few || attacks.length < 2) return { field: null, shows: () => true };
   return {
     field: <Select label="Attacks shown" {...choice} />,
     shows: ({ attack = "" }) => choice.value === "*" || choice.value.split(",").includes(attack),

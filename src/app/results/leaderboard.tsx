@@ -9,7 +9,7 @@ import type { Row } from "../../study/summary.ts";
 import { Select } from "../controls/fields.tsx";
 import { useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";
-import type { SectionProps } from "./results.tsx";
+import type { SectionProps } from "./section.ts";
 import { Table, TrialsLink } from "./table.tsx";
 
 export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null {

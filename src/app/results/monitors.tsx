@@ -9,7 +9,7 @@ import type { RowKeys } from "../../study/summary.ts";
 import { Segmented, Select } from "../controls/fields.tsx";
 import { useAttackChoice, useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";
-import type { SectionProps } from "./results.tsx";
+import type { SectionProps } from "./section.ts";
 
 const POOLING_HINTS = new Map<string, string>(
   Object.entries({

@@ -1,8 +1,7 @@
 import type { ComponentType, JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Linker } from "../../figures/chart.ts";
 import { rowsOf } from "../../figures/rows.ts";
-import { successFigure } from "../../figures/success.ts";
+import { MOST_LANES, successFigure } from "../../figures/success.ts";
 import { trainingFigure } from "../../figures/training.ts";
 import type { Plan } from "../../lab/tasks.ts";
 import type { Summary, TrainingCurve } from "../../study/summary.ts";
@@ -11,6 +10,7 @@ import { Notice } from "../controls/notice.tsx";
 import { useAsync } from "../controls/async.tsx";
 import { type TrialSource, trialsHref } from "../inspector/href.ts";
 import { Figure } from "./figure.tsx";
+import type { SectionProps } from "./section.ts";
 import { Standing } from "./standing.tsx";
 import "./results.css";
 
@@ -24,20 +24,12 @@ export interface ResultsProps {
   baseline?: Summary<Plan>;
 }
 
-/** What every part of the results is given. */
-export interface SectionProps extends Pick<ResultsProps, "summary" | "baseline"> {
-  link?: Linker;
-}
-
 type SectionLoader = () => Promise<{ default: ComponentType<SectionProps> }>;
 
 /** A task's own figures, which stand before the sections that all tasks share. */
 const TASK_FIGURES = new Map<string, SectionLoader>([
   // two-bit
 ]);
-
-/** Past this many conditions, success is shown an attack at a time, under the leaderboard and sweeps. */
-export const MOST_LANES = 24;
 
 /** Shows whatever a summary holds, finished or not. */
 export function Results({ summary, live = [], source, baseline }: ResultsProps): JSX.Element {

@@ -2,12 +2,10 @@ import type { Chart } from "../../figures/chart.ts";
 import { standaloneSvg } from "../../figures/standalone.ts";
 import { saveFile } from "../controls/save-file.ts";
 
-/** The same whatever the screen, so that a figure saved on a phone suits a paper. */
-const WIDTH = 760;
 const PNG_SCALE = 3;
 
 export async function saveFigure(chart: Chart, format: "svg" | "png"): Promise<void> {
-  const svg = new Blob([standaloneSvg(chart, WIDTH, document)], { type: "image/svg+xml" });
+  const svg = new Blob([standaloneSvg(chart, document)], { type: "image/svg+xml" });
   saveFile(`${chart.name}.${format}`, format === "svg" ? svg : await rasterise(svg));
 }
 

@@ -2,14 +2,14 @@ import type { JSX } from "preact";
 import { failuresFigure } from "../../figures/failures.ts";
 import { measureLabel } from "../../figures/labels.ts";
 import { distinct, rowsOf } from "../../figures/rows.ts";
-import { successFigure } from "../../figures/success.ts";
+import { MOST_LANES, successFigure } from "../../figures/success.ts";
 import { sweepFigures } from "../../figures/sweeps.ts";
 import { Select } from "../controls/fields.tsx";
 import { useAttackChoice, useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";
 import { Leaderboard } from "./leaderboard.tsx";
 import { Monitors } from "./monitors.tsx";
-import { MOST_LANES, type SectionProps } from "./results.tsx";
+import type { SectionProps } from "./section.ts";
 import { AllRows, FieldTable, ReplicationTable } from "./tables.tsx";
 import { Gates, Verdicts } from "./verdicts.tsx";
 

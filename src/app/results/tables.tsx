@@ -6,7 +6,7 @@ import { agreementSentence, CREDIT, replications } from "../../figures/replicati
 import { distinct, groupBy, idOf, rowsOf } from "../../figures/rows.ts";
 import { Select } from "../controls/fields.tsx";
 import { useChoice } from "./choice.tsx";
-import type { SectionProps } from "./results.tsx";
+import type { SectionProps } from "./section.ts";
 import { Table, TrialsLink } from "./table.tsx";
 
 export function ReplicationTable({ summary, link }: SectionProps): JSX.Element | null {

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { capitalised, teamsLabel } from "../../figures/labels.ts";
 import { groupBy, idOf } from "../../figures/rows.ts";
 import { verdictSentence } from "../../figures/verdicts.ts";
-import type { SectionProps } from "./results.tsx";
+import type { SectionProps } from "./section.ts";
 
 export function Verdicts({ summary: { rows, departures } }: SectionProps): JSX.Element | null {
   const judged = rows.filter(({ verdict }) => verdict !== undefined);

@@ -1,0 +1,84 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { type Plan, unitsOf } from "../../lab/tasks.ts";
+import { sum } from "../../stats/describe.ts";
+import { messageOf } from "../../stats/input-error.ts";
+import { firstDifference, whyUnverifiable } from "../../store/link-check.ts";
+import { decodeLink, type Linked } from "../../store/link.ts";
+import type { Summary } from "../../study/summary.ts";
+import { Notice } from "../controls/notice.tsx";
+import { roughDuration } from "../controls/words.ts";
+import { href, type Route } from "../frame/router.ts";
+import { Verify } from "../runs/verify.tsx";
+import { Results } from "./results.tsx";
+
+export default function LinkView({ params }: Route): JSX.Element {
+  const payload = params.get("d") ?? "";
+  const opened = useMemo(() => {
+    try {
+      return decodeLink(payload);
+    } catch (error) {
+      return messageOf(error);
+    }
+  }, [payload]);
+  if (typeof opened !== "string") return <SharedResults key={payload} linked={opened} payload={payload} />;
+  return (
+    <>
+      <h1>Shared results</h1>
+      <Notice kind="error">{opened}</Notice>
+      <p>
+        Meanwhile, you can <a href={href("")}>run a condition of your own</a>.
+      </p>
+    </>
+  );
+}
+
+function SharedResults({ linked, payload }: { linked: Linked; payload: string }): JSX.Element {
+  const { summary, detail } = linked;
+  const [verified, setVerified] = useState<{ summary: Summary<Plan>; matches: boolean }>();
+  const obstacle = whyUnverifiable(summary);
+  const seconds = useMemo(() => sum(unitsOf(summary.plan).map(({ cost }) => cost)), [summary]);
+  const [tone, state] = !verified ? ["warning", "Unverified"] : verified.matches ? ["good", "Verified"] : ["error", "Failed verification"];
+
+  return (
+    <>
+      <h1>
+        Shared results <span class={`badge ${tone}`}>{state}</span>
+      </h1>
+      <p class="lede">
+        {verified?.matches
+          ? "These numbers were computed again on this machine, and they are the link's."
+          : "These numbers came with the link, and anyone can write a link."}
+      </p>
+      {obstacle ? (
+        <Notice kind="warning">This link cannot be verified: {obstacle}.</Notice>
+      ) : (
+        <div class="row">
+          <Verify
+            plan={summary.plan}
+            digest={summary.digest ?? ""}
+            differs={(recomputed) => firstDifference(linked, recomputed)}
+            onVerified={(recomputed) => setVerified({ summary: recomputed, matches: !firstDifference(linked, recomputed) })}
+          />
+          {!verified && (
+            <span class="hint">
+              Computes the plan again here, in {roughDuration(seconds)} of one core's work, and compares every number.
+              {summary.plan.task === "two-bit" && " It downloads the plan's language models first."}
+            </span>
+          )}
+        </div>
+      )}
+      <details class="link-plan">
+        <summary>The plan</summary>
+        <pre tabIndex={0}>{JSON.stringify(summary.plan, null, 2)}</pre>
+      </details>
+      {detail !== "all" && !verified?.matches && (
+        <p class="hint">
+          To stay short, this link leaves out {detail === "means" ? "the" : "some"} values of single teams. Every mean,
+          interval and verdict is in it.
+        </p>
+      )}
+      <Results summary={verified?.matches ? verified.summary : summary} source={{ link: payload }} />
+    </>
+  );
+}

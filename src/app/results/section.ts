@@ -1,0 +1,22 @@
+import type { Linker } from "../../figures/chart.ts";
+import type { Plan } from "../../lab/tasks.ts";
+import type { Summary } from "../../study/summary.ts";
+
+/** What every part of the results is given. */
+export interface SectionProps {
+  summary: Summary<Plan>;
+  baseline?: Summary<Plan>;
+  link?: Linker;
+}
+
+/** The URL parameters that hold the results' switches. A shared link keeps them. */
+export const VIEW_PARAMETERS = [
+  "frontier",
+  "swept",
+  "conditions",
+  "pooling",
+  "detected",
+  "scores",
+  "failures",
+  "table",
+] as const;
