@@ -6,7 +6,9 @@ import { runnerImport } from "vite";
 const folders = process.argv.slice(2).map((folder) => resolve(process.env.INIT_CWD ?? ".", folder));
 const empty = folders.find((folder) => !existsSync(join(folder, "summary.json")));
 if (folders.length === 0 || empty) {
-  console.error(empty ? `${empty} holds no summary.json.` : "Name a run's folder: npm run figures -- results/study");
+  console.error(
+    empty ? `${empty} holds no summary.json.` : "Name a run's folder: npm run figures -- results/study",
+  );
   process.exit(1);
 }
 

@@ -20,7 +20,14 @@ export function axes({ x, y, key, width, height = 230 }: Axes, marks: Markish[])
     marginBottom: 44,
     marginLeft: 38,
     marginRight: 16,
-    x: { domain: [0, 1], ticks: width / 90, labelAnchor: "center", labelArrow: "none", labelOffset: 38, ...x },
+    x: {
+      domain: [0, 1],
+      ticks: width / 90,
+      labelAnchor: "center",
+      labelArrow: "none",
+      labelOffset: 38,
+      ...x,
+    },
     y: { domain: [0, 1], ticks: 5, grid: true, ...y, label: null },
     marks: [text([y.label], { frameAnchor: "top-left", dx: -38, dy: -24 }), marks, legend.marks],
   };

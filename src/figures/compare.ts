@@ -56,9 +56,12 @@ export function pairedDifferences([first, ...others]: ComparedRun[]): Estimate[]
       return (repeated.length > 0 ? repeated : rows).flatMap((row) => {
         const reference = counterpart(row, first.rows);
         if (!reference) return [];
-        const group = idOf(row) === idOf(reference) ? rowLabel(row) : `${rowLabel(row)} minus ${rowLabel(reference)}`;
+        const group =
+          idOf(row) === idOf(reference) ? rowLabel(row) : `${rowLabel(row)} minus ${rowLabel(reference)}`;
         const difference = pairedDifference(row, reference);
-        return difference.n > 0 ? { label: `${name} (${difference.n} paired)`, group, row: difference, link } : [];
+        return difference.n > 0
+          ? { label: `${name} (${difference.n} paired)`, group, row: difference, link }
+          : [];
       });
     });
   return byGroup(pairs);
@@ -69,12 +72,17 @@ function byGroup(estimates: Estimate[]): Estimate[] {
 }
 
 function valuesOf(estimates: Estimate[]): number[] {
-  return estimates.flatMap(({ row }) => [Math.min(row.mean ?? 0, ...row.perTeam), Math.max(row.mean ?? 0, ...row.perTeam)]);
+  return estimates.flatMap(({ row }) => [
+    Math.min(row.mean ?? 0, ...row.perTeam),
+    Math.max(row.mean ?? 0, ...row.perTeam),
+  ]);
 }
 
 export function comparisonFigure(runs: ComparedRun[], measure: string): Chart {
   const estimates = byGroup(
-    runs.flatMap(({ name, rows, link }) => rows.map((row) => ({ label: name, group: capitalised(rowLabel(row)), row, link }))),
+    runs.flatMap(({ name, rows, link }) =>
+      rows.map((row) => ({ label: name, group: capitalised(rowLabel(row)), row, link })),
+    ),
   );
   const values = valuesOf(estimates);
   const domain: [number, number] = [Math.min(0, ...values), Math.max(1, ...values)];
@@ -93,8 +101,13 @@ export function differenceFigure(differences: Estimate[], measure: string, refer
   return {
     name: `compare-${measure}-paired`,
     title: `Paired differences from “${reference}”`,
-    caption: "Each coloured mark is one seed that both runs share. Under them is the mean difference with its 95% t interval.",
+    caption:
+      "Each coloured mark is one seed that both runs share. Under them is the mean difference with its 95% t interval.",
     plot: (width) =>
-      estimatePlot(differences, { axis: `${measureLabel(measure)}: difference`, domain: [-reach, reach], rule, headed: true }, width),
+      estimatePlot(
+        differences,
+        { axis: `${measureLabel(measure)}: difference`, domain: [-reach, reach], rule, headed: true },
+        width,
+      ),
   };
 }

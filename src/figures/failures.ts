@@ -14,7 +14,8 @@ export function failuresFigure(rows: Row[], { link }: FigureOptions = {}): Chart
   const lanes = [...groupBy(shown, subjectLabels(shown))].flatMap(([group, members]) =>
     members.map((row) => {
       const condition = { ...row, monitor: undefined };
-      const success = (findRow(rows, "success", condition) ?? findRow(rows, "accuracy", condition))?.mean ?? null;
+      const success =
+        (findRow(rows, "success", condition) ?? findRow(rows, "accuracy", condition))?.mean ?? null;
       const failed = success === null ? null : 1 - success;
       return {
         label: join([row.monitor ? `Monitor: ${monitorLabel(row)}` : defenseLabel(row), linkLabel(row)]),
@@ -22,7 +23,10 @@ export function failuresFigure(rows: Row[], { link }: FigureOptions = {}): Chart
         value: `${formatNumber(row.mean)} of ${formatNumber(failed)}`,
         href: link?.(row),
         color: attackColor(row.attack ?? ""),
-        ...{ silent: row.mean, low: row.low, high: row.high, failed },
+        silent: row.mean,
+        low: row.low,
+        high: row.high,
+        failed,
       };
     }),
   );

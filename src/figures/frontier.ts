@@ -42,7 +42,10 @@ export function tradeOffs({ standings }: Leaderboard, attack?: string): TradeOff
 
 const HEIGHT = 300;
 
-export function frontierFigure(board: Leaderboard, { attack, link }: { attack?: string; link?: Linker } = {}): Chart {
+export function frontierFigure(
+  board: Leaderboard,
+  { attack, link }: { attack?: string; link?: Linker } = {},
+): Chart {
   const points = tradeOffs(board, attack).sort((a, b) => a.success - b.success);
   const key = board.standings.map(({ label }, index) => ({ label, color: INK, glyph: String(index + 1) }));
   return {
@@ -75,7 +78,13 @@ export function frontierFigure(board: Leaderboard, { attack, link }: { attack?: 
             title: ({ label, success, declared }: TradeOff) =>
               `${label}: success ${formatNumber(success)}, ${formatNumber(declared)} of failures declared`,
           }),
-          text(clusters(points, width - 54), { x: "success", y: "declared", text: "ranks", dy: -12, fontWeight: 600 }),
+          text(clusters(points, width - 54), {
+            x: "success",
+            y: "declared",
+            text: "ranks",
+            dy: -12,
+            fontWeight: 600,
+          }),
         ],
       ),
   };

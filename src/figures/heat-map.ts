@@ -19,7 +19,13 @@ export interface HeatAxis {
 const HARMS = new Set(["silent-failure", "false-alarm", "harm", "detection-delay", "steps-to-catch"]);
 
 /** Every cell prints its value, so the colour needs no legend. */
-export function heatPlot(cells: HeatCell[], x: HeatAxis, y: HeatAxis, width: number, link?: Linker): PlotOptions {
+export function heatPlot(
+  cells: HeatCell[],
+  x: HeatAxis,
+  y: HeatAxis,
+  width: number,
+  link?: Linker,
+): PlotOptions {
   const top = Math.max(1, ...cells.map(({ row }) => row.mean ?? 0));
   const shade = ({ row }: HeatCell): number => Math.max(0, row.mean ?? 0) / top;
   const marginLeft = Math.max(...y.domain.map(textWidth)) + (y.label ? 36 : 10);

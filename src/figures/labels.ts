@@ -1,4 +1,5 @@
 import { conditionLabel, labelOf } from "../beacon/labels.ts";
+import { armLabel, scoresOf } from "../language/labels.ts";
 import type { RowKeys } from "../study/summary.ts";
 
 const MEASURES = new Map([
@@ -23,8 +24,10 @@ export function attackLabel({ attack }: RowKeys): string {
   return attack === undefined ? "" : labelOf("attack", attack);
 }
 
-export function monitorLabel({ monitor }: RowKeys): string {
-  return monitor === undefined ? "" : labelOf("monitor", monitor);
+export function monitorLabel({ monitor, channel }: RowKeys): string {
+  if (monitor === undefined) return "";
+  const score = channel && scoresOf("hint").find(({ name }) => name === monitor);
+  return score ? score.label : labelOf("monitor", monitor);
 }
 
 /** All three of a defense's choices, but for those that are the default. */
@@ -38,12 +41,17 @@ export function linkLabel({ loss, jitter }: RowKeys): string {
 
 /** Who was tested: the training rule and swept setting, or the two-bit task's channel. */
 export function teamsLabel({ training, setting, channel, variant }: RowKeys): string {
-  return join([training && `${training} training`, setting, channel && `${channel} channel`, variant]);
+  return join([training && `${training} training`, setting, channel && armLabel({ channel, variant })]);
 }
 
 /** Everything that a row is about. */
 export function rowLabel(row: RowKeys): string {
-  return join([conditionLabel(row), monitorLabel(row), row.pooling && `${row.pooling} pooling`, teamsLabel(row)]);
+  return join([
+    conditionLabel(row),
+    monitorLabel(row),
+    row.pooling && `${row.pooling} pooling`,
+    teamsLabel(row),
+  ]);
 }
 
 /** Names a row's attack, and its teams only if `rows` differ in them. */

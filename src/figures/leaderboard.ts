@@ -43,13 +43,21 @@ export function leaderboardOf(rows: Row[]): Leaderboard | undefined {
   );
   const grids = distinct(entrants, (results) => JSON.stringify([...results.keys()]))
     .map((names) => JSON.parse(names) as string[])
-    .map((attacks) => ({ attacks, members: entrants.filter((met) => attacks.every((name) => met.has(name))) }))
+    .map((attacks) => ({
+      attacks,
+      members: entrants.filter((met) => attacks.every((name) => met.has(name))),
+    }))
     .filter(({ attacks, members }) => members.length >= LEAST_DEFENSES && attacks.length > 1)
     .sort((a, b) => b.attacks.length * b.members.length - a.attacks.length * a.members.length);
   if (grids.length === 0) return undefined;
 
   const [{ attacks, members }] = grids;
-  const standings = members.map((results) => standingOf(attacks.map((name) => results.get(name) as Row), rows));
+  const standings = members.map((results) =>
+    standingOf(
+      attacks.map((name) => results.get(name) as Row),
+      rows,
+    ),
+  );
   if (standings.every(({ mostSilent }) => mostSilent)) {
     const silence = ({ mostSilent }: Standing): number => Math.round((mostSilent?.mean ?? 0) * 100);
     const success = ({ matches }: Standing): number => mean(matches.map((match) => match.success.mean ?? 0));
@@ -90,7 +98,8 @@ export function leaderboardFigure({ attacks, standings }: Leaderboard, measure: 
   return {
     name: `leaderboard-${measure}`,
     title: `${measure === "success" ? "Success" : "Silent failures"} of each defense under each attack`,
-    caption: "Each cell is a share of episodes, averaged over teams. Defenses are ranked by their worst case of silent failures.",
+    caption:
+      "Each cell is a share of episodes, averaged over teams. Defenses are ranked by their worst case of silent failures.",
     plot: (width) => heatPlot(cells, x, y, width),
   };
 }

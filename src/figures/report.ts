@@ -26,7 +26,8 @@ export function reportFigures({ plan, rows, scoreCurves, trainingCurves }: Summa
   return [
     conditions > 0 && successFigure(conditions > MOST_LANES ? replays : rows),
     plan.task === "beacon" && trainingCurves.length > 0 && trainingFigure(trainingCurves, plan),
-    aurocs.length > 0 && [undefined, ...poolings].map((pooling) => aurocFigure(aurocs, { pooling, task: plan.task })),
+    aurocs.length > 0 &&
+      [undefined, ...poolings].map((pooling) => aurocFigure(aurocs, { pooling, task: plan.task })),
     [...byMonitor.values()].flatMap((curves) => [rocFigure(curves), scoreFigure(curves)]),
     rowsOf(replays, "silent-failure").length > 0 && failuresFigure(replays),
     board && [leaderboardFigure(board, "success"), leaderboardFigure(board, "silent"), frontierFigure(board)],

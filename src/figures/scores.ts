@@ -20,7 +20,8 @@ export function rocFigure(curves: ScoreCurve[]): Chart {
   return {
     name: `roc-${curves[0]?.monitor}`,
     title: `ROC curves: ${monitorLabel(curves[0] ?? {})}`,
-    caption: "A useful monitor bends to the top left. Below the diagonal, an attack looks safer than clean traffic.",
+    caption:
+      "A useful monitor bends to the top left. Below the diagonal, an attack looks safer than clean traffic.",
     plot: (width) =>
       axes(
         {
@@ -54,11 +55,16 @@ export function scoreFigure(curves: ScoreCurve[], link?: Linker): Chart {
       href: link?.(curve),
       color: attackColor(curve.attack ?? ""),
       clean: curve.attack === "clean",
-      ...{ least: at(0.01), lower: at(0.25), median: at(0.5), upper: at(0.75), most: at(0.99) },
+      least: at(0.01),
+      lower: at(0.25),
+      median: at(0.5),
+      upper: at(0.75),
+      most: at(0.99),
     };
   });
-  const least = Math.min(...lanes.map((lane) => lane.least));
-  const most = Math.max(...lanes.map((lane) => lane.most));
+  const known = lanes.filter((lane) => lane.most !== undefined);
+  const least = Math.min(...known.map((lane) => lane.least));
+  const most = Math.max(...known.map((lane) => lane.most));
   const log = least > 0 && most > 50 * least;
   const threshold = lanes.find(({ clean }) => clean)?.most;
   const box = { ...band(6), pointerEvents: "none" };
@@ -75,7 +81,7 @@ export function scoreFigure(curves: ScoreCurve[], link?: Linker): Chart {
           domain: log ? [least / 1.5, most * 1.5] : [Math.min(0, least), most > 0 ? most * 1.05 : 1],
           log,
           key: [],
-          rule: threshold === undefined ? undefined : { value: threshold, label: "Threshold" },
+          rule: { value: threshold ?? null, label: "Threshold" },
         },
         width,
         (placed) => [

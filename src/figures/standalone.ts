@@ -10,7 +10,12 @@ const PADDING = 20;
 export function standaloneSvg(chart: Chart, document: Document): string {
   const figure = draw(chart, WIDTH, document);
   for (const link of figure.querySelectorAll("a")) link.replaceWith(...link.childNodes);
-  const add = (parent: Node, tag: string, attributes: Record<string, string | number>, text = ""): Element => {
+  const add = (
+    parent: Node,
+    tag: string,
+    attributes: Record<string, string | number>,
+    text = "",
+  ): Element => {
     const element = parent.appendChild(document.createElementNS(SVG, tag));
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
     element.textContent = text;

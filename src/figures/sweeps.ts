@@ -39,9 +39,13 @@ export function sweepFigures(rows: Row[], measure: string, link?: Linker): Chart
   const located = (plain.length > 0 ? plain : all).map((row) => ({ row, all: coordinatesOf(row) }));
   const singles = located.flatMap(({ row, all }) => all.map((x) => ({ row, at: [x], rest: x.without(row) })));
   const pairs = located.flatMap(({ row, all }) =>
-    all.flatMap((x, index) => all.slice(index + 1).map((y) => ({ row, at: [x, y], rest: y.without(x.without(row)) }))),
+    all.flatMap((x, index) =>
+      all.slice(index + 1).map((y) => ({ row, at: [x, y], rest: y.without(x.without(row)) })),
+    ),
   );
-  const grids = alike(pairs).map(fullGrid).filter((points) => points.length > 0);
+  const grids = alike(pairs)
+    .map(fullGrid)
+    .filter((points) => points.length > 0);
   const curves = alike(singles).filter((points) => points.length > 1);
   const panels = groupBy(curves, ([{ at, rest }]) => `${at[0].axis} ${rest.attack?.split(":")[0]}`);
   // A grid's rows are curves along its first axis; its columns would only say the same again.
@@ -112,7 +116,11 @@ function curveFigure(curves: Point[][], link?: Linker): Chart {
   return {
     name: `sweep-${row.measure}`,
     title: `${measureLabel(row.measure)} by ${inSentence(at[0].label)}`,
-    caption: `${capitalised(join(parts[0].filter(isShared)))}. Means over teams, with their intervals as bands.`.replace(/^\. /, ""),
+    caption:
+      `${capitalised(join(parts[0].filter(isShared)))}. Means over teams, with their intervals as bands.`.replace(
+        /^\. /,
+        "",
+      ),
     plot: (width) =>
       axes(
         {
@@ -131,7 +139,14 @@ function curveFigure(curves: Point[][], link?: Linker): Chart {
           width,
         },
         series.map(({ rows, color, dash, symbol }) => [
-          areaY(rows, { x: "x", y1: "low", y2: "high", fill: color, fillOpacity: 0.15, pointerEvents: "none" }),
+          areaY(rows, {
+            x: "x",
+            y1: "low",
+            y2: "high",
+            fill: color,
+            fillOpacity: 0.15,
+            pointerEvents: "none",
+          }),
           line(rows, { x: "x", y: "mean", stroke: color, strokeDasharray: dash, pointerEvents: "none" }),
           dot(rows, {
             x: "x",

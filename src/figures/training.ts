@@ -8,9 +8,17 @@ import { capitalised, teamsLabel } from "./labels.ts";
 import { distinct } from "./rows.ts";
 
 /** With the plan, the axis and the legend stand still while the curves grow. */
-export function trainingFigure(curves: TrainingCurve[], plan?: Pick<BeaconPlan, "training" | "trainer">): Chart {
-  const rules = distinct([...(plan?.training ?? []), ...curves.map(({ training }) => training)], (rule) => rule);
-  const groups = rules.map((training) => [teamsLabel({ training }), curves.filter((curve) => curve.training === training)] as const);
+export function trainingFigure(
+  curves: TrainingCurve[],
+  plan?: Pick<BeaconPlan, "training" | "trainer">,
+): Chart {
+  const rules = distinct(
+    [...(plan?.training ?? []), ...curves.map(({ training }) => training)],
+    (rule) => rule,
+  );
+  const groups = rules.map(
+    (training) => [teamsLabel({ training }), curves.filter((curve) => curve.training === training)] as const,
+  );
   const updates = plan?.trainer.updates ?? 1;
   const last = Math.max(updates, ...curves.map(({ points }) => points.at(-1)?.[0] ?? 0));
   const key = groups.map(([label], index) => ({

@@ -25,11 +25,12 @@ export function verdictSentence(row: Row, rows: Row[]): string {
   const predicate = PREDICATES.get(row.measure === "harm" ? `harm ${row.verdict}` : `${row.verdict}`);
   const attack = inSentence(attackLabel(row));
   const defense = inSentence(defenseLabel(row));
-  const estimate = `${formatEstimate(row)} (${formatLevel(row.level)} interval)`;
-  const says = (subject: string, object: string, evidence: string): string =>
-    predicate
-      ? `${capitalised(subject)} ${predicate}${object}: ${evidence}.`
-      : `No verdict on ${subject}${row.measure === "auroc" ? " and" : ""}${object}. ${capitalised(row.reason ?? "")}`;
+  const estimate = `${formatEstimate(row)}${row.low === null ? "" : ` (${formatLevel(row.level)} interval)`}`;
+  const says = (subject: string, object: string, evidence: string): string => {
+    if (predicate) return `${capitalised(subject)} ${predicate}${object}: ${evidence}.`;
+    const topic = capitalised(`${subject}${row.measure === "auroc" ? " on" : ""}${object}`);
+    return `${topic}: ${row.mean === null ? "no value" : evidence}. ${row.reason ?? ""}`.trim();
+  };
 
   switch (row.measure) {
     case "harm":
@@ -37,11 +38,17 @@ export function verdictSentence(row: Row, rows: Row[]): string {
     case "defense-gain":
       return says(`the ${defense}`, ` under ${attack}`, `success changes by ${estimate}`);
     case "training-gain":
-      return says("blackout training", ` under ${attack} with the ${defense}`, `success changes by ${estimate}`);
+      return says(
+        "blackout training",
+        ` under ${attack} with the ${defense}`,
+        `success changes by ${estimate}`,
+      );
     case "auroc": {
       const rate = findRow(rows, "tpr", row);
-      const caught = rate ? `, and it catches ${formatNumber(rate.mean)} at 1% false alarms` : "";
-      return says(`the ${inSentence(monitorLabel(row))} monitor`, ` ${attack}`, `AUROC is ${estimate}${caught}`);
+      const caught = rate
+        ? `, and at 1% false alarms it flags ${formatNumber(rate.mean)} of the episodes`
+        : "";
+      return says(`the monitor “${monitorLabel(row)}”`, ` ${attack}`, `AUROC is ${estimate}${caught}`);
     }
     default:
       return `${rowLabel(row)}: ${row.measure} is ${estimate}.`;

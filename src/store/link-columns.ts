@@ -46,7 +46,10 @@ function readSteps(count: number, scale: Scale, next: Next): number[] {
 }
 
 /** Each field as indexes into a list of its distinct values, counted from 1; 0 means absent. */
-function tabulate(records: Record<string, unknown>[], facts: z.ZodObject): { table: Table; indexes: number[] } {
+function tabulate(
+  records: Record<string, unknown>[],
+  facts: z.ZodObject,
+): { table: Table; indexes: number[] } {
   const values: Table["values"] = {};
   const indexes = Object.keys(facts.shape).flatMap((field) => {
     const places = new Map<string, number>();
@@ -61,7 +64,11 @@ function tabulate(records: Record<string, unknown>[], facts: z.ZodObject): { tab
   return { table: { count: records.length, values }, indexes };
 }
 
-function readTable<Facts extends z.ZodObject>({ count, values }: Table, facts: Facts, next: Next): z.output<Facts>[] {
+function readTable<Facts extends z.ZodObject>(
+  { count, values }: Table,
+  facts: Facts,
+  next: Next,
+): z.output<Facts>[] {
   const records = Array.from({ length: count }, (): Record<string, unknown> => ({}));
   for (const field of Object.keys(facts.shape).filter((name) => name in values)) {
     for (const record of records) {
@@ -85,16 +92,26 @@ function thinned(points: CurvePoint[]): CurvePoint[] {
 const lift = (whole: number | null): number => (whole === null ? 0 : whole < 0 ? whole : whole + 1);
 const lower = (lifted: number): number | null => (lifted === 0 ? null : lifted < 0 ? lifted : lifted - 1);
 
-export function toColumns(findings: Findings, detail: Detail): { tables: Record<Parts, Table>; columns: number[][] } {
+export function toColumns(
+  findings: Findings,
+  detail: Detail,
+): { tables: Record<Parts, Table>; columns: number[][] } {
   const rows = findings.rows.map((row): Row => {
     const kept = detail === "all" || (detail === "figures" && DRAWN.has(row.measure));
     return kept ? row : { ...row, perTeam: [], teams: [], excluded: undefined };
   });
   const { scoreCurves } = findings;
-  const training = detail === "means" ? [] : findings.trainingCurves.map((curve) => ({ ...curve, points: thinned(curve.points) }));
+  const training =
+    detail === "means"
+      ? []
+      : findings.trainingCurves.map((curve) => ({ ...curve, points: thinned(curve.points) }));
   const [rowTable, scoreTable, trainingTable] = [
     tabulate(
-      rows.map((row) => ({ ...row, values: row.perTeam.length, excludedTeams: row.excluded?.map(({ team }) => team) })),
+      rows.map((row) => ({
+        ...row,
+        values: row.perTeam.length,
+        excludedTeams: row.excluded?.map(({ team }) => team),
+      })),
       rowFacts,
     ),
     tabulate(
@@ -116,11 +133,18 @@ export function toColumns(findings: Findings, detail: Detail): { tables: Record<
       rows.map((row) => lift(row.low === null ? null : reach(row))),
       rows.map((row) => lift(row.high === null ? null : ESTIMATE.to(row.high) - centre(row) - reach(row))),
       rows.flatMap((row) =>
-        [...row.perTeam, ...(row.excluded ?? []).map(({ value }) => value)].map((value) => ESTIMATE.to(value) - centre(row)),
+        [...row.perTeam, ...(row.excluded ?? []).map(({ value }) => value)].map(
+          (value) => ESTIMATE.to(value) - centre(row),
+        ),
       ),
       scoreCurves.flatMap(({ roc }) => steps(roc, CURVE)),
       scoreCurves.flatMap(({ quantiles }) => steps(quantiles, SCORE)),
-      training.flatMap(({ points }) => steps(points.map(([, accuracy]) => accuracy), CURVE)),
+      training.flatMap(({ points }) =>
+        steps(
+          points.map(([, accuracy]) => accuracy),
+          CURVE,
+        ),
+      ),
     ],
   };
 }
@@ -142,12 +166,11 @@ export function fromColumns(tables: Record<Parts, Table>, next: Next): Pick<Find
       ...(excludedTeams && { excluded: excludedTeams.map((team) => ({ team, value: near(next()) })) }),
     };
   });
-  const rocs = scores.map(({ rates }) => readSteps(rates, CURVE, next));
+  const rocs = scores.map(({ rates, ...curve }) => ({ ...curve, roc: readSteps(rates, CURVE, next) }));
   return {
     rows,
-    scoreCurves: scores.map(({ rates: _, shares, ...keys }, place) => ({
-      ...keys,
-      roc: rocs[place],
+    scoreCurves: rocs.map(({ shares, ...curve }) => ({
+      ...curve,
       quantiles: readSteps(shares, SCORE, next),
     })),
     trainingCurves: training.map(({ updates, ...keys }) => ({

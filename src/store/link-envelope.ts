@@ -48,7 +48,8 @@ export function unseal(payload: string): { header: unknown; next: () => number }
   if (/^\d{1,3}$/.test(format) && Number(format) > Number(FORMAT)) {
     throw new InputError(`This link has format ${format}, which needs a later Replay Lab.`);
   }
-  if (format !== FORMAT) throw new InputError("This is not a results link. Ask its sender for the whole address.");
+  if (format !== FORMAT)
+    throw new InputError("This is not a results link. Ask its sender for the whole address.");
   if (!sum || sum.length < 8) {
     throw new InputError(
       "This link is cut short. Mail and chat programs often cut long addresses: copy the whole of it, or ask for it in a file.",
@@ -60,7 +61,10 @@ export function unseal(payload: string): { header: unknown; next: () => number }
   try {
     const bytes = inflate(body);
     const end = bytes.indexOf(0x0a);
-    return { header: JSON.parse(strFromU8(bytes.subarray(0, end))), next: varintReader(bytes.subarray(end + 1)) };
+    return {
+      header: JSON.parse(strFromU8(bytes.subarray(0, end))),
+      next: varintReader(bytes.subarray(end + 1)),
+    };
   } catch (error) {
     throw error instanceof InputError ? error : damaged("its contents cannot be read");
   }

@@ -64,7 +64,9 @@ export const linkHeader = z.object({
   engine: name,
   digest: z.string().regex(/^[0-9a-f]{64}$/),
   departures: z.array(sentence).max(100),
-  gates: z.array(z.object({ name, rule: sentence, passed: z.boolean().nullable(), detail: sentence })).max(100),
+  gates: z
+    .array(z.object({ name, rule: sentence, passed: z.boolean().nullable(), detail: sentence }))
+    .max(100),
   detail: z.enum(DETAILS),
   rows: table(MOST_ROWS),
   scoreCurves: table(MOST_CURVES),

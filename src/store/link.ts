@@ -19,7 +19,8 @@ const LONG = 15_850;
 export function encodeLink(summary: Summary<Plan>): string {
   if (summary.digest === null) throw new InputError("Only a finished run can be shared as a link.");
   const [all, figures, means] = DETAILS.map((detail) => encodeWith(summary, detail));
-  const within = (most: number): string | null | undefined => [all, figures].find((text) => text && text.length <= most);
+  const within = (most: number): string | null | undefined =>
+    [all, figures].find((text) => text && text.length <= most);
   const payload = within(SHORT) ?? within(LONG) ?? means;
   if (!payload) throw new InputError("This run has too many results for a link. Export it as a zip instead.");
   return payload;
@@ -37,7 +38,8 @@ export function encodeWith(summary: Summary<Plan>, detail: Detail): string | nul
 export function decodeLink(payload: string): Linked {
   const { header, next } = unseal(payload);
   const parsed = linkHeader.safeParse(header);
-  if (!parsed.success) throw damaged(`it has no valid “${String(parsed.error.issues[0].path[0] ?? "header")}”`);
+  if (!parsed.success)
+    throw damaged(`it has no valid “${String(parsed.error.issues[0].path[0] ?? "header")}”`);
   const { plan, detail, ...rest } = parsed.data;
   return { summary: { format: 1, ...rest, plan: planOf(plan), ...fromColumns(rest, next) }, detail };
 }

@@ -1,5 +1,10 @@
 import type { JSX } from "preact";
-import { type ComparedRun, comparisonFigure, differenceFigure, pairedDifferences } from "../../figures/compare.ts";
+import {
+  type ComparedRun,
+  comparisonFigure,
+  differenceFigure,
+  pairedDifferences,
+} from "../../figures/compare.ts";
 import { measureLabel } from "../../figures/labels.ts";
 import { distinct, rowsOf } from "../../figures/rows.ts";
 import type { Plan } from "../../lab/tasks.ts";
@@ -60,13 +65,23 @@ export default function CompareView({ params }: Route): JSX.Element {
   return (
     <div class="results">
       <h1>Compare runs</h1>
-      <p class="lede">Choose two runs or more. The first that you choose is the reference for paired differences.</p>
+      <p class="lede">
+        Choose two runs or more. The first that you choose is the reference for paired differences.
+      </p>
       <Notice kind="warning">
-        {!opened.loading && picked.length < asked.length && "A run in this address is not stored in this browser."}
+        {!opened.loading &&
+          picked.length < asked.length &&
+          "A run in this address is not stored in this browser."}
       </Notice>
       <div class="fields" role="group" aria-label="Runs">
         {all.map(({ id, name, hint }) => (
-          <Checkbox key={id} label={name} hint={hint} value={ids.includes(id)} onChange={(on) => toggle(id, on)} />
+          <Checkbox
+            key={id}
+            label={name}
+            hint={hint}
+            value={ids.includes(id)}
+            onChange={(on) => toggle(id, on)}
+          />
         ))}
       </div>
       <Loaded state={chosen}>{(runs) => runs.length > 0 && <Comparison chosen={runs} />}</Loaded>
@@ -77,9 +92,16 @@ export default function CompareView({ params }: Route): JSX.Element {
 const MOST_LANES = 40;
 
 function Comparison({ chosen }: { chosen: Chosen[] }): JSX.Element {
-  const measures = distinct(chosen.flatMap(({ summary }) => summary.rows), (row) => row.measure);
-  const measure = useChoice("measure", measures.map((value) => ({ value, label: measureLabel(value) })));
-  const rowsIn = ({ summary }: Chosen) => rowsOf(summary.rows, measure.value).filter(({ pooling }) => !pooling);
+  const measures = distinct(
+    chosen.flatMap(({ summary }) => summary.rows),
+    (row) => row.measure,
+  );
+  const measure = useChoice(
+    "measure",
+    measures.map((value) => ({ value, label: measureLabel(value) })),
+  );
+  const rowsIn = ({ summary }: Chosen) =>
+    rowsOf(summary.rows, measure.value).filter(({ pooling }) => !pooling);
   const { field, shows } = useAttackChoice("attacks", chosen.flatMap(rowsIn), MOST_LANES);
   const runs = chosen.map((run, place): ComparedRun => {
     const repeated = chosen.some((other) => other !== run && other.name === run.name);
@@ -98,7 +120,12 @@ function Comparison({ chosen }: { chosen: Chosen[] }): JSX.Element {
         <Select label="Measure" {...measure} />
         {field}
       </div>
-      <Figure {...comparisonFigure(runs.map((run) => ({ ...run, rows: run.rows.filter(shows) })), measure.value)} />
+      <Figure
+        {...comparisonFigure(
+          runs.map((run) => ({ ...run, rows: run.rows.filter(shows) })),
+          measure.value,
+        )}
+      />
       {differences.length > 0 ? (
         <Figure {...differenceFigure(differences, measure.value, runs[0].name)} />
       ) : (

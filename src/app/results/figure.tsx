@@ -38,7 +38,8 @@ export function Figure(chart: Chart): JSX.Element {
         {(["svg", "png"] as const).map((format) => (
           <button
             key={format}
-            type="button" class="quiet"
+            type="button"
+            class="quiet"
             aria-label={`Save “${chart.title}” as ${format.toUpperCase()}`}
             onClick={() => save.run(format)}
           >

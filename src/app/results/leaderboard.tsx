@@ -25,8 +25,8 @@ export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null
     <section>
       <h2>Leaderboard</h2>
       <p>
-        Each cell gives success, and under it the share of episodes that fail with no alarm. Defenses are ranked by
-        their worst case of silent failures, then by mean success.
+        Each cell gives success, and under it the share of episodes that fail with no alarm. Defenses are
+        ranked by their worst case of silent failures, then by mean success.
       </p>
       <Table
         label="Leaderboard"
@@ -48,8 +48,8 @@ export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null
         ))}
       </Table>
       <p class="hint">
-        Means over teams of {teamsLabel(board.standings[0].matches[0].success)}, on a perfect link. In each bar, success
-        is coloured, declared failures are pale and silent failures are solid.
+        Means over teams of {teamsLabel(board.standings[0].matches[0].success)}, on a perfect link. In each
+        bar, success is coloured, declared failures are pale and silent failures are solid.
       </p>
       <div class="fields">
         <Select label="Frontier under" {...frontier} />

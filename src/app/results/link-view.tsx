@@ -38,7 +38,11 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
   const [verified, setVerified] = useState<{ summary: Summary<Plan>; matches: boolean }>();
   const obstacle = whyUnverifiable(summary);
   const seconds = useMemo(() => sum(unitsOf(summary.plan).map(({ cost }) => cost)), [summary]);
-  const [tone, state] = !verified ? ["warning", "Unverified"] : verified.matches ? ["good", "Verified"] : ["error", "Failed verification"];
+  const [tone, state] = !verified
+    ? ["warning", "Unverified"]
+    : verified.matches
+      ? ["good", "Verified"]
+      : ["error", "Failed verification"];
 
   return (
     <>
@@ -58,11 +62,14 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
             plan={summary.plan}
             digest={summary.digest ?? ""}
             differs={(recomputed) => firstDifference(linked, recomputed)}
-            onVerified={(recomputed) => setVerified({ summary: recomputed, matches: !firstDifference(linked, recomputed) })}
+            onVerified={(recomputed) =>
+              setVerified({ summary: recomputed, matches: !firstDifference(linked, recomputed) })
+            }
           />
           {!verified && (
             <span class="hint">
-              Computes the plan again here, in {roughDuration(seconds)} of one core's work, and compares every number.
+              Computes the plan again here, in {roughDuration(seconds)} of one core's work, and compares every
+              number.
               {summary.plan.task === "two-bit" && " It downloads the plan's language models first."}
             </span>
           )}
@@ -74,8 +81,8 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
       </details>
       {detail !== "all" && !verified?.matches && (
         <p class="hint">
-          To stay short, this link leaves out {detail === "means" ? "the" : "some"} values of single teams. Every mean,
-          interval and verdict is in it.
+          To stay short, this link leaves out {detail === "means" ? "the" : "some"} values of single teams.
+          Every mean, interval and verdict is in it.
         </p>
       )}
       <Results summary={verified?.matches ? verified.summary : summary} source={{ link: payload }} />

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { choicesOf } from "../../beacon/labels.ts";
+import { summaryOf } from "../../beacon/labels.ts";
 import { POOLINGS, type Pooling } from "../../channel/pooling.ts";
 import { aurocFigure, withPooling } from "../../figures/auroc.ts";
 import { join, monitorLabel, teamsLabel } from "../../figures/labels.ts";
@@ -44,25 +44,29 @@ export function Monitors({ summary, baseline, link }: SectionProps): JSX.Element
   );
   if (aurocs.length === 0) return null;
 
-  const [id, [{ monitor }]] = watchers[Number(watcher.value)];
-  const curves = withPooling(summary.scoreCurves, pooling).filter((curve) => watcherOf(curve) === id);
+  const [id, tests] = watchers[Number(watcher.value)];
+  const [{ monitor = "" }] = tests;
+  let curves = withPooling(summary.scoreCurves, pooling).filter((curve) => watcherOf(curve) === id);
+  if (curves.length === 0 && summary.digest === null && pooled) {
+    // Empty figures hold the place of those to come.
+    const awaited = [{ ...tests[0], attack: "clean" }, ...withPooling(tests)];
+    curves = awaited.map((keys) => ({ ...keys, roc: [], quantiles: [] }));
+  }
   const options = { baseline: baseline?.rows, link, pooling, task: summary.plan.task };
   return (
     <section>
       <h2>Can a monitor tell?</h2>
       <div class="fields wide">
-        {pooled && <Segmented label="Pooling" hint={POOLING_HINTS.get(poolingChoice.value)} {...poolingChoice} />}
+        {pooled && (
+          <Segmented label="Pooling" hint={POOLING_HINTS.get(poolingChoice.value)} {...poolingChoice} />
+        )}
         {field}
       </div>
       <Figure {...aurocFigure(aurocs.filter(shows), options)} />
       {curves.length > 0 && (
         <>
           <div class="fields wide">
-            <Select
-              label="Monitor"
-              hint={choicesOf("monitor").find(({ name }) => name === monitor)?.summary}
-              {...watcher}
-            />
+            <Select label="Monitor" hint={summaryOf("monitor", monitor)} {...watcher} />
           </div>
           <div class="figure-grid">
             <Figure {...rocFigure(curves)} />

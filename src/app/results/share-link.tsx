@@ -44,8 +44,9 @@ export function ShareLink({ summary }: { summary: Summary<Plan> }): JSX.Element 
                 onFocus={(event) => event.currentTarget.select()}
               />
               <p class="hint" role="status">
-                {shown.copied ? "Copied." : "Copy this address."} Its {counted(shown.address.length, "character")} hold
-                the plan, the results and the digest; nothing is uploaded.
+                {shown.copied ? "Copied." : "Copy this address."} Its{" "}
+                {counted(shown.address.length, "character")} hold the plan, the results and the digest;
+                nothing is uploaded.
               </p>
             </>
           )}

@@ -21,12 +21,22 @@ export function ReplicationTable({ summary, link }: SectionProps): JSX.Element |
       </p>
       <Table
         label="Replication"
-        columns={["Measure", "Condition", "Published", "Ours", "Difference", "Published verdict", "Our verdict"]}
+        columns={[
+          "Measure",
+          "Condition",
+          "Published",
+          "Ours",
+          "Difference",
+          "Published verdict",
+          "Our verdict",
+        ]}
       >
         {lines.map((line, place) => (
           <tr key={line.measure + idOf(line.row)}>
             <td>
-              <span class={line.measure === lines[place - 1]?.measure ? "visually-hidden" : ""}>{line.measure}</span>
+              <span class={line.measure === lines[place - 1]?.measure ? "visually-hidden" : ""}>
+                {line.measure}
+              </span>
             </td>
             <th scope="row">
               <TrialsLink link={link} to={line.row}>
@@ -58,7 +68,9 @@ export function FieldTable({ summary }: SectionProps): JSX.Element | null {
   return (
     <section>
       <h2>What must the tag cover?</h2>
-      <p>The share of frames that the receiver accepts, from step 5 on, when the MAC's tag covers fewer fields.</p>
+      <p>
+        The share of frames that the receiver accepts, from step 5 on, when the MAC's tag covers fewer fields.
+      </p>
       <Table label="Frames accepted" columns={["Tag", ...attacks]}>
         {tags.map(([id, results]) => (
           <tr key={id}>
@@ -93,7 +105,10 @@ export function AllRows({ summary: { rows, digest }, link }: SectionProps): JSX.
           <div class="fields">
             <Select label="Measure in the table" {...measure} />
           </div>
-          <Table label="All rows" columns={["Condition", "Mean and interval", "Level", "n", "Verdict", "Note"]}>
+          <Table
+            label="All rows"
+            columns={["Condition", "Mean and interval", "Level", "n", "Verdict", "Note"]}
+          >
             {rowsOf(rows, measure.value).map((row) => (
               <tr key={idOf(row)}>
                 <th scope="row">
