@@ -13,7 +13,7 @@ export interface Coordinate {
   without: (keys: RowKeys) => RowKeys;
 }
 
-const SETTING_LABELS = new Map(
+const SETTING_LABELS = new Map<string, string>(
   Object.entries({ world: WORLD_SETTINGS, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
     Object.entries(settings).map(([name, { label }]) => [`${part}.${name}`, label] as const),
   ),
