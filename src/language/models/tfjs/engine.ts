@@ -19,7 +19,7 @@ const PROMPTS = 64;
 let configured = false;
 
 /** Called before each piece of work, as Beacon's trainer may have switched this thread to WebGPU. */
-async function useWasm(): Promise<void> {
+export async function useWasm(): Promise<void> {
   if (!configured) {
     // Threads need cross-origin isolation, and the lab already runs a worker on each core.
     tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
