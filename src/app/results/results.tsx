@@ -1,4 +1,4 @@
-import type { ComponentType, JSX } from "preact";
+import type { ComponentChildren, ComponentType, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { rowsOf } from "../../figures/rows.ts";
 import { MOST_LANES, successFigure } from "../../figures/success.ts";
@@ -22,6 +22,8 @@ export interface ResultsProps {
   source?: TrialSource;
   /** Shipped results, drawn underneath. */
   baseline?: Summary<Plan>;
+  /** Stands next to the training curves, which then come first. */
+  beside?: ComponentChildren;
 }
 
 type SectionLoader = () => Promise<{ default: ComponentType<SectionProps> }>;
@@ -32,7 +34,7 @@ const TASK_FIGURES = new Map<string, SectionLoader>([
 ]);
 
 /** Shows whatever a summary holds, finished or not. */
-export function Results({ summary, live = [], source, baseline }: ResultsProps): JSX.Element {
+export function Results({ summary, live = [], source, baseline, beside }: ResultsProps): JSX.Element {
   // Progress arrives many times a second, and must redraw only the training curves.
   const [headline, sections] = useMemo(() => {
     const props: SectionProps = { summary, baseline, link: source && ((keys) => trialsHref(source, keys)) };
@@ -54,8 +56,14 @@ export function Results({ summary, live = [], source, baseline }: ResultsProps):
   return (
     <div class="results">
       <Standing summary={summary} source={source} />
+      {beside && (
+        <div class="in-training">
+          <Training summary={summary} live={live} />
+          <div>{beside}</div>
+        </div>
+      )}
       {headline}
-      <Training summary={summary} live={live} />
+      {!beside && <Training summary={summary} live={live} />}
       {sections}
     </div>
   );

@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { labWorker } from "../../lab/worker.ts";
+
+expose(labWorker);
