@@ -1,4 +1,5 @@
 import { defineConfig } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
 
 export default defineConfig({
   // Relative, so that the built site works under any sub-path.
@@ -7,4 +8,25 @@ export default defineConfig({
   appType: "mpa",
   build: { outDir: "dist/page", manifest: true },
   worker: { format: "es" },
+  plugins: [
+    VitePWA({
+      manifest: false,
+      workbox: {
+        globPatterns: ["**/*"],
+        // Megabytes that most readers never need. Whoever downloads a model keeps them from then on.
+        globIgnores: ["assets/web-llm*"],
+        runtimeCaching: [
+          {
+            urlPattern: /\/assets\/web-llm/,
+            handler: "CacheFirst",
+            options: { cacheName: "replay-lab-web-llm" },
+          },
+        ],
+        maximumFileSizeToCacheInBytes: 5_000_000,
+        clientsClaim: true,
+        // Routes live in the fragment, and other sites may lie below this one's path.
+        navigateFallback: null,
+      },
+    }),
+  ],
 });

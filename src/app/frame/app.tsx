@@ -4,12 +4,15 @@ import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { messageOf } from "../../stats/input-error.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
+import { records, storageTrouble } from "../runs/library.ts";
+import { UpdateNotice } from "./offline.tsx";
 import { href, route } from "./router.ts";
 import { type View, views } from "./views.ts";
 
 export function App(): JSX.Element {
   const { name, rest } = route.value;
   const view = views.get(name);
+  const busy = records.value?.some(({ status }) => status === "running");
   const main = useRef<HTMLElement>(null);
   const arrived = useRef(false);
 
@@ -39,12 +42,15 @@ export function App(): JSX.Element {
               nav && (
                 <a key={path} href={href(path)} aria-current={path === name ? "page" : undefined}>
                   {nav}
+                  {path === "runs" && busy && <span class="busy" role="img" aria-label="(one is running)" />}
                 </a>
               ),
           )}
         </nav>
       </header>
       <main ref={main} tabIndex={-1}>
+        <Notice kind="warning">{storageTrouble.value}</Notice>
+        <UpdateNotice />
         {view ? <Content key={`${name}/${rest}`} view={view} /> : <NoSuchPage />}
       </main>
       <footer class="colophon">

@@ -12,9 +12,8 @@ export interface View {
 export const views = new Map<string, View>([
   ["", { title: "Bench", nav: "Bench", load: () => import("../bench/view.tsx") }],
 
-  // study
-
-  // defenses
+  ["study", { title: "The study", nav: "Study", load: () => import("../presets/study-view.tsx") }],
+  ["defenses", { title: "Defenses", nav: "Defenses", load: () => import("../presets/defenses-view.tsx") }],
 
   // two-bit
 
@@ -22,7 +21,8 @@ export const views = new Map<string, View>([
 
   // notebook
 
-  // runs
+  ["runs", { title: "Your runs", nav: "Runs", load: () => import("../runs/list-view.tsx") }],
+  ["run", { title: "Run", load: () => import("../runs/run-view.tsx") }],
 
   // trials
 

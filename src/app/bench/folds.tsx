@@ -1,0 +1,151 @@
+import type { ComponentChildren, JSX } from "preact";
+import { choicesOf } from "../../beacon/labels.ts";
+import type { Setting } from "../../beacon/settings.ts";
+import { Checkbox, Segmented, TextField } from "../controls/fields.tsx";
+import { EngineChoice } from "../runs/engine-choice.tsx";
+import { Choice } from "./choice.tsx";
+import { changedIn, monitorsOf, playsClean, SETTINGS, SWEEPS } from "./form.ts";
+import { bound, change, form } from "./state.ts";
+import { SweepFields } from "./sweep-fields.tsx";
+
+const fieldsOf = (group: keyof typeof SETTINGS): string[] =>
+  Object.keys(SETTINGS[group]).map((name) => `${group}.${name}`);
+
+/** Everything that a first run can do without. */
+export function Folds(): JSX.Element {
+  const training = form.value.teams === "train";
+  return (
+    <div class="folds">
+      <Fold title="Fallback, alarm and link" fields={["fallback", "alarm", "loss", "jitter"]}>
+        <Choice kind="fallback" />
+        <Choice kind="alarm" />
+        <div class="pair">
+          <TextField label="Loss" hint="The share of frames that never arrive." {...bound("loss")} />
+          <TextField label="Jitter" hint="The chance that a frame runs a step late." {...bound("jitter")} />
+        </div>
+      </Fold>
+      <Fold title="Monitors" fields={["monitors", "pooling", "monitorEpisodes"]}>
+        <MonitorFields />
+      </Fold>
+      <Fold
+        title="Compare and sweep"
+        fields={["clean", ...SWEEPS.flatMap((n) => [`sweep${n}`, `values${n}`])]}
+      >
+        <Checkbox
+          label="Play the same episodes with no attack too"
+          value={playsClean(form.value)}
+          disabled={form.value.teams !== "shipped"}
+          onChange={(wanted) => change({ clean: wanted ? "yes" : "no" })}
+        />
+        <SweepFields />
+      </Fold>
+      <Fold title="World" fields={fieldsOf("world")} departs={fieldsOf("world")}>
+        <SettingFields group="world" />
+      </Fold>
+      <Fold
+        title="Training"
+        fields={["training", ...(training ? fieldsOf("trainer") : [])]}
+        departs={training ? fieldsOf("trainer") : []}
+      >
+        <Segmented
+          label="Training rule"
+          hint="Blackout silences the channel in some training episodes, so that a listener learns to search."
+          options={[
+            { value: "blackout", label: "Blackout" },
+            { value: "plain", label: "Plain" },
+          ]}
+          {...bound("training")}
+        />
+        {training ? (
+          <SettingFields group="trainer" />
+        ) : (
+          <p class="hint">Train new teams to change the trainer.</p>
+        )}
+      </Fold>
+      <Fold title="Engine" fields={["engine"]}>
+        <EngineChoice {...bound("engine")} />
+      </Fold>
+    </div>
+  );
+}
+
+interface FoldProps {
+  title: string;
+  fields: string[];
+  /** The fields that the protocol fixes. */
+  departs?: string[];
+  children: ComponentChildren;
+}
+
+/** Closed, it still shows that something in it was changed. */
+function Fold({ title, fields, departs = [], children }: FoldProps): JSX.Element {
+  const defaults = changedIn(form.value, fields);
+  const changed = Object.keys(defaults);
+  const departing = changed.some((name) => departs.includes(name));
+  return (
+    <details>
+      <summary>
+        {title}{" "}
+        {changed.length > 0 && (
+          <span class={departing ? "badge warning" : "badge info"}>
+            {departing ? "departs from the protocol" : "changed"}
+          </span>
+        )}
+      </summary>
+      <div class="stack">
+        {children}
+        <button
+          type="button"
+          class="quiet"
+          aria-disabled={changed.length === 0}
+          onClick={() => change(defaults)}
+        >
+          Reset <span class="visually-hidden">{title}</span>
+        </button>
+      </div>
+    </details>
+  );
+}
+
+function MonitorFields(): JSX.Element {
+  const picked = monitorsOf(form.value);
+  const monitors = choicesOf("monitor");
+  const toggle = (toggled: string): void => {
+    const kept = monitors.filter(({ name }) => picked.includes(name) !== (name === toggled));
+    change({ monitors: kept.map(({ name }) => name).join(",") });
+  };
+  return (
+    <>
+      {monitors.map(({ name, label, summary }) => (
+        <Checkbox
+          key={name}
+          label={label}
+          hint={summary}
+          value={picked.includes(name)}
+          onChange={() => toggle(name)}
+        />
+      ))}
+      <Checkbox
+        label="Add up the evidence (CUSUM)"
+        hint="Scores accumulate over an episode, so that many small surprises count."
+        value={form.value.pooling === "cusum"}
+        onChange={(wanted) => change({ pooling: wanted ? "cusum" : "own" })}
+      />
+      <TextField
+        label="Episodes to fit and to test a monitor"
+        inputMode="numeric"
+        {...bound("monitorEpisodes")}
+      />
+    </>
+  );
+}
+
+function SettingFields({ group }: { group: keyof typeof SETTINGS }): JSX.Element {
+  return (
+    <div class="pair">
+      {Object.entries<Setting>(SETTINGS[group]).map(([name, { label }]) => (
+        <TextField key={name} label={label} inputMode="decimal" {...bound(`${group}.${name}`)} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { demoEpisode } from "../../beacon/demo.ts";
+import { conditionLabel } from "../../beacon/labels.ts";
+import { attacks } from "../../channel/attacks.ts";
+import { monitorIn } from "../../channel/condition.ts";
+import { defenses } from "../../channel/defenses.ts";
+import { fallbacks } from "../../channel/fallbacks.ts";
+import { attackColor } from "../../figures/colors.ts";
+import { useAsync } from "../controls/async.tsx";
+import { Notice } from "../controls/notice.tsx";
+import { Arena, ArenaLegend } from "../inspector/arena.tsx";
+import { usePlayback } from "../inspector/playback.ts";
+import { platform } from "../platform/platform.ts";
+import type { Form } from "./form.ts";
+import { form } from "./state.ts";
+
+const TEAM = "teams/blackout-1.safetensors";
+
+const FIRST = { attack: "stale", defense: "none", fallback: "zero" };
+
+/** The chosen condition, less whatever must first be fitted, which is too slow for a picture. */
+function shownCondition({ attack, defense, fallback }: Form): typeof FIRST {
+  try {
+    const defended = monitorIn(defense) === undefined && fallback !== "predict";
+    return {
+      ...FIRST,
+      attack: attacks.find(attack).spec,
+      ...(defended && { defense: defenses.find(defense).spec, fallback: fallbacks.find(fallback).spec }),
+    };
+  } catch {
+    // A parameter is half typed.
+    return FIRST;
+  }
+}
+
+/** One episode of a shipped team, played twice side by side. */
+export function Hero(): JSX.Element {
+  const team = useAsync(() => platform.asset(TEAM), []);
+  const [episode, setEpisode] = useState(0);
+  const shown = shownCondition(form.value);
+  const title = conditionLabel(shown);
+  const replays = useMemo(
+    () =>
+      team.value ? ["clean", shown].map((side) => demoEpisode(team.value as Uint8Array, side, episode)) : [],
+    [team.value, title, episode],
+  );
+  const next = (): void => setEpisode((current) => current + 1);
+  const last = Math.max(0, ...replays.map(({ steps }) => steps.length));
+  const { step, playing, seek, toggle } = usePlayback(last, { autoplay: true, onLoop: next });
+  const color = attackColor(shown.attack);
+
+  return (
+    <figure class="hero">
+      {["Live messages", title].map((text, side) => (
+        <div key={side}>
+          <p class="hero-title">{text}</p>
+          {replays[side] ? <Arena replay={replays[side]} step={step} color={color} /> : <div class="arena" />}
+        </div>
+      ))}
+      <figcaption>
+        <p>The same team plays the same episode twice. Only the messages differ.</p>
+        <ArenaLegend color={color} />
+        <div class="row">
+          <button type="button" class="quiet" onClick={toggle}>
+            {playing ? "Stop" : "Play"}
+          </button>
+          <button
+            type="button"
+            class="quiet"
+            onClick={() => {
+              next();
+              seek(playing ? 0 : Number.POSITIVE_INFINITY);
+            }}
+          >
+            Next episode
+          </button>
+        </div>
+        <Notice kind="error">{team.error}</Notice>
+      </figcaption>
+    </figure>
+  );
+}

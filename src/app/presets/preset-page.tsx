@@ -1,0 +1,63 @@
+import "./presets.css";
+import type { ComponentChildren, JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { presets } from "../../lab/presets.ts";
+import { parsePlan } from "../../lab/tasks.ts";
+import { Loaded, useAction, useAsync } from "../controls/async.tsx";
+import { Notice } from "../controls/notice.tsx";
+import { Results } from "../results/results.tsx";
+import { loadShipped } from "../results/shipped.ts";
+import { shownRecords, startRun } from "../runs/controller.ts";
+import { EngineChoice } from "../runs/engine-choice.tsx";
+import { RunResults } from "../runs/run-results.tsx";
+import { useRun } from "../runs/watch.ts";
+
+interface PresetPageProps {
+  /** The name of both the plan and its shipped results. */
+  preset: string;
+  title: string;
+  action: string;
+  cost: string;
+  children: ComponentChildren;
+}
+
+/** A preset's shipped results, and the reader's own run of it drawn over them. */
+export function PresetPage({ preset, title, action, cost, children }: PresetPageProps): JSX.Element {
+  const plan = useMemo(() => parsePlan(presets[preset]), [preset]);
+  const shipped = useAsync(() => loadShipped(preset), [preset]);
+  const [engine, setEngine] = useState("auto");
+  const latest = useMemo(() => {
+    const text = JSON.stringify(plan);
+    return shownRecords.value?.find((record) => JSON.stringify(record.plan) === text);
+  }, [plan, shownRecords.value]);
+  const run = useRun(latest?.id);
+  const start = useAction(() => startRun(plan, { name: title, engine }));
+
+  return (
+    <>
+      <h1>{title}</h1>
+      <p class="lede">{children}</p>
+      {(!latest || latest.status === "done") && (
+        <div class="panel preset-start">
+          <div class="field">
+            <button type="button" class="primary" onClick={() => start.run()}>
+              {action}
+            </button>
+            <p class="hint">{cost}</p>
+          </div>
+          {plan.task === "beacon" && plan.teams === "train" && (
+            <EngineChoice value={engine} onChange={setEngine} />
+          )}
+        </div>
+      )}
+      <Notice kind="error">{start.error}</Notice>
+      {run ? (
+        <RunResults run={run} baseline={shipped.value} />
+      ) : (
+        <Loaded state={shipped}>
+          {(summary) => <Results summary={summary} source={{ shipped: preset }} />}
+        </Loaded>
+      )}
+    </>
+  );
+}
