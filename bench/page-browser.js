@@ -1,0 +1,28 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import { preview } from "vite";
+import { findChromium } from "../scripts/browsers.js";
+
+/** Calls `measure(page)` on the built bench, with the controls in `query`, in a new profile on disk. */
+export async function onBench(query, measure) {
+  const server = await preview({ logLevel: "silent", preview: { host: "127.0.0.1", port: 0 } });
+  const profile = mkdtempSync(join(tmpdir(), "replay-lab-bench-"));
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: findChromium(),
+    viewport: { width: 1440, height: 900 },
+  });
+  try {
+    context.setDefaultTimeout(0);
+    const [page] = context.pages();
+    await page.goto(`${server.resolvedUrls.local[0]}#/?${query}`);
+    await page.locator("[data-figure=success] svg").waitFor();
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    return await measure(page);
+  } finally {
+    await context.close();
+    await server.close();
+    rmSync(profile, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,122 @@
+import { readFileSync } from "node:fs";
+import { unzipSync } from "fflate";
+import { expectAccessible } from "./support/axe.ts";
+import { exported, finishedDigest, runButton, startCondition, storedCount } from "./support/bench.ts";
+import { expect, test } from "./support/test.ts";
+
+const trialsIn = (bytes: Buffer) =>
+  bytes
+    .toString()
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+test("the first screen shows the question, an episode and the shipped results", async ({ page }) => {
+  await page.goto("");
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("old message");
+  await expect(page.locator("svg.arena")).toHaveCount(2);
+  await expect(page.getByText("Shipped results")).toBeInViewport();
+  await expect(page.locator("[data-figure=success] svg").first()).toBeInViewport();
+  await expect(runButton(page)).toBeInViewport();
+  for (const fold of await page.locator("summary").all()) await fold.click();
+  await expectAccessible(page);
+
+  await page.setViewportSize({ width: 380, height: 800 });
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(380);
+});
+
+test("a condition is chosen, run and exported by keyboard alone", async ({ page }) => {
+  const tabTo = async (role: "combobox" | "textbox" | "button", name: string) => {
+    const control = page.getByRole(role, { name }).first();
+    for (let presses = 0; presses < 40; presses++) {
+      await page.keyboard.press("Tab");
+      if (await control.evaluate((element) => element === document.activeElement)) return;
+    }
+    throw new Error(`Tab never reaches ${name}.`);
+  };
+  await page.goto("");
+  await tabTo("combobox", "Attack");
+  await page.keyboard.type("Foreign");
+  await tabTo("textbox", "Seeds");
+  await page.keyboard.type("2-3");
+  await tabTo("textbox", "Episodes a team");
+  await page.keyboard.type("300\n");
+  await finishedDigest(page);
+  await expectAccessible(page);
+
+  await tabTo("button", "Export");
+  await page.keyboard.press("Enter");
+  await tabTo("button", "trials.jsonl");
+  const [file] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Enter")]);
+  const trials = trialsIn(readFileSync(await file.path()));
+  expect(trials).toHaveLength(600);
+  expect(trials[300]).toMatchObject({ team: 3, attack: "foreign", defense: "none", episode: 0 });
+  expect(trials.filter(({ success }) => success).length / 600).toBeLessThan(0.4);
+});
+
+test("bad input is refused by the field's name before any work starts", async ({ page }) => {
+  for (const [controls, message] of [
+    [{ episodes: 0 }, "episodes: must be a whole number from 1"],
+    [{ seeds: 1.5 }, "seeds[0]: must be a whole number"],
+    [{ attack: "<b>nope</b>" }, 'unknown attack "<b>nope</b>"; use one of clean'],
+    [{ episodes: 10_000_000 }, "too many to store"],
+  ] as const) {
+    await startCondition(page, controls);
+    await expect(page.getByRole("alert")).toContainText(message);
+  }
+  expect(await storedCount(page, "runs")).toBe(0);
+  expect(page.workers()).toEqual([]);
+});
+
+test("a changed world is marked, kept in the address and reset", async ({ page }) => {
+  await page.goto("");
+  await page.getByText("World", { exact: true }).click();
+  await page.getByLabel("View radius", { exact: true }).fill("0.3");
+  await page.reload();
+  await page.getByText("departs from the protocol").click();
+  await page.getByRole("button", { name: "Reset World" }).click();
+  await expect(page.getByLabel("View radius", { exact: true })).toHaveValue("0.15");
+  await expect(page.getByText("departs from the protocol")).toBeHidden();
+});
+
+test("age limit × delay is swept from the page", async ({ page }) => {
+  await page.goto("#/?seeds=1-2");
+  await page.getByText("Compare and sweep").click();
+  await page.getByRole("button", { name: "Set up age limit × delay" }).click();
+  await page.getByLabel("Values", { exact: true }).fill("2, 10");
+  await page.getByLabel("Second values").fill("0, 10");
+  await runButton(page).click();
+  await finishedDigest(page);
+  await expect(page.locator("[data-figure^=sweep-success] svg").first()).toBeVisible();
+  const cells = trialsIn(await exported(page, "trials.jsonl")).map(
+    ({ attack, defense }) => `${attack} ${defense}`,
+  );
+  expect(new Set(cells)).toEqual(
+    new Set(["delay:2 mac-age:0", "delay:2 mac-age:10", "delay:10 mac-age:0", "delay:10 mac-age:10"]),
+  );
+});
+
+test("exported teams load as the user's own and play the same trials", async ({ page }) => {
+  await startCondition(page, { seeds: 4, episodes: 50, clean: "yes" });
+  await finishedDigest(page);
+  const trials = await exported(page, "trials.jsonl");
+  const [[name, bytes]] = Object.entries(unzipSync(await exported(page, "teams.zip")));
+  const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) };
+
+  await page.goto("#/?teams=own&episodes=50");
+  await page
+    .getByLabel("Choose team files")
+    .setInputFiles({ ...file, buffer: file.buffer.subarray(0, 5000) });
+  await expect(page.getByRole("alert")).toContainText("blackout-4.safetensors: ");
+  await page.getByLabel("Choose team files").setInputFiles(file);
+  await expect(page.getByText("1 team: blackout-4.safetensors")).toBeVisible();
+  await runButton(page).click();
+  await finishedDigest(page);
+  expect(await exported(page, "trials.jsonl")).toEqual(trials);
+});
+
+test("new teams stay on the bench for other conditions", async ({ page }) => {
+  await startCondition(page, { teams: "train", newSeeds: 50, episodes: 20, "trainer.updates": 2 });
+  await page.getByRole("button", { name: "Keep these teams on the bench" }).click();
+  await expect(page.getByText("1 team: blackout-50.safetensors")).toBeVisible();
+});

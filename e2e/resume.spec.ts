@@ -1,0 +1,75 @@
+import {
+  EVALUATION,
+  exported,
+  finishedDigest,
+  runStatus,
+  startCondition,
+  storedCount,
+  undisturbed,
+  untilStored,
+} from "./support/bench.ts";
+import { expect, test } from "./support/test.ts";
+
+test("a reload mid-training ends with the bytes of an undisturbed run", async ({ page, newProfile }) => {
+  const training = { teams: "train", newSeeds: 77, episodes: 50, "trainer.updates": 120 };
+  await startCondition(page, training);
+  await expect(page.getByText(/Teams train on the CPU/).filter({ visible: true })).toBeVisible();
+  await expect(page.getByText(/Team 77 after \d+ updates/)).toBeVisible();
+  await untilStored(page, "checkpoints", 1);
+  expect(await storedCount(page, "entries")).toBe(0);
+  await page.reload();
+  const digest = await finishedDigest(page);
+
+  const calm = await (await newProfile()).newPage();
+  await startCondition(calm, training);
+  expect(await finishedDigest(calm)).toBe(digest);
+  expect(await exported(page, "trials.jsonl")).toEqual(await exported(calm, "trials.jsonl"));
+});
+
+test("a reload mid-evaluation loses and doubles no trial", async ({ page, newProfile }) => {
+  const calm = await undisturbed(newProfile);
+  await startCondition(page, EVALUATION);
+  await untilStored(page, "entries", 4);
+  await page.goto("icon.svg");
+  expect(await storedCount(page, "entries")).toBeLessThan(calm.units);
+  await page.goBack();
+  expect(await finishedDigest(page)).toBe(calm.digest);
+  expect((await exported(page, "trials.jsonl")).equals(calm.trials)).toBe(true);
+});
+
+test("a paused run stays paused across a reload, and then resumes", async ({ page, newProfile }) => {
+  const calm = await undisturbed(newProfile);
+  await startCondition(page, EVALUATION);
+  await page.getByRole("button", { name: "Pause" }).click();
+  await expect(runStatus(page)).toContainText("Paused. Finished work is kept.");
+  await expect.poll(() => page.workers().length).toBe(0);
+  await page.reload();
+  await page.getByRole("button", { name: "Resume" }).click();
+  expect(await finishedDigest(page)).toBe(calm.digest);
+});
+
+test("a second tab shows a run without working on it, and takes over when the first closes", async ({
+  page,
+  context,
+}) => {
+  await startCondition(page, { teams: "train", newSeeds: 5, "trainer.updates": 20_000 });
+  await expect(runStatus(page)).toContainText("Training");
+  const second = await context.newPage();
+  await second.goto(page.url());
+  await expect(runStatus(second)).toContainText("In another tab: Training");
+  expect(second.workers()).toEqual([]);
+
+  await second.getByRole("button", { name: "Pause" }).click();
+  await expect.poll(() => page.workers().length).toBe(0);
+  await page.getByRole("button", { name: "Resume" }).click();
+  await expect(runStatus(second)).toContainText("In another tab");
+
+  await page.close();
+  await expect.poll(() => second.workers().length).toBeGreaterThan(0);
+  await expect(runStatus(second)).not.toContainText("In another tab");
+
+  await second.getByRole("button", { name: "Cancel", exact: true }).click();
+  await second.getByRole("button", { name: "Cancel the run" }).click();
+  await expect.poll(() => second.workers().length).toBe(0);
+  expect([await storedCount(second, "runs"), await storedCount(second, "checkpoints")]).toEqual([0, 0]);
+});
