@@ -1,0 +1,150 @@
+import { computed, effect, type Signal, signal } from "@preact/signals";
+import { type Progress, runPlan } from "../../lab/run.ts";
+import { parsePlan } from "../../lab/tasks.ts";
+import { messageOf } from "../../stats/input-error.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import { engineFor } from "../platform/engine.ts";
+import { platform } from "../platform/platform.ts";
+import { announce, listen } from "./events.ts";
+import { library, records, stored } from "./library.ts";
+
+// A run's stored status is the one truth. Every tab queues for the lock of each "running" run, and
+// gives it up when the status changes. So a reload resumes, any tab can pause, and when the
+// working tab closes the next one takes over.
+
+export interface StartOptions {
+  name: string;
+  /** "auto", "cpu" or "gpu". */
+  engine?: string;
+  /** The files that the plan's `teams` lists. */
+  teams?: Uint8Array[];
+}
+
+interface Activity {
+  progress?: Progress;
+  notices?: string[];
+  elsewhere?: boolean;
+}
+
+const jobs = new Map<string, AbortController>();
+const activities = new Map<string, Signal<Activity>>();
+
+/** Failures that the database could not record, being full or closed. */
+const unrecorded = signal<Record<string, string | undefined>>({});
+
+/** `records`, as this tab should show them. */
+export const shownRecords = computed(() =>
+  records.value?.map((record): RunRecord => {
+    const error = record.status === "running" && unrecorded.value[record.id];
+    return error ? { ...record, status: "failed", error } : record;
+  }),
+);
+
+export function activity(id: string): Signal<Activity> {
+  const known = activities.get(id) ?? signal({});
+  activities.set(id, known);
+  return known;
+}
+
+/** Checks a loose plan, stores it and sets it going. Resolves with the run's id at once. */
+export async function startRun(input: unknown, { name, engine, teams }: StartOptions): Promise<string> {
+  const plan = parsePlan(input);
+  const runs = await library();
+  // Asking for a GPU adapter takes a while, and only training can use one.
+  const trains = plan.task === "beacon" && plan.teams === "train";
+  const run = { name, plan, ...(trains && { engine: (await engineFor(engine)).engine }) };
+  void navigator.storage?.persist().catch(() => false);
+  if (!teams) return (await runs.create({ ...run, status: "running" })).id;
+
+  const { giveTeams } = await import("../../lab/own-teams.ts");
+  const { id } = await runs.create({ ...run, status: "paused" });
+  try {
+    await giveTeams(plan, teams, runs.store(id));
+  } catch (error) {
+    await runs.delete(id);
+    throw error;
+  }
+  await resumeRun(id);
+  return id;
+}
+
+export async function pauseRun(id: string): Promise<void> {
+  await (await library()).update(id, { status: "paused" });
+}
+
+export async function resumeRun(id: string): Promise<void> {
+  await (await library()).update(id, { status: "running", error: undefined });
+  setUnrecorded(id, undefined);
+}
+
+/** Stops the run too, in whichever tab it is. */
+export async function deleteRun(id: string): Promise<void> {
+  await (await library()).delete(id);
+}
+
+/** Called once, as the page starts. */
+export function superviseRuns(): void {
+  listen((event, elsewhere) => {
+    if (event.kind !== "progress" && event.kind !== "notice") return;
+    const state = activity(event.id);
+    const { notices = [] } = state.value;
+    if (event.kind === "progress") state.value = { notices, progress: event.progress, elsewhere };
+    else state.value = { ...state.value, notices: [...new Set([...notices, event.message])] };
+    if (elsewhere && unrecorded.value[event.id]) setUnrecorded(event.id, undefined);
+  });
+
+  effect(() => {
+    const running = new Set(
+      shownRecords.value?.filter((run) => run.status === "running").map(({ id }) => id),
+    );
+    for (const [id, job] of jobs) {
+      if (running.has(id)) continue;
+      job.abort();
+      jobs.delete(id);
+      activity(id).value = { notices: activity(id).peek().notices };
+    }
+    for (const id of running) {
+      if (jobs.has(id)) continue;
+      const job = new AbortController();
+      jobs.set(id, job);
+      exclusively(id, job.signal).catch((error: unknown) => {
+        if (!job.signal.aborted) setUnrecorded(id, messageOf(error));
+      });
+    }
+  });
+
+  void library();
+}
+
+function exclusively(id: string, signal: AbortSignal): Promise<void> {
+  // Plain HTTP has no locks. Two tabs may then repeat a unit, which stores the same bytes again.
+  if (!stored.peek() || !navigator.locks) return work(id, signal);
+  return navigator.locks.request(`replay-lab-run-${id}`, { signal }, () => work(id, signal));
+}
+
+async function work(id: string, signal: AbortSignal): Promise<void> {
+  const runs = await library();
+  const record = await runs.get(id);
+  // The tab that held the lock may have finished the run.
+  if (record?.status !== "running") return;
+  try {
+    await runPlan({
+      plan: record.plan,
+      store: runs.store(id),
+      platform,
+      engine: record.engine,
+      signal,
+      onEntry: (entry) => announce({ kind: "entry", id, entry }),
+      onProgress: (progress) => announce({ kind: "progress", id, progress }),
+      onNotice: (message) => announce({ kind: "notice", id, message }),
+    });
+    await runs.update(id, { status: "done" });
+  } catch (error) {
+    if (signal.aborted) return;
+    await runs.update(id, { status: "failed", error: messageOf(error) }).catch(() => Promise.reject(error));
+  }
+}
+
+function setUnrecorded(id: string, error: string | undefined): void {
+  unrecorded.value = { ...unrecorded.peek(), [id]: error };
+}

@@ -1,0 +1,78 @@
+import "./runs.css";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { RunRecord } from "../../store/runs.ts";
+import { useAction } from "../controls/async.tsx";
+import { Confirm } from "../controls/confirm.tsx";
+import { FileButton } from "../controls/fields.tsx";
+import { Notice } from "../controls/notice.tsx";
+import { href, navigate } from "../frame/router.ts";
+import { activity, deleteRun, shownRecords } from "./controller.ts";
+import { library } from "./library.ts";
+import { STATES } from "./run-panel.tsx";
+import { StorageUse } from "./storage-use.tsx";
+
+const TONES = { running: "info", paused: "", failed: "error", done: "good" };
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export default function RunList(): JSX.Element {
+  const runs = shownRecords.value;
+  const [imported, setImported] = useState(0);
+  const remove = useAction(deleteRun);
+  const load = useAction(async ([file]: File[]) => {
+    setImported(0);
+    const { importZip } = await import("../../store/zip.ts");
+    const { id } = await importZip(file, file.name.replace(/\.zip$/i, ""), await library(), setImported);
+    navigate(`run/${id}`);
+  });
+
+  return (
+    <>
+      <h1>Your runs</h1>
+      <p class="lede">Each is kept in this browser as it goes, and carries on by itself after a reload.</p>
+      <div class="row">
+        <FileButton accept=".zip" onFiles={load.run}>
+          Import a run zip
+        </FileButton>
+        <a class="button" href={href("compare")}>
+          Compare runs
+        </a>
+      </div>
+      <Notice>{load.busy && `Importing… ${Math.floor(100 * imported)}%`}</Notice>
+      <Notice kind="error">{load.error ?? remove.error}</Notice>
+      {runs?.length === 0 && (
+        <p class="run-list">
+          No runs yet. Start one on <a href={href("")}>the bench</a>.
+        </p>
+      )}
+      <ul class="run-list" aria-label="Runs">
+        {runs?.map((run) => (
+          <RunItem key={run.id} run={run} onDelete={() => remove.run(run.id)} />
+        ))}
+      </ul>
+      <StorageUse />
+    </>
+  );
+}
+
+function RunItem({ run, onDelete }: { run: RunRecord; onDelete: () => void }): JSX.Element {
+  const progress = run.status === "running" && activity(run.id).value.progress;
+  return (
+    <li>
+      <a href={href(`run/${run.id}`)}>{run.name}</a>
+      <span class={`badge ${TONES[run.status]}`}>
+        {STATES[run.status]}
+        {progress && ` ${Math.floor(100 * progress.done)}%`}
+      </span>
+      <span class="hint">{dates.format(run.created)}</span>
+      <Confirm
+        class="quiet"
+        question={`Delete “${run.name}” and its trials?`}
+        answer="Delete the run"
+        onConfirm={onDelete}
+      >
+        Delete <span class="visually-hidden">{run.name}</span>
+      </Confirm>
+    </li>
+  );
+}

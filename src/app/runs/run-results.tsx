@@ -1,0 +1,27 @@
+import type { JSX } from "preact";
+import type { Plan } from "../../lab/tasks.ts";
+import type { Summary } from "../../study/summary.ts";
+import { Results } from "../results/results.tsx";
+import { RunStatus } from "./run-panel.tsx";
+import { TrainingArena } from "./training-arena.tsx";
+import type { WatchedRun } from "./watch.ts";
+
+/** A run's progress or tools, and its figures as they fill in, over the shipped ones if given. */
+export function RunResults({ run, baseline }: { run: WatchedRun; baseline?: Summary<Plan> }): JSX.Element {
+  const { record, summary, progress } = run;
+  const { id, plan, status } = record;
+  const active = progress?.active ?? [];
+  const training = plan.task === "beacon" && plan.teams === "train" && status === "running";
+  return (
+    <>
+      <RunStatus run={run} />
+      <Results
+        summary={summary}
+        live={active}
+        source={{ run: id }}
+        baseline={baseline}
+        beside={training && <TrainingArena key={id} plan={plan} active={active} />}
+      />
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import type { JSX } from "preact";
+import { useAsync } from "../controls/async.tsx";
+import { href } from "../frame/router.ts";
+import { ShareLink } from "../results/share-link.tsx";
+import { ExportMenu } from "./export-menu.tsx";
+import { library } from "./library.ts";
+import { Verify } from "./verify.tsx";
+import type { WatchedRun } from "./watch.ts";
+
+/** What there is to do with a finished run. */
+export function RunTools({ run }: { run: WatchedRun }): JSX.Element {
+  const { record, summary } = run;
+  const digest = summary.digest ?? "";
+  const store = useAsync(async () => (await library()).store(record.id), [record.id]);
+  return (
+    <div class="row run-tools">
+      <p class="run-digest">
+        <a href={href(`run/${record.id}`)}>{record.imported ? "Imported" : "Finished"}</a>{" "}
+        <span class="hint">
+          digest <code title={digest}>{digest.slice(0, 12)}</code>
+        </span>
+      </p>
+      <ExportMenu run={run} />
+      <ShareLink summary={summary} />
+      <Verify plan={record.plan} digest={digest} original={store.value} />
+    </div>
+  );
+}

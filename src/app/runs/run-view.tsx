@@ -1,0 +1,61 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { RunRecord } from "../../store/runs.ts";
+import { useAction } from "../controls/async.tsx";
+import { TextField } from "../controls/fields.tsx";
+import { Notice } from "../controls/notice.tsx";
+import { href, type Route } from "../frame/router.ts";
+import { ExportMenu } from "./export-menu.tsx";
+import { library } from "./library.ts";
+import { RunResults } from "./run-results.tsx";
+import { useRun } from "./watch.ts";
+
+export default function RunView({ rest: id }: Route): JSX.Element {
+  const run = useRun(id);
+  if (run === undefined) return <p class="loading">Loading…</p>;
+  if (run === null) {
+    return (
+      <>
+        <h1>No such run</h1>
+        <p class="lede">
+          It was deleted, or made in another browser: to send a run, use its share link or its zip. See{" "}
+          <a href={href("runs")}>the runs kept here</a>.
+        </p>
+      </>
+    );
+  }
+  return (
+    <>
+      <h1>{run.record.name}</h1>
+      <div class="row">
+        <Rename record={run.record} />
+        {run.summary.digest === null && run.record.status !== "running" && <ExportMenu run={run} />}
+      </div>
+      <RunResults run={run} />
+    </>
+  );
+}
+
+function Rename({ record }: { record: RunRecord }): JSX.Element {
+  const [name, setName] = useState(record.name);
+  const save = useAction(async () => {
+    if (name.trim() === "") throw new Error("A run needs a name.");
+    await (await library()).update(record.id, { name: name.trim() });
+  });
+  return (
+    <details class="run-name">
+      <summary>Rename</summary>
+      <form
+        class="row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.run();
+        }}
+      >
+        <TextField label="Name" value={name} onChange={setName} />
+        <button type="submit">Save</button>
+      </form>
+      <Notice kind="error">{save.error}</Notice>
+    </details>
+  );
+}
