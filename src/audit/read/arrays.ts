@@ -46,7 +46,7 @@ function npyHeader(buffer: ArrayBuffer): {
     parsed = parse(head);
   } catch (error) {
     const dtype = /^Unsupported dtype: (.*)/.exec(messageOf(error))?.[1];
-    if (dtype === "O") {
+    if (dtype === "|O") {
       throw new InputError(
         "The array is a pickle of Python objects. For episodes of unequal length, use CSV or JSONL.",
       );
