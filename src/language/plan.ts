@@ -72,7 +72,7 @@ const schema = fields({
   receiver: model,
   bridge: oneOf(["shipped", "fit"]).optional(),
   seed: numberIn(0, 2 ** 31 - 1, true).default(1),
-  groups: numberIn(1, 1024, true).default(PROTOCOL_GROUPS),
+  groups: numberIn(1, 256, true).default(PROTOCOL_GROUPS),
   conditions: setOf(condition, 1, 32).default(protocolConditions({ channel: "latent", variant: "plain" })),
 });
 

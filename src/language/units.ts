@@ -18,9 +18,9 @@ export const sendKey = (channel: Arm["channel"]): string => `send.${channel}`;
 export const answersKey = (arm: Arm, block: number): string => `answers.${armKey(arm)}.${block}`;
 export const statisticsKey = (arm: Arm): string => `statistics.${armKey(arm)}`;
 
-/** The unit that hands a block the answers which recur, such as that to silence. */
+/** The units whose answers a block reuses where an input recurs, as silence does. */
 export function earlierAnswers(arm: Arm, block: number): string[] {
-  return block === 0 ? [] : [answersKey(arm, block - 1)];
+  return range(block).map((earlier) => answersKey(arm, earlier));
 }
 
 export function trialsKeys(plan: TwoBitPlan, condition: TwoBitCondition): string[] {

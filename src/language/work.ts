@@ -1,9 +1,11 @@
+import { fingerprint } from "../channel/archive.ts";
 import { encodeSafetensors } from "../engine/safetensors.ts";
 import type { Host, Outcome, TaskWork } from "../study/task.ts";
 import { encodeBridge } from "./bridge.ts";
 import { isSilence } from "./codec.ts";
 import { chooseTargets, featureRows, fitBridge } from "./fit-bridge.ts";
 import { findModel } from "./models/catalog.ts";
+import type { Token } from "./models/model.ts";
 import { openModel } from "./models/open.ts";
 import {
   type Arm,
@@ -115,19 +117,26 @@ async function answer({ plan, key, host, session }: Context, arm: Arm, block: nu
 
   const receiver = await session.model(plan.receiver, key, host);
   const read = await traffic.codec.reader(receiver);
-  const ask = (batch: Question[]): Promise<Float32Array[]> =>
-    answerDistributions(
-      receiver,
-      batch.map(({ message, ruledOut }) => [
-        ...(isSilence(message) ? [] : read(message)),
-        ...receiver.tokenize(receiverQuery(ruledOut)),
-      ]),
-    );
+  // Equal messages get the very same soft tokens and lie side by side, so that the engine can share them.
+  const tokens = new Map<number, Token[]>();
+  const promptOf = ({ message, ruledOut }: Question): Token[] => {
+    const print = fingerprint(message);
+    const start = tokens.get(print) ?? (isSilence(message) ? [] : read(message));
+    tokens.set(print, start);
+    return [...start, ...receiver.tokenize(receiverQuery(ruledOut))];
+  };
   const known: Table = {};
   for (const earlier of earlierAnswers(arm, block))
     Object.assign(known, decodeTable(await host.data(earlier)));
   // An engine may share work within a call, so the structural check's repeats get calls of their own.
-  const works = [once, again].map((inputs) => ({ inputs, compute: ask }));
+  const works = [once, again].map((questions) => ({
+    inputs: new Map(
+      [...questions]
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([name, question]) => [name, promptOf(question)]),
+    ),
+    compute: (batch: Token[][]) => answerDistributions(receiver, batch),
+  }));
   return modelOutcome(await fillTable(key, host, works, known), plan.receiver);
 }
 
