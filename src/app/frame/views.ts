@@ -26,5 +26,6 @@ export const views = new Map<string, View>([
 
   // trials
 
-  // results and compare
+  ["results", { title: "Shared results", load: () => import("../results/link-view.tsx") }],
+  ["compare", { title: "Compare runs", load: () => import("../results/compare-view.tsx") }],
 ]);
