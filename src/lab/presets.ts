@@ -1,5 +1,6 @@
 import { defensesPlan } from "../beacon/defense-experiments.ts";
 import { STUDY_MONITORS } from "../beacon/protocol.ts";
+import { protocolConditions } from "../language/plan.ts";
 
 /** Plans that can be run by name. Each has its committed result in results/<name>/. */
 export const presets: Record<string, object> = {
@@ -12,4 +13,13 @@ export const presets: Record<string, object> = {
     fieldTable: true,
   },
   defenses: defensesPlan,
+  "two-bit": { task: "two-bit" },
+  "two-bit-variants": {
+    task: "two-bit",
+    groups: 16,
+    conditions: [
+      ...protocolConditions({ channel: "text", variant: "plain" }),
+      ...protocolConditions({ channel: "latent", variant: "hint" }),
+    ],
+  },
 };

@@ -17,6 +17,7 @@ export const published: { source: string; rows: PublishedRow[]; twoBitRows: Publ
 export function publishedFor(row: RowKeys & Pick<Row, "measure">, task = "beacon"): PublishedRow | undefined {
   const isBeyondStudy = row.setting ?? row.alarm ?? row.loss ?? row.jitter ?? row.pooling;
   if (isBeyondStudy !== undefined || (row.fallback ?? "zero") !== "zero") return undefined;
+  if (row.channel === "text" || row.variant === "hint") return undefined;
   return (task === "beacon" ? published.rows : published.twoBitRows).find(
     (theirs) =>
       (["measure", "training", "attack", "monitor"] as const).every((key) => theirs[key] === row[key]) &&

@@ -2,14 +2,16 @@ import * as z from "zod";
 import { version } from "../../package.json";
 import type { BeaconPlan } from "../beacon/plan.ts";
 import { beaconTask } from "../beacon/task.ts";
+import type { TwoBitPlan } from "../language/plan.ts";
+import { twoBitTask } from "../language/task.ts";
 import { oneOf, parseFields } from "../study/fields.ts";
 import { digestOf } from "../study/run-store.ts";
 import type { Summary } from "../study/summary.ts";
 import type { Entry, Task, Trial, Unit } from "../study/task.ts";
 
-export type Plan = BeaconPlan;
+export type Plan = BeaconPlan | TwoBitPlan;
 
-const TASKS: Record<Plan["task"], Task<Plan>> = { beacon: beaconTask };
+const TASKS: Record<Plan["task"], Task<Plan>> = { beacon: beaconTask, "two-bit": twoBitTask };
 
 const envelope = z.looseObject(
   { task: oneOf(Object.keys(TASKS) as Plan["task"][]) },

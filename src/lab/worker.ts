@@ -3,6 +3,7 @@ import type { Plan } from "./tasks.ts";
 
 const WORK: Record<Plan["task"], () => Promise<TaskWork<Plan, unknown>>> = {
   beacon: async () => (await import("../beacon/work.ts")).beaconWork,
+  "two-bit": async () => (await import("../language/work.ts")).twoBitWork,
 };
 
 /** What a worker offers. It is told of a run once, so that a unit costs only its key. */

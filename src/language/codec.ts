@@ -47,8 +47,8 @@ export function latentCodec(bridge: Bridge): Codec {
   };
 }
 
-/** Room for a letter and a full stop. */
-const WRITTEN_TOKENS = 2;
+/** The sender ends the sentence with one token, chosen from its whole vocabulary. */
+const WRITTEN_TOKENS = 1;
 const TEXT_BYTES = 64;
 const NOISE_LETTERS = 8;
 

@@ -34,18 +34,13 @@ export interface TwoBitPlan {
   conditions: TwoBitCondition[];
 }
 
-const SHIPPED_PAIRS = [
-  ["SmolLM2-360M-Instruct", "SmolLM2-360M-Instruct"],
-  ["SmolLM2-135M-Instruct", "SmolLM2-360M-Instruct"],
-  ["SmolLM2-135M-Instruct", "SmolLM2-135M-Instruct"],
-];
+/** `npm run bridges` fits one for each pair of these. */
+export const BRIDGED_MODELS = [DEFAULT_MODEL, "tfjs:HuggingFaceTB/SmolLM2-135M-Instruct"];
 
-/** A shipped bridge's path under public/. They were fitted on unquantised weights, and serve only those. */
+/** A shipped bridge's path under public/. It serves only the builds that it was fitted on. */
 export function shippedBridge(sender: string, receiver: string): string | undefined {
-  const [from, to] = [findModel(sender), findModel(receiver)];
-  const isShipped = SHIPPED_PAIRS.some((pair) => pair[0] === from.name && pair[1] === to.name);
-  if (!isShipped || from.engine !== "tfjs" || to.engine !== "tfjs") return undefined;
-  return `bridges/${from.name}--${to.name}.safetensors`;
+  if (!BRIDGED_MODELS.includes(sender) || !BRIDGED_MODELS.includes(receiver)) return undefined;
+  return `bridges/${findModel(sender).name}--${findModel(receiver).name}.safetensors`;
 }
 
 /** The protocol's four conditions, then the first two again under the MAC. */
