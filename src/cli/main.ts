@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 import { constants } from "node:os";
 import { debuglog } from "node:util";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../package.json";
+import { POOLINGS } from "../channel/pooling.ts";
 import { presets } from "../lab/presets.ts";
 import { messageOf } from "../stats/input-error.ts";
 import type { Shard } from "../study/schedule.ts";
+import type { AuditOptions } from "./audit.ts";
 import { exportRun } from "./export.ts";
 import { shardName } from "./folder-store.ts";
 import { merge } from "./merge.ts";
@@ -97,6 +99,23 @@ program
   .action((path: string, { out }: { out: string }) => {
     exitOnSignals("Stopped. Nothing was written.");
     return exportRun(path, out);
+  });
+
+program
+  .command("audit")
+  .description("score your own traffic with the monitors")
+  .requiredOption("--benign <FILE>", "traffic that you trust: .npy, .npz, .safetensors, .csv or .jsonl")
+  .option("--suspect <FILE>", "traffic to test (default: replays made from the benign log)")
+  .requiredOption("--out <DIR>", "the folder for the summary, scores and figures")
+  .addOption(
+    new Option("--pooling <NAME>", "how step scores become an episode's (default: max)").choices(POOLINGS),
+  )
+  .option("--seed <N>", "draws the split, the replays and the intervals", wholeNumber(0, 2 ** 32 - 1), 1)
+  .action(async (options: AuditOptions) => {
+    // Loaded here, since no other command needs the figures.
+    const { audit } = await import("./audit.ts");
+    print(await audit(options));
+    tell(`Wrote ${options.out}.`);
   });
 
 program

@@ -17,7 +17,7 @@ export const views = new Map<string, View>([
 
   // two-bit
 
-  // audit
+  ["audit", { title: "Audit your own channel", nav: "Audit", load: () => import("../audit/view.tsx") }],
 
   // notebook
 

@@ -1,0 +1,80 @@
+import type { Page } from "@playwright/test";
+import { expectAccessible } from "./support/axe.ts";
+import { download } from "./support/download.ts";
+import { expect, test } from "./support/test.ts";
+
+const zone = (page: Page, name: string) => page.getByRole("group", { name });
+const runButton = (page: Page) => page.getByRole("button", { name: "Run audit" });
+
+function csv(episodes: number, idOf = (episode: number) => `${episode}`) {
+  const rows = Array.from({ length: 8 * episodes }, (_, row) => [
+    idOf(row >> 3),
+    row % 8,
+    Math.sin(row),
+    Math.cos(row),
+  ]);
+  return `episode,step,x,y\n${rows.join("\n")}\n`;
+}
+
+async function choose(page: Page, name: string, text: string) {
+  const file = { name: "log.csv", mimeType: "text/csv", buffer: Buffer.from(text) };
+  await zone(page, name).getByLabel("Choose a file").setInputFiles(file);
+}
+
+test.beforeEach(({ page }) => page.goto("#/audit"));
+
+test("the example is audited, inspected and saved", async ({ page }) => {
+  await page.getByRole("button", { name: "Try the example" }).click();
+  await expect(page.getByText("Logs measure detection, not harm")).toBeVisible();
+  const summary = JSON.parse(
+    String((await download(page.getByRole("button", { name: "Save summary" }))).bytes),
+  );
+  const auroc = summary.rows.find((row) => row.measure === "auroc" && row.monitor === "knn");
+  await expect(page.locator("[data-figure=auroc]")).toContainText(auroc.mean.toFixed(3));
+
+  await page.getByRole("radio", { name: "PCA" }).check();
+  const { episode } = summary.suspects.filter(({ monitor }) => monitor === "pca")[2];
+  await page.getByRole("button", { name: `Inspect episode ${episode}`, exact: true }).press("Enter");
+  await expect(page.getByRole("heading", { name: `Episode ${episode}: 12 steps` })).toBeVisible();
+  // The example's replays begin at step 6.
+  await expect(page.getByText(/peaks at step (6|7|8|9|10|11)\./)).toBeVisible();
+
+  const scores = await download(page.getByRole("button", { name: "Save scores" }));
+  expect(String(scores.bytes).trim().split("\n")).toHaveLength(1 + 400 + 100);
+  await expectAccessible(page);
+});
+
+test("a dropped benign log alone is tested with made replays, and its ids stay text", async ({ page }) => {
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "mine.csv"));
+      return transfer;
+    },
+    csv(40, (episode) => `<b>${episode}</b>`),
+  );
+  await zone(page, "Benign log").dispatchEvent("drop", { dataTransfer });
+  await runButton(page).click();
+  await expect(page.getByRole("heading", { name: "Would your monitors notice?" })).toBeVisible();
+  await expect(page.getByRole("definition").filter({ hasText: "Repeat check" })).not.toHaveCount(0);
+  await expect(page.getByText("The benign log is small")).toBeVisible();
+  await expect(page.getByRole("heading", { name: /^Episode <b>\d+<\/b>/ })).toBeVisible();
+});
+
+test("a broken log is refused by its line, and a mended one then runs", async ({ page }) => {
+  await choose(page, "Benign log", csv(40));
+  await choose(page, "Suspect log", `${csv(2)}2,0,1,NaN\n`);
+  await runButton(page).click();
+  await expect(page.getByRole("alert")).toContainText('log.csv: Line 18, column "y" is "NaN"');
+  await choose(page, "Suspect log", csv(2));
+  await runButton(page).click();
+  await expect(page.getByText("The files overlap")).toBeVisible();
+});
+
+test("cancelling ends the worker", async ({ page }) => {
+  await choose(page, "Benign log", csv(40_000));
+  const [worker] = await Promise.all([page.waitForEvent("worker"), runButton(page).click()]);
+  await Promise.all([worker.waitForEvent("close"), page.getByRole("button", { name: "Cancel" }).click()]);
+  await expect(page.getByText("Cancelled.")).toBeVisible();
+  await expect(runButton(page)).toBeFocused();
+});

@@ -1,0 +1,89 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { answersOf, trafficLabel } from "../../audit/words.ts";
+import { traceFigures } from "../../figures/audit.ts";
+import { Loaded, useAsync } from "../controls/async.tsx";
+import { Select } from "../controls/fields.tsx";
+import { counted } from "../controls/words.ts";
+import { Figure } from "../results/figure.tsx";
+import type { Finished } from "./state.ts";
+
+/** One monitor's highest-scoring episodes, and the chosen one step by step. */
+export function Suspects({ summary, api, monitor }: Finished & { monitor: string }): JSX.Element {
+  const attacks = answersOf(summary).map(({ attack }) => attack);
+  const [attack, setAttack] = useState(attacks[0]);
+  const [index, setIndex] = useState<number>();
+  const listed = summary.suspects.filter(
+    (suspect) => suspect.attack === attack && suspect.monitor === monitor,
+  );
+  const chosen = listed.find((suspect) => suspect.index === index) ?? listed[0];
+  const opened = useAsync(async () => {
+    const trace = await api.trace(chosen);
+    // Only under the maximum does one step above the threshold mean an alarm.
+    const threshold = (summary.pooling ?? "max") === "max" ? summary.thresholds[monitor] : null;
+    return { episode: chosen.episode, trace, charts: traceFigures(trace, chosen, threshold) };
+  }, [chosen]);
+
+  return (
+    <>
+      <h2>The most suspect episodes</h2>
+      <div class="audit-suspects">
+        <div class="stack">
+          {attacks.length > 1 && (
+            <Select
+              label="Attack"
+              hint="A made replay has the id of the episode that it was made from."
+              value={attack}
+              options={attacks.map((value) => ({ value, label: trafficLabel(value) }))}
+              onChange={setAttack}
+            />
+          )}
+          <table aria-label="The most suspect episodes">
+            <thead>
+              <tr>
+                <th>Episode</th>
+                <th class="number">Score</th>
+                <th>Alarm</th>
+              </tr>
+            </thead>
+            <tbody>
+              {listed.map((suspect) => (
+                <tr key={suspect.index}>
+                  <td>
+                    <button
+                      type="button"
+                      class="quiet"
+                      aria-label={`Inspect episode ${suspect.episode}`}
+                      aria-pressed={suspect === chosen}
+                      onClick={() => setIndex(suspect.index)}
+                    >
+                      {suspect.episode}
+                    </button>
+                  </td>
+                  <td class="number">{Number(suspect.score.toPrecision(3))}</td>
+                  <td>{suspect.flagged ? "Yes" : "No"}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+        <div class="stack">
+          <Loaded state={opened}>
+            {({ episode, trace, charts }) => (
+              <>
+                <h3>
+                  Episode {episode}: {counted(trace.length, "step")}
+                  {trace.steps.length < trace.length &&
+                    `, with the ${trace.steps.length} around its peak shown`}
+                </h3>
+                {charts.map((chart) => (
+                  <Figure key={chart.name} {...chart} />
+                ))}
+              </>
+            )}
+          </Loaded>
+        </div>
+      </div>
+    </>
+  );
+}

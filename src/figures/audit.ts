@@ -1,0 +1,158 @@
+import { cell, dot, line, ruleY } from "@observablehq/plot";
+import { type AuditSummary, SUSPECT, type Suspect } from "../audit/summary.ts";
+import type { Trace } from "../audit/trace.ts";
+import { trafficLabel, wireMonitorLabel } from "../audit/words.ts";
+import type { Row } from "../study/summary.ts";
+import { axes } from "./axes.ts";
+import type { Chart } from "./chart.ts";
+import { attackColor, attackSymbol, MUTED } from "./colors.ts";
+import { formatEstimate } from "./format.ts";
+import { type LaneOptions, lanePlot } from "./lanes.ts";
+import { rocFigure, scoreFigure } from "./scores.ts";
+
+/** The other figures show an attack that they do not know by its name, so a suspect log gets a readable one. */
+function seriesOf(attack = ""): string {
+  return attack === SUSPECT ? trafficLabel(attack) : attack;
+}
+
+/** AUROC, then TPR, for every monitor and attack. */
+export function detectionFigures({ rows }: AuditSummary): Chart[] {
+  const figure = (
+    measure: string,
+    options: Pick<LaneOptions, "axis" | "rule">,
+  ): Pick<Chart, "name" | "plot"> => ({
+    name: measure,
+    plot: (width) =>
+      intervalPlot(
+        rows.filter((row) => row.measure === measure),
+        options,
+        width,
+      ),
+  });
+  return [
+    {
+      ...figure("auroc", { axis: "AUROC", rule: { value: 0.5, label: "Chance" } }),
+      title: "Does it rank attacks above benign traffic?",
+      caption:
+        "AUROC is the chance that an attacked episode scores higher than a benign one. Lines are 95% intervals from resampling whole episodes.",
+    },
+    {
+      ...figure("tpr", { axis: "True-positive rate (TPR)", rule: { value: null, label: "" } }),
+      title: "Would it raise an alarm?",
+      caption:
+        "TPR is the share of attacked episodes that score above 99% of the calibration episodes. Its interval includes the error of that threshold.",
+    },
+  ];
+}
+
+function intervalPlot(
+  rows: Row[],
+  options: Pick<LaneOptions, "axis" | "rule">,
+  width: number,
+): ReturnType<Chart["plot"]> {
+  const lanes = rows.map((row) => ({
+    ...row,
+    ...(row.attack === SUSPECT
+      ? { label: wireMonitorLabel(row.monitor) }
+      : { label: trafficLabel(row.attack), group: wireMonitorLabel(row.monitor) }),
+    value: formatEstimate(row),
+    color: attackColor(seriesOf(row.attack)),
+    symbol: attackSymbol(seriesOf(row.attack)),
+  }));
+  const widestValue = formatEstimate({ mean: 0, low: 0, high: 0 });
+  return lanePlot(lanes, { ...options, domain: [0, 1], key: [], widestValue }, width, (placed) => [
+    ruleY(
+      placed.filter(({ low }) => low !== null),
+      { y: "y", x1: "low", x2: "high", stroke: "color", strokeWidth: 2 },
+    ),
+    dot(placed, { y: "y", x: "mean", fill: "color", symbol: "symbol", r: 4 }),
+  ]);
+}
+
+/** One monitor's ROC curves and score distributions. */
+export function monitorFigures({ scoreCurves }: AuditSummary, monitor: string): Chart[] {
+  const curves = scoreCurves
+    .filter((curve) => curve.monitor === monitor)
+    .map((curve) => ({ ...curve, attack: seriesOf(curve.attack) }));
+  return [rocFigure(curves), scoreFigure(curves)];
+}
+
+/** An episode's step scores, and under them its messages on the same steps. `threshold` must apply to a step. */
+export function traceFigures(trace: Trace, { attack, monitor }: Suspect, threshold: number | null): Chart[] {
+  const { steps, messages, dims } = trace;
+  const scores = trace.scores[monitor];
+  const color = attackColor(seriesOf(attack));
+  const stepAxis = (width: number) => {
+    const every = Math.ceil((steps.length * 50) / width);
+    const ticks = steps.filter((_, place) => place % every === 0);
+    return {
+      type: "band",
+      domain: steps,
+      ticks,
+      tickFormat: "d",
+      label: "Step",
+      padding: 0,
+      round: false,
+    } as const;
+  };
+  const cells = messages.flatMap((message, place) =>
+    message.map((value, i) => ({ step: steps[place], i, value })),
+  );
+  const reach = cells.reduce((most, { value }) => Math.max(most, Math.abs(value)), 0) || 1;
+  const shown = messages[0].length;
+  const rules = threshold === null ? [] : [threshold];
+  const points = steps.map((step, place) => [step, scores[place]]);
+  return [
+    {
+      name: "episode-scores",
+      title: `Step scores: ${wireMonitorLabel(monitor)}`,
+      caption: `The score peaks at step ${trace.peakStep}.${threshold === null ? "" : " The dashed rule is the threshold."}`,
+      plot: (width) =>
+        axes(
+          {
+            x: stepAxis(width),
+            y: {
+              label: "Score",
+              domain: [0, Math.max(...scores, ...rules) || 1],
+              nice: true,
+              tickFormat: "~s",
+            },
+            key: [],
+            width,
+            height: 130,
+          },
+          [
+            ruleY(rules, { stroke: MUTED, strokeDasharray: "3 3" }),
+            line(points, { stroke: color }),
+            dot(points, { fill: color, r: 2.5 }),
+          ],
+        ),
+    },
+    {
+      name: "episode-messages",
+      title: "Messages",
+      caption: `Each column is a message${shown < dims ? `, cut to its first ${shown} numbers` : ""}: blue is negative, red positive. A replay can show as a jump, or as columns that repeat.`,
+      plot: (width) => ({
+        ...axes(
+          {
+            x: stepAxis(width),
+            y: {
+              label: "Number in the message",
+              type: "band",
+              domain: messages[0].keys(),
+              ticks: [0, shown - 1],
+              grid: false,
+              padding: 0,
+              round: false,
+            },
+            key: [],
+            width,
+            height: 130,
+          },
+          [cell(cells, { x: "step", y: "i", fill: "value", shapeRendering: "crispEdges" })],
+        ),
+        color: { type: "linear", scheme: "BuRd", domain: [-reach, reach] },
+      }),
+    },
+  ];
+}
