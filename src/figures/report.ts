@@ -13,6 +13,7 @@ import { rocFigure, scoreFigure } from "./scores.ts";
 import { MOST_LANES, successFigure } from "./success.ts";
 import { sweepFigures } from "./sweeps.ts";
 import { trainingFigure } from "./training.ts";
+import { accuracyFigure } from "./two-bit.ts";
 
 /** The figures of a summary that stand on their own, with no switch to turn. */
 export function reportFigures({ plan, rows, scoreCurves, trainingCurves }: Summary<Plan>): Chart[] {
@@ -25,6 +26,7 @@ export function reportFigures({ plan, rows, scoreCurves, trainingCurves }: Summa
   const poolings = aurocs.some(({ pooling }) => pooling) ? ["min"] : [];
   return [
     conditions > 0 && successFigure(conditions > MOST_LANES ? replays : rows),
+    plan.task === "two-bit" && accuracyFigure(rows),
     plan.task === "beacon" && trainingCurves.length > 0 && trainingFigure(trainingCurves, plan),
     aurocs.length > 0 &&
       [undefined, ...poolings].map((pooling) => aurocFigure(aurocs, { pooling, task: plan.task })),

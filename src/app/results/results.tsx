@@ -29,9 +29,7 @@ export interface ResultsProps {
 type SectionLoader = () => Promise<{ default: ComponentType<SectionProps> }>;
 
 /** A task's own figures, which stand before the sections that all tasks share. */
-const TASK_FIGURES = new Map<string, SectionLoader>([
-  // two-bit
-]);
+const TASK_FIGURES = new Map<string, SectionLoader>([["two-bit", () => import("../two-bit/figures.tsx")]]);
 
 /** Shows whatever a summary holds, finished or not. */
 export function Results({ summary, live = [], source, baseline, beside }: ResultsProps): JSX.Element {
