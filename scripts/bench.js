@@ -31,7 +31,7 @@ for (const name of names) {
       outDir,
       target: "node20",
       rolldownOptions: {
-        external: ["@mlc-ai/web-llm"],
+        external: ["@mlc-ai/web-llm", "@playwright/test", "vite"],
         output: { entryFileNames: "main.js", chunkFileNames: "[name]-[hash].js" },
       },
     },

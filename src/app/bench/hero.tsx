@@ -7,6 +7,7 @@ import { monitorIn } from "../../channel/condition.ts";
 import { defenses } from "../../channel/defenses.ts";
 import { fallbacks } from "../../channel/fallbacks.ts";
 import { attackColor } from "../../figures/colors.ts";
+import { range } from "../../stats/describe.ts";
 import { useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { Arena, ArenaLegend } from "../inspector/arena.tsx";
@@ -34,10 +35,18 @@ function shownCondition({ attack, defense, fallback }: Form): typeof FIRST {
   }
 }
 
+/** The first episode that stale replay loses, so that the picture shows the question. The rest come in order. */
+function openingEpisode(weights: Uint8Array): number {
+  const caught = (attack: string, episode: number): unknown => demoEpisode(weights, attack, episode).trial.success;
+  return range(20).find((episode) => !caught("stale", episode) && caught("clean", episode)) ?? 0;
+}
+
 /** One episode of a shipped team, played twice side by side. */
 export function Hero(): JSX.Element {
   const team = useAsync(() => platform.asset(TEAM), []);
-  const [episode, setEpisode] = useState(0);
+  const opening = useMemo(() => (team.value ? openingEpisode(team.value) : 0), [team.value]);
+  const [played, setPlayed] = useState(0);
+  const episode = opening + played;
   const shown = shownCondition(form.value);
   const title = conditionLabel(shown);
   const replays = useMemo(
@@ -45,7 +54,7 @@ export function Hero(): JSX.Element {
       team.value ? ["clean", shown].map((side) => demoEpisode(team.value as Uint8Array, side, episode)) : [],
     [team.value, title, episode],
   );
-  const next = (): void => setEpisode((current) => current + 1);
+  const next = (): void => setPlayed((current) => current + 1);
   const last = Math.max(0, ...replays.map(({ steps }) => steps.length));
   const { step, playing, seek, toggle } = usePlayback(last, { autoplay: true, onLoop: next });
   const color = attackColor(shown.attack);

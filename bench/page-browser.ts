@@ -1,12 +1,14 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromium } from "@playwright/test";
-import { preview } from "vite";
+import { chromium, type Page } from "@playwright/test";
+import { build, preview } from "vite";
 import { findChromium } from "../scripts/browsers.js";
 
-/** Calls `measure(page)` on the built bench, with the controls in `query`, in a new profile on disk. */
-export async function onBench(query, measure) {
+await build({ logLevel: "error" });
+
+/** Calls `measure` on the built bench, with the controls in `query`, in a new profile on disk. */
+export async function onBench<Result>(query: string, measure: (page: Page) => Promise<Result>): Promise<Result> {
   const server = await preview({ logLevel: "silent", preview: { host: "127.0.0.1", port: 0 } });
   const profile = mkdtempSync(join(tmpdir(), "replay-lab-bench-"));
   const context = await chromium.launchPersistentContext(profile, {
@@ -16,7 +18,7 @@ export async function onBench(query, measure) {
   try {
     context.setDefaultTimeout(0);
     const [page] = context.pages();
-    await page.goto(`${server.resolvedUrls.local[0]}#/?${query}`);
+    await page.goto(`${server.resolvedUrls?.local[0]}#/?${query}`);
     await page.locator("[data-figure=success] svg").waitFor();
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     return await measure(page);

@@ -4,10 +4,12 @@ import { createReadStream, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { onBench } from "./page-browser.js";
+import type { Browser, CDPSession, Page } from "@playwright/test";
+import { print } from "./measure.ts";
+import { onBench } from "./page-browser.ts";
 
 /** Private memory of all the browser's processes. The page cache, which the kernel may drop, is left out. */
-async function megabytes(devtools) {
+async function megabytes(devtools: CDPSession): Promise<number> {
   const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
   const status = await Promise.all(
     processInfo.map(({ id }) => readFile(`/proc/${id}/status`, "utf8").catch(() => "")),
@@ -15,7 +17,7 @@ async function megabytes(devtools) {
   return status.reduce((total, text) => total + Number(/RssAnon:\s*(\d+)/.exec(text)?.[1] ?? 0), 0) / 1000;
 }
 
-async function peakDuring(devtools, work) {
+async function peakDuring<Result>(devtools: CDPSession, work: Promise<Result>): Promise<[number, Result]> {
   let [peak, over] = [0, false];
   const result = work.finally(() => (over = true));
   while (!over) {
@@ -25,8 +27,8 @@ async function peakDuring(devtools, work) {
   return [Math.round(peak), await result];
 }
 
-async function measure(page) {
-  const devtools = await page.context().browser().newBrowserCDPSession();
+async function measure(page: Page): Promise<void> {
+  const devtools = await (page.context().browser() as Browser).newBrowserCDPSession();
   await page.getByRole("button", { name: "Run condition" }).click();
   const [storing] = await peakDuring(devtools, page.locator(".run-digest").waitFor());
 
@@ -38,15 +40,7 @@ async function measure(page) {
   let lines = 0;
   for await (const _ of createInterface({ input: createReadStream(path) })) lines++;
   const file = Math.round(statSync(path).size / 1e6);
-  return {
-    "trials exported": lines,
-    "file MB": file,
-    "peak MB storing": storing,
-    "peak MB exporting": exporting,
-  };
+  print(`${lines.toLocaleString("en")} trials, ${file} MB of JSONL`, `${storing} MB storing, ${exporting} MB exporting`);
 }
 
-const rows = [];
-for (const episodes of [40_000, 400_000])
-  rows.push(await onBench(`episodes=${episodes}&world.maxSteps=1`, measure));
-console.table(rows);
+for (const episodes of [40_000, 400_000]) await onBench(`episodes=${episodes}&world.maxSteps=1`, measure);
