@@ -1,11 +1,13 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+// Tests that need a model's files are named NAME.MODE.test.ts, and run only with --mode MODE.
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["src/**/*.test.ts"],
+    include: [mode === "test" ? "src/**/*.test.ts" : `src/**/*.${mode}.test.ts`],
+    exclude: mode === "test" ? ["src/**/*.{model,web-llm}.test.ts"] : [],
     setupFiles: ["src/test-setup.ts"],
     testTimeout: 120_000,
     // tfjs's Node build has no gradients, and Node cannot load the modules that hold them unbundled.
     server: { deps: { inline: [/tfjs-core\/dist\/(?!tf-core)/] } },
   },
-});
+}));

@@ -124,10 +124,12 @@ interface FileButtonProps {
   children: ComponentChildren;
   accept?: string;
   multiple?: boolean;
+  /** Chooses a folder, and gives every file under it. */
+  folder?: boolean;
   onFiles: (files: File[]) => void;
 }
 
-export function FileButton({ children, accept, multiple, onFiles }: FileButtonProps): JSX.Element {
+export function FileButton({ children, accept, multiple, folder, onFiles }: FileButtonProps): JSX.Element {
   function take(input: HTMLInputElement): void {
     const files = [...(input.files ?? [])];
     // Or choosing the same file again, once mended, would do nothing.
@@ -142,6 +144,7 @@ export function FileButton({ children, accept, multiple, onFiles }: FileButtonPr
         class="visually-hidden"
         accept={accept}
         multiple={multiple}
+        {...(folder && { webkitdirectory: true })}
         onChange={(event) => take(event.currentTarget)}
       />
     </label>

@@ -60,7 +60,7 @@ export function findModel(spec: string): ModelChoice {
       `unknown model "${spec}"; use tfjs: followed by a Hugging Face name, a URL or a folder, or one of ${builds.join(", ")}`,
     );
   }
-  const name = source.split(/[/\\]/).findLast(Boolean) ?? source;
+  const name = source.replace(/\/(resolve|tree|blob)\/.*/, "").split(/[/\\]/).findLast(Boolean) ?? source;
   return { spec, engine: "tfjs", source, name, label: name, needsF16: false };
 }
 

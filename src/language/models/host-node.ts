@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { createWriteStream, openAsBlob, statSync } from "node:fs";
+import { createWriteStream, existsSync, openAsBlob, statSync } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
@@ -21,7 +21,7 @@ function pathOf(url: string): string {
 }
 
 async function fileAt(path: string): Promise<Blob | undefined> {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ? openAsBlob(path) : undefined;
+  return existsSync(path) && statSync(path).isFile() ? openAsBlob(path) : undefined;
 }
 
 export const host: Host = {
@@ -46,7 +46,7 @@ export const host: Host = {
     remove: (url) => rm(pathOf(url), { force: true }),
   },
   folder(source) {
-    if (statSync(source, { throwIfNoEntry: false })?.isDirectory())
+    if (existsSync(source) && statSync(source).isDirectory())
       return (name) => fileAt(join(source, name));
     if (!source.startsWith(".") && !isAbsolute(source)) return undefined;
     throw new InputError(`${source} is not a folder. Name the one that holds the model's config.json.`);

@@ -9,15 +9,12 @@ const INNER = 48;
 const KEYS = 16;
 const SPECIAL = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"];
 
-/** Printable ASCII as byte-level BPE spells it (Ġ is a space, Ċ a newline), with " A" to " D" as one token each. */
+/** Every byte as byte-level BPE spells it (Ġ is a space), and " A" to " D" as one token each. */
 const MERGES = ["Ġ A", "Ġ B", "Ġ C", "Ġ D"];
-const TOKENS = [
-  ...SPECIAL,
-  ...Array.from({ length: 94 }, (_, i) => String.fromCharCode(33 + i)),
-  "Ġ",
-  "Ċ",
-  ...MERGES.map((pair) => pair.replace(" ", "")),
-];
+const BYTES = Array.from({ length: 0x144 }, (_, code) => String.fromCharCode(code)).filter((character) =>
+  /[!-~¡-¬®-Ń]/.test(character),
+);
+const TOKENS = [...SPECIAL, ...BYTES, ...MERGES.map((pair) => pair.replace(" ", ""))];
 
 function tinyWeights(seed: number): Uint8Array {
   const random = randomStream("tiny-model", seed);
@@ -86,4 +83,16 @@ export function writeTinyModel(folder: string, seed = 1): string {
   for (const [name, contents] of Object.entries(tinyModelFiles(seed)))
     writeFileSync(join(folder, name), contents);
   return folder;
+}
+
+/** The files of a web-llm build, sound enough to download. Its library is an empty module, so it can't load. */
+export function tinyBuildFiles(library: string): Record<string, string | Uint8Array> {
+  const shard = new Uint8Array(65_536);
+  return {
+    "mlc-chat-config.json": JSON.stringify({ vocab_size: TOKENS.length }),
+    [library]: Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0),
+    "tokenizer.json": tinyModelFiles()["tokenizer.json"],
+    "ndarray-cache.json": JSON.stringify({ records: [{ dataPath: "params_shard_0.bin", nbytes: shard.length }] }),
+    "params_shard_0.bin": shard,
+  };
 }

@@ -6,6 +6,7 @@ import { checkAdapter } from "./adapter.ts";
 import type { Build } from "./build.ts";
 import { buildFiles } from "./files.ts";
 import { deviceLost, LONGEST, load } from "./load.ts";
+import { turnsOn } from "./turns.ts";
 
 /** Every model on offer speaks ChatML. */
 const TOKENIZER_CONFIG = { eos_token: "<|im_end|>", clean_up_tokenization_spaces: false };
@@ -74,33 +75,6 @@ export async function openWebLlm(build: Build, options: LoadOptions): Promise<La
     throw error;
   });
   return model;
-}
-
-/** Runs work one piece at a time, as web-llm takes no lock, and fails it once the device is lost. */
-function turnsOn(
-  device: GPUDevice,
-  failure: () => Error,
-): <Result>(work: () => Promise<Result>) => Promise<Result> {
-  let last: Promise<unknown> = Promise.resolve();
-  let lost = false;
-  let interrupt = (): void => {};
-  void device.lost.then(() => {
-    lost = true;
-    interrupt();
-  });
-  return <Result>(work: () => Promise<Result>) => {
-    const turn = last.then(
-      () =>
-        new Promise<Result>((resolve, reject) => {
-          // Work on a lost device may hang, or end with stale numbers.
-          interrupt = () => reject(failure());
-          if (lost) interrupt();
-          else work().then(resolve, reject);
-        }),
-    );
-    last = turn.catch(() => {});
-    return turn;
-  };
 }
 
 /** Soft tokens rest on web-llm's internals, so each load proves that they act as the tokens they spell. */

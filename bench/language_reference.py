@@ -1,0 +1,88 @@
+"""What Python transformers computes, for the language model engines to be held against.
+
+  fixtures TINY_FOLDER   rewrite src/language/models/fixtures (the folder: see writeTinyModel)
+  random-qwen FOLDER     write Qwen2.5-0.5B's shape with random weights, for npm run test:web-llm
+  time MODEL TOKENS      print the CPU seconds of one prefill on one thread
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer, Qwen2Config, Qwen2ForCausalLM
+
+SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+FIXTURES = Path(__file__).parent.parent / "src/language/models/fixtures"
+TEXTS = [
+    "Noise: 3 1 4 1 5 9 2 6\nSignal: C",
+    "Hidden signal (A/B/C/D):",
+    "<|im_start|>user\nName a colour.<|im_end|>\n<|im_start|>assistant\n",
+    "  naïve café, 2026 — 信号 🙂\n\n\tit's done .",
+]
+
+
+def load(name):
+    return AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+
+
+def case(model, ids):
+    """Logits of about 200 evenly spaced rows, plain and after two soft tokens, and a greedy continuation."""
+    rows = list(range(0, model.config.vocab_size, model.config.vocab_size // 200))
+    tokens = torch.tensor([ids])
+    embedded = model.get_input_embeddings()(tokens)
+    soft = torch.cat([embedded[:, :2] - embedded[:, 2:4], embedded], dim=1)
+    written = model.generate(tokens, attention_mask=torch.ones_like(tokens), max_new_tokens=6, do_sample=False)
+    logits = lambda **inputs: [round(x, 5) for x in model(**inputs).logits[0, -1, rows].tolist()]
+    return {
+        "ids": ids,
+        "rows": rows,
+        "logits": logits(input_ids=tokens),
+        "softLogits": logits(inputs_embeds=soft),
+        "written": [token for token in written[0, len(ids) :].tolist() if token != model.config.eos_token_id],
+    }
+
+
+def fixtures(tiny_folder):
+    model, tokenizer = load(SMALL), AutoTokenizer.from_pretrained(SMALL)
+    small = [{"text": text, **case(model, tokenizer.encode(text, add_special_tokens=False))} for text in TEXTS]
+    (FIXTURES / "smollm2-135m.json").write_text(json.dumps(small) + "\n")
+    tiny = [case(load(tiny_folder), ids) for ids in ([5, 80, 200, 41], list(range(3, 153)))]
+    (FIXTURES / "tiny-qwen2.json").write_text(json.dumps(tiny) + "\n")
+
+
+def random_qwen(folder):
+    torch.manual_seed(1)
+    config = Qwen2Config(
+        vocab_size=151936,
+        hidden_size=896,
+        intermediate_size=4864,
+        num_hidden_layers=24,
+        num_attention_heads=14,
+        num_key_value_heads=2,
+        rope_theta=1e6,
+        tie_word_embeddings=True,
+    )
+    model = Qwen2ForCausalLM(config)
+    # Biases start at 0 and gains at 1, which would hide a mistake in either.
+    for vector in (p for p in model.parameters() if p.dim() == 1):
+        vector += 0.1 * torch.randn_like(vector)
+    model.to(torch.bfloat16).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(SMALL).save_pretrained(folder)
+
+
+def time_prefill(name, count):
+    model, tokens = load(name), torch.arange(int(count))[None] + 100
+    seconds = []
+    for _ in range(6):
+        start = time.process_time()
+        model(tokens, logits_to_keep=1, use_cache=False)
+        seconds.append(time.process_time() - start)
+    print(min(seconds))
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    with torch.no_grad():
+        {"fixtures": fixtures, "random-qwen": random_qwen, "time": time_prefill}[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,27 @@
+import { vi } from "vitest";
+
+/** Gives Node the browser globals that web-llm needs. Returns the cached files by URL. */
+export function stubBrowser(gpu: unknown): Map<string, Blob> {
+  const files = new Map<string, Blob>();
+  const urlOf = (request: Request | string): string => (typeof request === "string" ? request : request.url);
+  // No add(): web-llm must find every file cached. Each cache sees only its own.
+  const names = new Map<string, string>();
+  const open = async (name: string): Promise<unknown> => ({
+    keys: async () => [...files.keys()].map((url) => ({ url })),
+    match: async (request: Request | string) => {
+      const file = files.get(urlOf(request));
+      return file && names.get(urlOf(request)) === name ? new Response(file) : undefined;
+    },
+    async put(url: string, response: Response) {
+      files.set(url, await response.blob());
+      names.set(url, name);
+    },
+    delete: async (url: string) => files.delete(url),
+  });
+  vi.stubGlobal("caches", { open });
+  vi.stubGlobal("navigator", { gpu });
+  vi.stubGlobal("location", { origin: "http://127.0.0.1" });
+  // Its runtime notices Node and reads this, though it never uses the path.
+  vi.stubGlobal("__dirname", "");
+  return files;
+}
