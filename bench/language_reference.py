@@ -2,7 +2,7 @@
 
   fixtures TINY_FOLDER   rewrite src/language/models/fixtures (the folder: see writeTinyModel)
   random-qwen FOLDER     write Qwen2.5-0.5B's shape with random weights, for npm run test:web-llm
-  time MODEL TOKENS      print the CPU seconds of one prefill on one thread
+  time MODEL LENGTH...   print the CPU seconds of each prefill on one thread
 """
 
 import json
@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer, Qwen2Config, Qwen2ForCausalLM
+from transformers import AutoModelForCausalLM, AutoTokenizer, Qwen2Config, Qwen2ForCausalLM, logging
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FIXTURES = Path(__file__).parent.parent / "src/language/models/fixtures"
@@ -72,17 +72,19 @@ def random_qwen(folder):
     AutoTokenizer.from_pretrained(SMALL).save_pretrained(folder)
 
 
-def time_prefill(name, count):
-    model, tokens = load(name), torch.arange(int(count))[None] + 100
-    seconds = []
-    for _ in range(6):
-        start = time.process_time()
-        model(tokens, logits_to_keep=1, use_cache=False)
-        seconds.append(time.process_time() - start)
-    print(min(seconds))
+def time_prefill(name, *lengths):
+    model = load(name)
+    for length in lengths:
+        seconds = []
+        for _ in range(6):
+            start = time.process_time()
+            model(torch.arange(int(length))[None] + 100, logits_to_keep=1, use_cache=False)
+            seconds.append(time.process_time() - start)
+        print(min(seconds))
 
 
 if __name__ == "__main__":
+    logging.disable_progress_bar()
     torch.set_num_threads(1)
     with torch.no_grad():
         {"fixtures": fixtures, "random-qwen": random_qwen, "time": time_prefill}[sys.argv[1]](*sys.argv[2:])

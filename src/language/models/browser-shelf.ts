@@ -35,7 +35,9 @@ export function browserShelf(name: string): Shelf {
   };
 }
 
-/** A page can't reopen a folder, so it keeps a copy. A cache's keys must be URLs; this one is never fetched. */
+/** A page can't reopen a folder, so it keeps a copy. A cache's keys must be URLs; these are never fetched. */
+export const FOLDERS = "https://folder.invalid/";
+
 export function folderUrl(source: string): string {
-  return `https://folder.invalid/${encodeURIComponent(source)}/`;
+  return `${FOLDERS}${encodeURIComponent(source)}/`;
 }

@@ -60,7 +60,11 @@ export function findModel(spec: string): ModelChoice {
       `unknown model "${spec}"; use tfjs: followed by a Hugging Face name, a URL or a folder, or one of ${builds.join(", ")}`,
     );
   }
-  const name = source.replace(/\/(resolve|tree|blob)\/.*/, "").split(/[/\\]/).findLast(Boolean) ?? source;
+  const name =
+    source
+      .replace(/\/(resolve|tree|blob)\/.*/, "")
+      .split(/[/\\]/)
+      .findLast(Boolean) ?? source;
   return { spec, engine: "tfjs", source, name, label: name, needsF16: false };
 }
 
@@ -78,4 +82,9 @@ export function baseUrl(source: string): string {
   const page =
     origin === "https://huggingface.co" && /^(\/[^/]+\/[^/]+)(?:\/(?:tree|blob)(\/.+))?$/.exec(path);
   return page ? `${origin}${page[1]}/resolve${page[2] ?? "/main"}/` : `${origin}${path}/`;
+}
+
+/** Whether a source is written as a path. */
+export function isFolder(source: string): boolean {
+  return /^([./\\]|\w:[/\\])/.test(source);
 }

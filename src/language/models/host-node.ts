@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import { createWriteStream, existsSync, openAsBlob, statSync } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import wasm from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url&inline";
 import { InputError } from "../../stats/input-error.ts";
+import { isFolder } from "./catalog.ts";
 import type { Host } from "./host.ts";
 
 function cacheFolder(): string {
@@ -46,9 +47,8 @@ export const host: Host = {
     remove: (url) => rm(pathOf(url), { force: true }),
   },
   folder(source) {
-    if (existsSync(source) && statSync(source).isDirectory())
-      return (name) => fileAt(join(source, name));
-    if (!source.startsWith(".") && !isAbsolute(source)) return undefined;
+    if (existsSync(source) && statSync(source).isDirectory()) return (name) => fileAt(join(source, name));
+    if (!isFolder(source)) return undefined;
     throw new InputError(`${source} is not a folder. Name the one that holds the model's config.json.`);
   },
 };

@@ -92,7 +92,9 @@ export function tinyBuildFiles(library: string): Record<string, string | Uint8Ar
     "mlc-chat-config.json": JSON.stringify({ vocab_size: TOKENS.length }),
     [library]: Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0),
     "tokenizer.json": tinyModelFiles()["tokenizer.json"],
-    "ndarray-cache.json": JSON.stringify({ records: [{ dataPath: "params_shard_0.bin", nbytes: shard.length }] }),
+    "ndarray-cache.json": JSON.stringify({
+      records: [{ dataPath: "params_shard_0.bin", nbytes: shard.length }],
+    }),
     "params_shard_0.bin": shard,
   };
 }

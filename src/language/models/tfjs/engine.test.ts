@@ -23,13 +23,18 @@ function openWith(changes) {
 test("a Qwen2 has transformers' logits and greedy text", () => expectReference(model, references, 1e-4));
 
 test("any text survives its tokens", () => {
-  fc.assert(fc.property(fc.string({ unit: "grapheme" }), (text) => model.decode(model.tokenize(text)) === text));
+  fc.assert(
+    fc.property(fc.string({ unit: "grapheme" }), (text) => model.decode(model.tokenize(text)) === text),
+  );
   expect(model.tokenize(" A B C D")).toHaveLength(4);
 });
 
 test("a prompt's logits have the same bits alone, in any batch and as soft tokens", async () => {
   // Few ids, so that prompts often start alike.
-  const prompts = fc.array(fc.array(fc.nat(2), { minLength: 1, maxLength: 9 }), { maxLength: 80, size: "max" });
+  const prompts = fc.array(fc.array(fc.nat(2), { minLength: 1, maxLength: 9 }), {
+    maxLength: 80,
+    size: "max",
+  });
   await fc.assert(
     fc.asyncProperty(prompts, async (batch) => {
       const together = await model.prefill(batch, [9, 4]);
@@ -55,7 +60,9 @@ test("no tensor outlives a model, or a load that fails", async () => {
   await other.prefill([[1, 2]], [3]);
   await other.generate([[1, 2]], 2);
   await other.dispose();
-  await expect(openWith({ num_hidden_layers: 3 })).rejects.toThrow("model.layers.2.input_layernorm.weight is missing");
+  await expect(openWith({ num_hidden_layers: 3 })).rejects.toThrow(
+    "model.layers.2.input_layernorm.weight is missing",
+  );
   expect(tf.memory().numTensors).toBe(before);
 });
 

@@ -11,7 +11,8 @@ import { type Config, configSchema, parametersOf } from "./config.ts";
 const WEIGHTS = "model.safetensors";
 const INDEX = "model.safetensors.index.json";
 /** The names of the files that a model is read from. */
-export const MODEL_FILE = /^(config\.json|tokenizer(_config)?\.json|model\.safetensors\.index\.json|.+\.safetensors)$/;
+export const MODEL_FILE =
+  /^(config\.json|tokenizer(_config)?\.json|model\.safetensors\.index\.json|.+\.safetensors)$/;
 const indexSchema = z.object({
   weight_map: z.record(z.string(), z.string().regex(/^[\w.-]+\.safetensors$/)),
 });

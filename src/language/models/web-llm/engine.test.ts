@@ -24,7 +24,10 @@ beforeEach(async () => {
 afterEach(() => server.close());
 
 const open = (needsF16 = false) =>
-  openWebLlm({ id: "tiny", label: "Tiny", base: server.url, library: `${server.url}library.wasm`, needsF16 }, {});
+  openWebLlm(
+    { id: "tiny", label: "Tiny", base: server.url, library: `${server.url}library.wasm`, needsF16 },
+    {},
+  );
 
 test("the builds on offer are those of web-llm's own list", () => {
   const builds = offeredModels.filter(({ engine }) => engine === "web-llm").map(buildOf);
@@ -47,7 +50,9 @@ test("a GPU that won't do is refused before any download", async () => {
 });
 
 test("web-llm finds our downloads in its caches, and its refusal of a library is explained", async () => {
-  await expect(open()).rejects.toThrow(/web-llm could not load Tiny \(.*memory.*\)\. Delete the stored model/i);
+  await expect(open()).rejects.toThrow(
+    /web-llm could not load Tiny \(.*memory.*\)\. Delete the stored model/i,
+  );
   expect(server.asked).toEqual(Object.keys(server.files));
 });
 
@@ -88,7 +93,10 @@ test("every finite float16 is its own nearest, and other numbers round", () => {
   const values = float32Of({ dtype: "F16", shape: [halves.length], bytes: bytesOf(halves) }, "halves");
   expect(Uint16Array.from(values, toHalf)).toEqual(halves);
   fc.assert(
-    fc.property(fc.nat(0x7bfe), (bits) => toHalf(-(0.4 * values[bits] + 0.6 * values[bits + 1])) === 0x8001 + bits),
+    fc.property(
+      fc.nat(0x7bfe),
+      (bits) => toHalf(-(0.4 * values[bits] + 0.6 * values[bits + 1])) === 0x8001 + bits,
+    ),
   );
   expect([1e6, Number.NaN].map(toHalf)).toEqual([0x7c00, 0x7e00]);
 });

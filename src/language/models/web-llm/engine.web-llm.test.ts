@@ -39,7 +39,8 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith(".wasm")))("%s"
       server.files[file] = (response) => createReadStream(join(scratch, file)).pipe(response);
     };
     await convert(tensors, library, write);
-    for (const file of ["config.json", "tokenizer.json", "tokenizer_config.json"]) write(file, readFileSync(join(folder, file)));
+    for (const file of ["config.json", "tokenizer.json", "tokenizer_config.json"])
+      write(file, readFileSync(join(folder, file)));
     write(
       "mlc-chat-config.json",
       JSON.stringify({
@@ -53,7 +54,10 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith(".wasm")))("%s"
       }),
     );
     const requestDevice = vi.spyOn(globals.GPUAdapter.prototype, "requestDevice");
-    webLlm = await openWebLlm({ id: name, label: name, base: server.url, library: `${server.url}library.wasm`, needsF16 }, {});
+    webLlm = await openWebLlm(
+      { id: name, label: name, base: server.url, library: `${server.url}library.wasm`, needsF16 },
+      {},
+    );
     device = await requestDevice.mock.results.at(-1).value;
     tfjs = await openModel(`tfjs:${scratch}`);
     ids = webLlm.tokenize("Hidden signal (A/B/C/D):");

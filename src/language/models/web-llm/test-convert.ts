@@ -42,13 +42,21 @@ function quantise(values: Float32Array): { words: Uint32Array; scales: Float32Ar
 }
 
 /** Writes web-llm's files, and beside them safetensors with the same rounding, for tfjs. */
-export async function convert(tensors: Tensors, library: Buffer, write: (name: string, contents: string | Uint8Array) => void): Promise<void> {
+export async function convert(
+  tensors: Tensors,
+  library: Buffer,
+  write: (name: string, contents: string | Uint8Array) => void,
+): Promise<void> {
   const parameters = parametersOf(library);
   const records: object[] = [];
   const weightMap: Record<string, string> = {};
 
   function shard({ name, shape, dtype }: Parameter, parts: (Float32Array | Uint32Array)[]): void {
-    const bytes = Buffer.concat(parts.map((part) => bytesOf(dtype === "float16" ? new Uint16Array(part.length).map((_, i) => toHalf(part[i])) : part)));
+    const bytes = Buffer.concat(
+      parts.map((part) =>
+        bytesOf(dtype === "float16" ? new Uint16Array(part.length).map((_, i) => toHalf(part[i])) : part),
+      ),
+    );
     const record = { name, shape, dtype, format: "raw", byteOffset: 0, nbytes: bytes.length };
     records.push({ dataPath: `${name}.bin`, format: "raw-shard", nbytes: bytes.length, records: [record] });
     write(`${name}.bin`, bytes);
@@ -66,11 +74,21 @@ export async function convert(tensors: Tensors, library: Buffer, write: (name: s
         return { name, shape: tensor.shape, values: float32Of(tensor, name) };
       }),
     );
-    if (whole === parameter.name) shard(parameter, parts.map(({ values }) => values));
+    if (whole === parameter.name)
+      shard(
+        parameter,
+        parts.map(({ values }) => values),
+      );
     else {
       const packed = parts.map(({ values }) => quantise(values));
-      shard(parameter, packed.map(({ words }) => words));
-      shard(parameters[at + 1], packed.map(({ scales }) => scales));
+      shard(
+        parameter,
+        packed.map(({ words }) => words),
+      );
+      shard(
+        parameters[at + 1],
+        packed.map(({ scales }) => scales),
+      );
     }
     for (const part of parts) {
       weightMap[part.name] = `${part.name}.safetensors`;

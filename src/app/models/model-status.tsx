@@ -1,0 +1,62 @@
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { findModel } from "../../language/models/catalog.ts";
+import { Notice } from "../controls/notice.tsx";
+import { downloads, startDownload } from "./downloads.ts";
+import { sizeText } from "./storage.ts";
+import type { Survey } from "./survey.ts";
+
+/** Where a model stands in this browser, and the one thing to do next. */
+export function ModelStatus({ spec, stored, adapter, bytesLeft, bytesFree }: Survey): JSX.Element {
+  const status = useRef<HTMLParagraphElement>(null);
+  const download = downloads.value[spec];
+  const running = download?.error === undefined ? download : undefined;
+  const offered = !stored && bytesLeft !== undefined;
+
+  async function start(button: HTMLElement): Promise<void> {
+    await startDownload(spec);
+    // The button is about to go, and would take the keyboard's place with it.
+    if (document.activeElement === button && !downloads.value[spec]) status.current?.focus();
+  }
+
+  function summary(): string {
+    const runs = `Runs on ${adapter?.name ?? "the CPU"}.`;
+    if (stored) return `Stored in this browser. ${runs}`;
+    if (bytesLeft === undefined) return "Look it up to see its size.";
+    if (running) return `Downloading about ${sizeText(bytesLeft)}.`;
+    return `About ${sizeText(bytesLeft)} to download; ${sizeText(bytesFree)} free. ${runs}`;
+  }
+
+  return (
+    <>
+      <p class="hint" role="status" tabIndex={-1} ref={status}>
+        {stored && <span class="badge good">Ready</span>} {summary()}
+      </p>
+      <Notice kind="warning">
+        {adapter?.software &&
+          "This GPU is emulated, so a trial would take minutes. A model on the tfjs engine is far quicker here."}
+      </Notice>
+      <Notice kind="warning">
+        {offered &&
+          !download &&
+          bytesLeft > bytesFree &&
+          "That is more than is free. Delete a stored model, free some disk space, or choose a smaller model."}
+      </Notice>
+      <Notice kind="error">{!stored && download?.error}</Notice>
+      {offered && (
+        <div class="model-download">
+          <button
+            type="button"
+            onClick={(event) => (running ? running.cancel() : void start(event.currentTarget))}
+          >
+            {running ? "Cancel" : download ? "Try again" : "Download"}
+          </button>
+          {running && (
+            <progress aria-label={`Downloading ${findModel(spec).label}`} max={100} value={running.percent} />
+          )}
+          {running && <span class="hint">{running.percent}%</span>}
+        </div>
+      )}
+    </>
+  );
+}
