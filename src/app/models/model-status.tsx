@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { findModel } from "../../language/models/catalog.ts";
 import { Notice } from "../controls/notice.tsx";
+import { roughSize } from "../controls/words.ts";
 import { downloads, startDownload } from "./downloads.ts";
-import { sizeText } from "./storage.ts";
 import type { Survey } from "./survey.ts";
 
 /** Where a model stands in this browser, and the one thing to do next. */
@@ -23,8 +23,8 @@ export function ModelStatus({ spec, stored, adapter, bytesLeft, bytesFree }: Sur
     const runs = `Runs on ${adapter?.name ?? "the CPU"}.`;
     if (stored) return `Stored in this browser. ${runs}`;
     if (bytesLeft === undefined) return "Look it up to see its size.";
-    if (running) return `Downloading about ${sizeText(bytesLeft)}.`;
-    return `About ${sizeText(bytesLeft)} to download; ${sizeText(bytesFree)} free. ${runs}`;
+    if (running) return `Downloading about ${roughSize(bytesLeft)}.`;
+    return `About ${roughSize(bytesLeft)} to download; ${roughSize(bytesFree)} free. ${runs}`;
   }
 
   return (

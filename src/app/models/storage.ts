@@ -69,9 +69,3 @@ export async function keepFolder(chosen: File[], onProgress: LoadOptions["onProg
   }
   return spec;
 }
-
-export function sizeText(bytes: number): string {
-  return bytes >= 999.5e6
-    ? `${(bytes / 1e9).toFixed(1)} GB`
-    : `${Math.max(0.1, Number((bytes / 1e6).toFixed(bytes < 10e6 ? 1 : 0)))} MB`;
-}

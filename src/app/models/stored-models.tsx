@@ -3,8 +3,9 @@ import { findModel } from "../../language/models/catalog.ts";
 import { sum } from "../../stats/describe.ts";
 import { useAction, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
+import { roughSize } from "../controls/words.ts";
 import { revision } from "./downloads.ts";
-import { bytesIn, deleteModel, sizeText, storedModels } from "./storage.ts";
+import { bytesIn, deleteModel, storedModels } from "./storage.ts";
 import "./models.css";
 
 /** The models that this browser keeps, whole or in part, each with a way to delete it. */
@@ -18,7 +19,7 @@ export function StoredModels(): JSX.Element {
   return (
     // A run in another tab may have downloaded one since.
     <details class="stored-models" onToggle={() => revision.value++}>
-      <summary>Stored models{models.length > 0 && ` (${sizeText(sum(models.map(bytesIn)))})`}</summary>
+      <summary>Stored models{models.length > 0 && ` (${roughSize(sum(models.map(bytesIn)))})`}</summary>
       <p class="hint">
         {models.length > 0
           ? "Deleting a model keeps the runs that used it."
@@ -34,7 +35,7 @@ export function StoredModels(): JSX.Element {
                 <span>
                   {label} <span class="hint">{engine}</span>
                 </span>
-                <span class="number">{sizeText(bytesIn(model))}</span>
+                <span class="number">{roughSize(bytesIn(model))}</span>
                 <button
                   type="button"
                   class="quiet"

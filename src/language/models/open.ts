@@ -13,5 +13,5 @@ export async function openModel(spec: string, options: LoadOptions = {}): Promis
       `${spec} needs a browser with WebGPU. Run it in the page, or choose a tfjs model such as tfjs:HuggingFaceTB/SmolLM2-360M-Instruct.`,
     );
   }
-  return (await import("./web-llm/engine.ts")).openWebLlm(buildOf(choice), options);
+  return (await import("./web-llm/web-llm.ts")).openWebLlm(buildOf(choice), options);
 }

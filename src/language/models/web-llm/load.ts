@@ -11,7 +11,7 @@ export interface Loaded {
   engine: MLCEngine;
   seam: Seam;
   /** Appends tokens to the sequence, and returns the logits after them. */
-  forward(ids: number[], isPrefill: boolean): Promise<Float32Array>;
+  forward: (ids: number[], isPrefill: boolean) => Promise<Float32Array>;
 }
 
 export function deviceLost({ label }: Build): InputError {

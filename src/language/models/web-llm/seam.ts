@@ -1,5 +1,5 @@
 // All that we use of web-llm's internals. No public call takes or gives embeddings, so we reach into
-// the loaded pipeline. Read against version 0.2.79, and tested at every load (engine.ts).
+// the loaded pipeline. Read against version 0.2.79, and tested at every load (web-llm.ts).
 import type { MLCEngine } from "@mlc-ai/web-llm";
 import { bytesOf, float32Of } from "../../../engine/safetensors.ts";
 import { toHalf } from "./half.ts";

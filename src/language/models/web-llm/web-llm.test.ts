@@ -7,7 +7,7 @@ import { offeredModels } from "../catalog.ts";
 import { serve } from "../test-server.ts";
 import { tinyBuildFiles } from "../tiny-model.ts";
 import { buildOf } from "./build.ts";
-import { openWebLlm } from "./engine.ts";
+import { openWebLlm } from "./web-llm.ts";
 import { toHalf } from "./half.ts";
 import { stubBrowser } from "./test-globals.ts";
 import { turnsOn } from "./turns.ts";

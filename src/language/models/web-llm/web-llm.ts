@@ -1,3 +1,4 @@
+// The name of this file is that of its chunk, which vite.config.ts keeps out of the offline cache.
 import { InputError } from "../../../stats/input-error.ts";
 import type { LanguageModel, LoadOptions, Token } from "../model.ts";
 import { textCodec } from "../tokenizer.ts";

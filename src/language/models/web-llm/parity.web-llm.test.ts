@@ -8,7 +8,7 @@ import { openModel } from "../open.ts";
 import { serve } from "../test-server.ts";
 import { modelFiles } from "../tfjs/files.ts";
 import { checkAdapter } from "./adapter.ts";
-import { openWebLlm } from "./engine.ts";
+import { openWebLlm } from "./web-llm.ts";
 import { convert } from "./test-convert.ts";
 import { stubBrowser } from "./test-globals.ts";
 
