@@ -1,8 +1,9 @@
-import { mean, sum } from "../stats/describe.ts";
-import { auroc } from "../stats/roc.ts";
-import type { Findings, Gate, Row } from "../study/summary.ts";
+import { mean, quantile } from "../stats/describe.ts";
+import { auroc, truePositiveRates } from "../stats/roc.ts";
+import { type Findings, ROC_RATES, type Row, SCORE_QUANTILES } from "../study/summary.ts";
 import type { Entry } from "../study/task.ts";
-import { armLabel, scoresOf } from "./labels.ts";
+import { accuracyGate, structuralGate } from "./gates.ts";
+import { scoresOf } from "./labels.ts";
 import { findModel } from "./models/catalog.ts";
 import {
   type Arm,
@@ -19,20 +20,18 @@ import { statisticsKey, trialsKeys } from "./units.ts";
 
 type Entries = ReadonlyMap<string, Entry>;
 
-const REPLAY_TOLERANCE = 1e-4;
-
 export function summarizeTwoBit(plan: TwoBitPlan, entries: Entries): Findings {
   const arms = armsOf(plan).map((arm) => summarizeArm(plan, arm, entries));
   return {
     departures: departuresOf(plan),
     gates: arms.flatMap(({ gates }) => gates),
     rows: arms.flatMap(({ rows }) => rows),
-    scoreCurves: [],
+    scoreCurves: arms.flatMap(({ scoreCurves }) => scoreCurves),
     trainingCurves: [],
   };
 }
 
-function summarizeArm(plan: TwoBitPlan, arm: Arm, entries: Entries): Pick<Findings, "gates" | "rows"> {
+function summarizeArm(plan: TwoBitPlan, arm: Arm, entries: Entries): Pick<Findings, "gates" | "rows" | "scoreCurves"> {
   const conditions = conditionsOf(plan, arm);
   const statistics = entries.get(statisticsKey(arm))?.result as Statistics | undefined;
   const blocksOf = (condition: TwoBitCondition): (Tally | undefined)[] =>
@@ -77,44 +76,37 @@ function summarizeArm(plan: TwoBitPlan, arm: Arm, entries: Entries): Pick<Findin
     };
   }
 
-  const rows = conditions.flatMap((condition) => {
+  /** Clean and attacked scores of the blocks that both conditions have played. */
+  function pairedScores(condition: TwoBitCondition, monitor: string): number[][] {
     const blocks = blocksOf(condition);
-    const measures =
-      condition.defense === "mac" ? (["accuracy", "flagged"] as const) : (["accuracy"] as const);
+    return [clean, blocks].map((side) =>
+      side.flatMap((block, index) => (block && clean[index] && blocks[index] ? block.scores[monitor] : [])),
+    );
+  }
+
+  const monitors = scoresOf(arm.variant).map(({ name }) => name);
+  const rows = conditions.flatMap((condition) => {
+    const measures = condition.defense === "mac" ? (["accuracy", "flagged"] as const) : (["accuracy"] as const);
     const shares = measures.map((measure) => {
-      const values = blocks.flatMap((block) => block?.[measure] ?? []);
+      const values = blocksOf(condition).flatMap((block) => block?.[measure] ?? []);
       return rowOf(condition, measure, values.length > 0 ? mean(values) : null, values.length);
     });
-    const aurocs = (isSuspect(condition) ? scoresOf(arm.variant) : []).map(({ name }) => {
-      const [benign, suspect] = [clean, blocks].map((side) =>
-        side.flatMap((block, index) => (block && clean[index] && blocks[index] ? block.scores[name] : [])),
-      );
-      return rowOf(condition, "auroc", auroc(benign, suspect), suspect.length, name);
+    const aurocs = (isSuspect(condition) ? monitors : []).map((monitor) => {
+      const [benign, suspect] = pairedScores(condition, monitor);
+      return rowOf(condition, "auroc", auroc(benign, suspect), suspect.length, monitor);
     });
     return [...shares, ...aurocs];
   });
-  return { gates, rows };
-}
-
-function accuracyGate(arm: Arm, correct: number[], isComplete: boolean): Gate {
-  return {
-    name: `${armLabel(arm)}: clean accuracy`,
-    rule: "Clean accuracy is at least 0.99 on held-out groups.",
-    passed: isComplete ? 100 * sum(correct) >= 99 * correct.length : null,
-    detail: `${sum(correct)} of ${correct.length} rows${isComplete ? "" : " so far"} are right.`,
-  };
-}
-
-function structuralGate(arm: Arm, gap: number | null): Gate {
-  return {
-    name: `${armLabel(arm)}: structural check`,
-    rule: "A replayed row's answer equals its donor's clean answer within 0.0001, with the model run for both.",
-    passed: gap === null ? null : gap <= REPLAY_TOLERANCE,
-    detail:
-      gap === null
-        ? "It is checked once every row is in."
-        : `The largest difference in a probability is ${gap === 0 ? 0 : gap.toExponential(1)}.`,
-  };
+  const watched = conditions.some(isSuspect) ? conditions.filter(({ defense }) => defense === "none") : [];
+  const scoreCurves = monitors.flatMap((monitor) =>
+    watched.map((condition) => {
+      const [benign, suspect] = pairedScores(condition, monitor);
+      if (suspect.length === 0) return { ...condition, monitor, roc: [], quantiles: [] };
+      const quantiles = SCORE_QUANTILES.map((share) => quantile(suspect, share));
+      return { ...condition, monitor, roc: truePositiveRates(benign, suspect, ROC_RATES), quantiles };
+    }),
+  );
+  return { gates, rows, scoreCurves };
 }
 
 function departuresOf(plan: TwoBitPlan): string[] {
