@@ -37,7 +37,8 @@ function shownCondition({ attack, defense, fallback }: Form): typeof FIRST {
 
 /** The first episode that stale replay loses, so that the picture shows the question. The rest come in order. */
 function openingEpisode(weights: Uint8Array): number {
-  const caught = (attack: string, episode: number): unknown => demoEpisode(weights, attack, episode).trial.success;
+  const caught = (attack: string, episode: number): unknown =>
+    demoEpisode(weights, attack, episode).trial.success;
   return range(20).find((episode) => !caught("stale", episode) && caught("clean", episode)) ?? 0;
 }
 

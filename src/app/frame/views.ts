@@ -15,7 +15,10 @@ export const views = new Map<string, View>([
   ["study", { title: "The study", nav: "Study", load: () => import("../presets/study-view.tsx") }],
   ["defenses", { title: "Defenses", nav: "Defenses", load: () => import("../presets/defenses-view.tsx") }],
 
-  // two-bit
+  [
+    "two-bit",
+    { title: "Language models", nav: "Language models", load: () => import("../two-bit/view.tsx") },
+  ],
 
   ["audit", { title: "Audit your own channel", nav: "Audit", load: () => import("../audit/view.tsx") }],
 

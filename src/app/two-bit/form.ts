@@ -1,0 +1,63 @@
+import { conditionLabel } from "../../beacon/labels.ts";
+import { armLabel } from "../../language/labels.ts";
+import { findModel } from "../../language/models/catalog.ts";
+import {
+  type Arm,
+  DEFAULT_MODEL,
+  PROTOCOL_GROUPS,
+  parseTwoBitPlan,
+  protocolConditions,
+  shippedBridge,
+  type TwoBitPlan,
+} from "../../language/plan.ts";
+
+/** The controls, as the URL holds them. Their text stays text until a plan's parser has read it. */
+export type Form = typeof DEFAULTS;
+
+/** The `attack` that stands for the protocol's conditions together. */
+export const ALL = "all";
+
+const DEFAULTS = {
+  sender: DEFAULT_MODEL,
+  receiver: DEFAULT_MODEL,
+  channel: "latent",
+  variant: "plain",
+  attack: "foreign",
+  defense: "none",
+  bridge: "shipped",
+  groups: String(PROTOCOL_GROUPS),
+  seed: "1",
+};
+
+/** As in the study, a Qwen speaks to SmolLM2. */
+const GPU_DEFAULTS = {
+  sender: "web-llm:Qwen2.5-0.5B-Instruct-q4f32_1-MLC",
+  receiver: "web-llm:SmolLM2-360M-Instruct-q4f32_1-MLC",
+};
+
+export function formOf(params: URLSearchParams, hasGpu: boolean): Form {
+  const defaults = Object.entries({ ...DEFAULTS, ...(hasGpu && GPU_DEFAULTS) });
+  return Object.fromEntries(defaults.map(([name, value]) => [name, params.get(name) ?? value])) as Form;
+}
+
+export function planOf(form: Form): TwoBitPlan {
+  const { sender, receiver, channel, variant, attack, defense } = form;
+  const arm = { channel, variant } as Arm;
+  const number = (text: string): number => Number(text.trim() || Number.NaN);
+  return parseTwoBitPlan({
+    task: "two-bit",
+    sender,
+    receiver,
+    bridge: shippedBridge(sender, receiver) ? form.bridge : "fit",
+    seed: number(form.seed),
+    groups: number(form.groups),
+    conditions: attack === ALL ? protocolConditions(arm) : [{ ...arm, attack, defense }],
+  });
+}
+
+export function nameOf({ conditions, sender, receiver }: TwoBitPlan): string {
+  const condition =
+    conditions.length > 2 ? "All conditions" : conditionLabel(conditions[conditions.length - 1]);
+  const models = [...new Set([sender, receiver].map((spec) => findModel(spec).name))].join(" to ");
+  return `${condition} · ${armLabel(conditions[0])} · ${models}`;
+}
