@@ -21,11 +21,12 @@ export interface Selection extends RowKeys {
 /** Gives the address of the trials behind a mark. */
 export type Linker = (selection: Selection) => string;
 
-export const FONT_SIZE = 12;
+const FONT_SIZE = 12;
 
 /** A generous guess, since text cannot be measured before it is drawn. */
 export function textWidth(text: string): number {
-  return text.length * FONT_SIZE * 0.57;
+  const count = (letters: RegExp): number => text.match(letters)?.length ?? 0;
+  return FONT_SIZE * (0.64 * text.length - 0.3 * count(/[ijlftr .,:·()[\]]/g) + 0.3 * count(/[mwMW]/g));
 }
 
 export function draw(chart: Chart, width: number, document: Document): SVGSVGElement {

@@ -4,7 +4,7 @@ import type { Linker } from "./chart.ts";
 import { attackColor, attackSymbol, FAINT, INK, MUTED } from "./colors.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
 import type { KeyItem } from "./key.ts";
-import { band, type LaneOptions, lanePlot } from "./lanes.ts";
+import { band, type Lane, type LaneOptions, lanePlot } from "./lanes.ts";
 
 export interface Estimate {
   label: string;
@@ -13,6 +13,7 @@ export interface Estimate {
   /** The same quantity from the shipped run, drawn underneath in grey. */
   shipped?: Row;
   published?: number | null;
+  rule?: Lane["rule"];
   link?: Linker;
 }
 

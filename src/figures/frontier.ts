@@ -47,6 +47,13 @@ export function frontierFigure(
   { attack, link }: { attack?: string; link?: Linker } = {},
 ): Chart {
   const points = tradeOffs(board, attack).sort((a, b) => a.success - b.success);
+  // Zoomed only once every defense is in, so that the axis does not move with each arrival.
+  const tenths = points.map(({ success }) => success * 10);
+  const [least, most] =
+    points.length < board.standings.length
+      ? [0, 10]
+      : [Math.ceil(tenths[0] - 1.2), Math.floor(Math.max(...tenths) + 1.2)];
+  const domain = [Math.max(0, least) / 10, Math.min(10, most) / 10];
   const key = board.standings.map(({ label }, index) => ({ label, color: INK, glyph: String(index + 1) }));
   return {
     name: "frontier",
@@ -56,7 +63,7 @@ export function frontierFigure(
     plot: (width) =>
       axes(
         {
-          x: { label: "Success under attack" },
+          x: { label: "Success under attack", domain },
           y: { label: "Share of failures that are declared", insetTop: 18 },
           key,
           width,
@@ -78,7 +85,7 @@ export function frontierFigure(
             title: ({ label, success, declared }: TradeOff) =>
               `${label}: success ${formatNumber(success)}, ${formatNumber(declared)} of failures declared`,
           }),
-          text(clusters(points, width - 54), {
+          text(clusters(points, (width - 54) / (domain[1] - domain[0])), {
             x: "success",
             y: "declared",
             text: "ranks",
@@ -93,13 +100,13 @@ export function frontierFigure(
 type Cluster = { success: number; declared: number; ranks: string; first: number };
 
 /** Dots too close for a number each share one label, read left to right. */
-function clusters(ascending: TradeOff[], width: number): Cluster[] {
+function clusters(ascending: TradeOff[], pixelsPerUnit: number): Cluster[] {
   const labels: Cluster[] = [];
   for (const { rank, success, declared } of ascending) {
     const near = labels.findLast(
       (label) =>
         Math.abs(label.declared - declared) * HEIGHT < 18 &&
-        (success - label.success) * width < 12 + 3.5 * label.ranks.length,
+        (success - label.success) * pixelsPerUnit < 12 + 3.5 * label.ranks.length,
     );
     if (!near) labels.push({ success, declared, ranks: String(rank), first: success });
     else {

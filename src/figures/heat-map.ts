@@ -29,13 +29,13 @@ export function heatPlot(
   const top = Math.max(1, ...cells.map(({ row }) => row.mean ?? 0));
   const shade = ({ row }: HeatCell): number => Math.max(0, row.mean ?? 0) / top;
   const marginLeft = Math.max(...y.domain.map(textWidth)) + (y.label ? 36 : 10);
-  const step = Math.min(90, (width - marginLeft) / x.domain.length);
+  const step = Math.min(110, Math.max(60, width - marginLeft) / x.domain.length);
   const longest = Math.max(...x.domain.map(textWidth));
   const slanted = longest > step;
   const marginBottom = (slanted ? longest * 0.55 + 16 : 24) + (x.label ? 20 : 0);
   const bare = { tickSize: 0, padding: 0.04, type: "band", labelAnchor: "center" } as const;
   return {
-    height: 32 * y.domain.length + marginBottom + 4,
+    height: 36 * y.domain.length + marginBottom + 4,
     marginTop: 4,
     marginLeft,
     marginRight: width - marginLeft - step * x.domain.length,

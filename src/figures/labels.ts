@@ -32,7 +32,8 @@ export function monitorLabel({ monitor, channel }: RowKeys): string {
 
 /** All three of a defense's choices, but for those that are the default. */
 export function defenseLabel({ defense, fallback, alarm }: RowKeys): string {
-  return conditionLabel({ defense, fallback, alarm }) || labelOf("defense", "none");
+  const choices = conditionLabel({ defense, fallback, alarm });
+  return alarm || (defense ?? "none") !== "none" ? choices : join([labelOf("defense", "none"), choices]);
 }
 
 export function linkLabel({ loss, jitter }: RowKeys): string {

@@ -1,4 +1,5 @@
 import { axisX, gridX, type Markish, type PlotOptions, rect, ruleX, text } from "@observablehq/plot";
+import { range } from "../stats/describe.ts";
 import { textWidth } from "./chart.ts";
 import { INK, MUTED } from "./colors.ts";
 import { type KeyItem, keyMarks } from "./key.ts";
@@ -11,6 +12,8 @@ export interface Lane {
   /** Printed at the right edge. */
   value?: string;
   href?: string;
+  /** Where the figure's rule stands in this lane, if not at its `value`. */
+  rule?: number | null;
 }
 
 export interface LaneOptions {
@@ -67,8 +70,12 @@ export function lanePlot<Item extends Lane>(
 
   const left = { frameAnchor: "left", dx: -marginLeft, y: "y" } as const;
   const above = (lines: number): number => (beside ? 0 : -STRIP / 2 - (lines - 0.6) * TEXT_LINE);
-  const ticks = Math.min(10, Math.floor((width - marginLeft - marginRight) / 70));
-  const rules = rule && rule.value !== null ? [rule.value] : [];
+  const tickCount = Math.min(10, Math.floor((width - marginLeft - marginRight) / 70));
+  const ticks = log ? powersOfTen(domain, tickCount) : tickCount;
+  const rules = placed.flatMap((lane) => {
+    const x = lane.rule === undefined ? rule?.value : lane.rule;
+    return typeof x === "number" ? { x, y: lane.y } : [];
+  });
   const strips = band(STRIP / 2);
   return {
     height: bottom + 44,
@@ -80,7 +87,14 @@ export function lanePlot<Item extends Lane>(
     y: { type: "identity", axis: null },
     marks: [
       gridX({ ticks, strokeOpacity: 0.07 }),
-      axisX({ ticks, label: axis, labelAnchor: "center", labelArrow: "none", labelOffset: 38 }),
+      axisX({
+        ticks,
+        tickFormat: log ? (tick: number) => String(tick) : undefined,
+        label: axis,
+        labelAnchor: "center",
+        labelArrow: "none",
+        labelOffset: 38,
+      }),
       rect(placed, {
         ...strips,
         inset: 1,
@@ -89,8 +103,13 @@ export function lanePlot<Item extends Lane>(
         href: "href",
         title: ({ label, group, value }: Lane) => [group, label, value].filter(Boolean).join(": "),
       }),
-      rules.map((x) => ruleX(placed, { ...strips, x, stroke: MUTED, strokeDasharray: "3 3" })),
-      text(rules, { x: rules, frameAnchor: "top", dy: -14, text: () => rule?.label, fill: MUTED }),
+      ruleX(rules, { ...strips, x: "x", stroke: MUTED, strokeDasharray: "3 3", pointerEvents: "none" }),
+      text(rules.slice(0, 1), {
+        x: "x",
+        y: () => (beside ? placed[0].y - STRIP / 2 : marginTop) - 8,
+        text: () => rule?.label,
+        fill: MUTED,
+      }),
       text(headings, { ...left, text: "group", fontWeight: 600 }),
       text(placed, { ...left, text: "label", dy: above(textLines) }),
       text(placed, {
@@ -106,4 +125,12 @@ export function lanePlot<Item extends Lane>(
       legend.marks,
     ],
   };
+}
+
+function powersOfTen([least, most]: [number, number], count: number): number[] {
+  const [first, last] = [Math.ceil(Math.log10(least)), Math.floor(Math.log10(most))];
+  const stride = Math.ceil((last - first + 1) / Math.max(2, count));
+  return range(last - first + 1)
+    .filter((place) => place % stride === 0)
+    .map((place) => Number(`1e${first + place}`));
 }

@@ -34,7 +34,7 @@ export function rocFigure(curves: ScoreCurve[]): Chart {
         [
           line([0, 1], { x: [0, 1], y: [0, 1], stroke: MUTED, strokeDasharray: "3 3", strokeWidth: 1 }),
           series.map(({ points, color, symbol }, index) => [
-            line(points, { stroke: color }),
+            line(points.length > 0 ? [[0, 0], ...points, [1, 1]] : [], { stroke: color }),
             // Staggered, so that curves which coincide still show their symbols.
             dot(
               points.filter((_, place) => place > 3 && place % 3 === index % 3),

@@ -18,23 +18,23 @@ export const MOST_LANES = 24;
 /** Beacon success for each condition in `rows`. */
 export function successFigure(rows: Row[], { baseline = [], link }: FigureOptions = {}): Chart {
   const shown = [...groupBy(rowsOf(rows, "success"), teamsLabel).values()].flat();
+  // Beacon has no chance level: what the same teams do with no message at all takes its place.
+  const silence = ({ training, setting }: Row): number | null | undefined => {
+    const keys = { training, setting, attack: "silence", defense: "none", fallback: "zero" };
+    return (findRow(rows, "success", keys) ?? findRow(baseline, "success", keys))?.mean;
+  };
   const estimates = shown.map((row) => ({
     label: conditionLabel(row),
     group: capitalised(teamsLabel(row)),
     row,
     shipped: findRow(baseline, "success", row),
     published: publishedFor(row, "beacon")?.mean,
+    rule: silence(row),
     link,
   }));
-  // Beacon has no chance level: what a listener does with no message at all takes its place.
-  const training = shown.at(0)?.training;
-  const silence = findRow([...baseline, ...rows], "success", {
-    training,
-    attack: "silence",
-    defense: "none",
-    fallback: "zero",
-  });
-  const rule = silence && { value: silence.mean, label: `No messages (${training} teams)` };
+  const rule = estimates.some(({ rule }) => rule !== undefined)
+    ? { value: null, label: "No messages" }
+    : undefined;
   return {
     name: "success",
     title: "Success by condition",

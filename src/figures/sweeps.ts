@@ -28,6 +28,7 @@ interface Point {
 }
 
 const MOST_CURVES = 7;
+const LINK_AXES = ["loss", "jitter"];
 
 /**
  * Every sweep of one measure in `rows`: heat maps where two parameters form a grid, then curves.
@@ -46,16 +47,31 @@ export function sweepFigures(rows: Row[], measure: string, link?: Linker): Chart
   const grids = alike(pairs)
     .map(fullGrid)
     .filter((points) => points.length > 0);
-  const curves = alike(singles).filter((points) => points.length > 1);
-  const panels = groupBy(curves, ([{ at, rest }]) => `${at[0].axis} ${rest.attack?.split(":")[0]}`);
+  // A lone point on a faulty link joins the curves of other defenses on that link.
+  const curves = alike(singles)
+    .filter(([{ at }, second]) => second || (LINK_AXES.includes(at[0].axis) && at[0].value > 0))
+    .sort(([a], [b]) => rowLabel(a.rest).localeCompare(rowLabel(b.rest), "en", { numeric: true }));
+  const panelOf = ({ axis }: Coordinate, { attack }: RowKeys): string => `${axis} ${attack?.split(":")[0]}`;
   // A grid's rows are curves along its first axis; its columns would only say the same again.
-  const crosswise = new Set(grids.map(([{ at, rest }]) => `${at[1].axis} ${rest.attack?.split(":")[0]}`));
+  const crosswise = new Set(grids.map(([{ at, rest }]) => panelOf(at[1], rest)));
+  const panels = [...groupBy(curves, ([{ at, rest }]) => panelOf(at[0], rest))]
+    .filter(([name, series]) => !crosswise.has(name) && series.some((points) => points.length > 1))
+    .sort(([a], [b]) => a.localeCompare(b, "en"));
+  const taken = new Map<string, number>();
   return [
     ...grids.map((points) => gridFigure(points, link)),
-    ...[...panels]
-      .filter(([name]) => !crosswise.has(name))
-      .flatMap(([, series]) => inBatches(series).map((batch) => curveFigure(batch, link))),
-  ].map((chart, index) => ({ ...chart, name: `${chart.name}-${index + 1}` }));
+    ...panels.flatMap(([, series]) => inBatches(series).map((batch) => curveFigure(batch, link))),
+  ].map((chart) => {
+    const count = (taken.get(chart.name) ?? 0) + 1;
+    taken.set(chart.name, count);
+    return count > 1 ? { ...chart, name: `${chart.name}-${count}` } : chart;
+  });
+}
+
+/** Such as "sweep-success-loss-stale". */
+function nameOf({ row, at }: Point): string {
+  const words = [...at.map(({ axis }) => axis.split(":").at(-1)), row.attack?.split(":")[0]];
+  return ["sweep", row.measure, ...new Set(words)].join("-");
 }
 
 /** Points that differ in nothing but their coordinates. */
@@ -91,7 +107,7 @@ function gridFigure(points: Point[], link?: Linker): Chart {
   });
   const cells = points.map(({ row, at: [x, y] }) => ({ row, x: String(x.value), y: String(y.value) }));
   return {
-    name: `sweep-${row.measure}`,
+    name: nameOf(points[0]),
     title: `${measureLabel(row.measure)} by ${inSentence(at[1].label)} and ${inSentence(at[0].label)}`,
     caption: `${join(partsOf(rest))}. Each cell is the mean over teams; darker is more.`,
     plot: (width) => heatPlot(cells, axis(0, 1), axis(1, -1), width, link),
@@ -99,7 +115,7 @@ function gridFigure(points: Point[], link?: Linker): Chart {
 }
 
 function curveFigure(curves: Point[][], link?: Linker): Chart {
-  const [[{ row, at }]] = curves;
+  const [[{ row, at, rest }]] = curves;
   const parts = curves.map(([{ rest }]) => partsOf(rest));
   const isShared = (part: string, place: number): boolean => parts.every((other) => other[place] === part);
   const series = curves.map((points, index) => ({
@@ -114,8 +130,11 @@ function curveFigure(curves: Point[][], link?: Linker): Chart {
   const [xs, means] = [rows.map(({ x }) => x), rows.map(({ mean }) => mean ?? 0)];
   const places = distinct(xs, (x) => x);
   return {
-    name: `sweep-${row.measure}`,
-    title: `${measureLabel(row.measure)} by ${inSentence(at[0].label)}`,
+    name: nameOf(curves[0][0]),
+    title: join([
+      `${measureLabel(row.measure)} by ${inSentence(at[0].label)}`,
+      !at[0].axis.startsWith("attack") && isShared(parts[0][0], 0) && attackLabel(rest),
+    ]),
     caption:
       `${capitalised(join(parts[0].filter(isShared)))}. Means over teams, with their intervals as bands.`.replace(
         /^\. /,

@@ -1,6 +1,14 @@
 import type { Row } from "../study/summary.ts";
 import { formatEstimate, formatLevel, formatNumber } from "./format.ts";
-import { attackLabel, capitalised, defenseLabel, inSentence, monitorLabel, rowLabel } from "./labels.ts";
+import {
+  attackLabel,
+  capitalised,
+  defenseLabel,
+  inSentence,
+  measureLabel,
+  monitorLabel,
+  rowLabel,
+} from "./labels.ts";
 import { findRow } from "./rows.ts";
 
 /** What a verdict says of its subject, by measure and verdict. */
@@ -20,37 +28,49 @@ const PREDICATES = new Map([
   ["INCONCLUSIVE", "is inconclusive on"],
 ]);
 
-/** A row's verdict as a sentence, with its evidence. `rows` is the whole summary's. */
-export function verdictSentence(row: Row, rows: Row[]): string {
+export interface Finding {
+  /** The verdict as a sentence; without one, the question that stays open. */
+  claim: string;
+  /** The numbers that it rests on, and why there is no verdict if there is none. */
+  evidence: string;
+}
+
+/** `rows` is the whole summary's. */
+export function findingOf(row: Row, rows: Row[]): Finding {
   const predicate = PREDICATES.get(row.measure === "harm" ? `harm ${row.verdict}` : `${row.verdict}`);
   const attack = inSentence(attackLabel(row));
   const defense = inSentence(defenseLabel(row));
-  const estimate = `${formatEstimate(row)}${row.low === null ? "" : ` (${formatLevel(row.level)} interval)`}`;
-  const says = (subject: string, object: string, evidence: string): string => {
-    if (predicate) return `${capitalised(subject)} ${predicate}${object}: ${evidence}.`;
-    const topic = capitalised(`${subject}${row.measure === "auroc" ? " on" : ""}${object}`);
-    return `${topic}: ${row.mean === null ? "no value" : evidence}. ${row.reason ?? ""}`.trim();
-  };
+  const interval = row.low === null ? "" : ` (${formatLevel(row.level)} interval)`;
+  const finding = (claim: string, question: string, quantity: string, more = ""): Finding => ({
+    claim: predicate ? `${capitalised(claim)}.` : `${question}?`,
+    evidence:
+      `${row.mean === null ? "" : `${quantity} ${formatEstimate(row)}${interval}.${more}`} ${row.reason ?? ""}`.trim(),
+  });
+  const effect = (cause: string, setting: string): Finding =>
+    finding(`${cause} ${predicate} ${setting}`, `Does ${cause} help ${setting}`, "Success changes by");
 
   switch (row.measure) {
     case "harm":
-      return says(attack, "", `success falls by ${estimate}`);
+      return finding(`${attack} ${predicate}`, `Does ${attack} harm the teams`, "Success falls by");
     case "defense-gain":
-      return says(`the ${defense}`, ` under ${attack}`, `success changes by ${estimate}`);
+      return effect(`the ${defense}`, `under ${attack}`);
     case "training-gain":
-      return says(
-        "blackout training",
-        ` under ${attack} with the ${defense}`,
-        `success changes by ${estimate}`,
-      );
+      return effect("blackout training", `under ${attack} with the ${defense}`);
     case "auroc": {
-      const rate = findRow(rows, "tpr", row);
-      const caught = rate
-        ? `, and at 1% false alarms it flags ${formatNumber(rate.mean)} of the episodes`
-        : "";
-      return says(`the monitor “${monitorLabel(row)}”`, ` ${attack}`, `AUROC is ${estimate}${caught}`);
+      const monitor = `the monitor “${monitorLabel(row)}”`;
+      const rate = findRow(rows, "tpr", row)?.mean ?? null;
+      const caught =
+        rate === null
+          ? ""
+          : ` At 1% false alarms it flags ${formatNumber(100 * rate, 1)}% of attacked episodes.`;
+      return finding(
+        `${monitor} ${predicate} ${attack}`,
+        `Can ${monitor} flag ${attack}`,
+        "AUROC is",
+        caught,
+      );
     }
     default:
-      return `${rowLabel(row)}: ${row.measure} is ${estimate}.`;
+      return finding(`${rowLabel(row)} ${predicate}`, rowLabel(row), `${measureLabel(row.measure)} is`);
   }
 }

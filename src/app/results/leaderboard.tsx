@@ -49,7 +49,8 @@ export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null
       </Table>
       <p class="hint">
         Means over teams of {teamsLabel(board.standings[0].matches[0].success)}, on a perfect link. In each
-        bar, success is coloured, declared failures are pale and silent failures are solid.
+        bar, success is coloured, declared failures are pale and silent failures are solid. A few episodes
+        fail with no attack at all, and those are silent too.
       </p>
       <div class="fields">
         <Select label="Frontier under" {...frontier} />

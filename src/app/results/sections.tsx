@@ -36,12 +36,14 @@ export default function Sections(props: SectionProps): JSX.Element {
 
 function Sweeps({ summary: { rows }, link }: SectionProps): JSX.Element | null {
   const measures = distinct(rows, ({ measure }) => measure).filter((measure) => measure !== "accepted");
-  const choice = useChoice(
-    "swept",
-    measures.map((value) => ({ value, label: measureLabel(value) })),
-  );
+  const choice = useChoice("swept", [
+    ...(sweepFigures(rows, "false-alarm").length > 0
+      ? [{ value: "success,false-alarm", label: "Success and false alarms" }]
+      : []),
+    ...measures.map((value) => ({ value, label: measureLabel(value) })),
+  ]);
   if (sweepFigures(rows, "success").length === 0) return null;
-  const charts = sweepFigures(rows, choice.value, link);
+  const charts = choice.value.split(",").flatMap((measure) => sweepFigures(rows, measure, link));
   return (
     <section>
       <h2>Sweeps</h2>
@@ -50,8 +52,8 @@ function Sweeps({ summary: { rows }, link }: SectionProps): JSX.Element | null {
       </div>
       {charts.length === 0 && <p class="hint">No swept condition has this measure. Choose another.</p>}
       <div class="figure-grid">
-        {charts.map((chart, place) => (
-          <Figure key={place} {...chart} />
+        {charts.map((chart) => (
+          <Figure key={chart.name} {...chart} />
         ))}
       </div>
     </section>

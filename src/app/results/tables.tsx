@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { formatEstimate, formatLevel, formatNumber } from "../../figures/format.ts";
-import { attackLabel, defenseLabel, measureLabel, rowLabel } from "../../figures/labels.ts";
+import { attackLabel, defenseLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
 import { agreementSentence, CREDIT, replications } from "../../figures/replication.ts";
 import { distinct, groupBy, idOf, rowsOf } from "../../figures/rows.ts";
 import { Select } from "../controls/fields.tsx";
@@ -61,7 +61,8 @@ export function ReplicationTable({ summary, link }: SectionProps): JSX.Element |
 }
 
 export function FieldTable({ summary }: SectionProps): JSX.Element | null {
-  const rows = rowsOf(summary.rows, "accepted");
+  // What a tag accepts does not depend on the teams, so one set of them will do.
+  const [rows = []] = groupBy(rowsOf(summary.rows, "accepted"), teamsLabel).values();
   if (rows.length === 0) return null;
   const attacks = distinct(rows, attackLabel);
   const tags = [...groupBy(rows, (row) => idOf({ ...row, attack: undefined }))];
@@ -71,7 +72,7 @@ export function FieldTable({ summary }: SectionProps): JSX.Element | null {
       <p>
         The share of frames that the receiver accepts, from step 5 on, when the MAC's tag covers fewer fields.
       </p>
-      <Table label="Frames accepted" columns={["Tag", ...attacks]}>
+      <Table label="Frames accepted" class="narrow" columns={["Tag", ...attacks]}>
         {tags.map(([id, results]) => (
           <tr key={id}>
             <th scope="row">{defenseLabel(results[0])}</th>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { capitalised, teamsLabel } from "../../figures/labels.ts";
+import { capitalised, join, teamsLabel } from "../../figures/labels.ts";
 import { groupBy, idOf } from "../../figures/rows.ts";
-import { verdictSentence } from "../../figures/verdicts.ts";
+import { findingOf } from "../../figures/verdicts.ts";
 import type { SectionProps } from "./section.ts";
 
 export function Verdicts({ summary: { rows, departures } }: SectionProps): JSX.Element | null {
@@ -13,16 +13,19 @@ export function Verdicts({ summary: { rows, departures } }: SectionProps): JSX.E
       <h2>Verdicts</h2>
       {departures.length > 0 && <p>The study's rules, applied to an exploratory run.</p>}
       <dl class="findings">
-        {[...groupBy(judged, ({ measure }) => measure).values()].flat().map((row) => (
-          <div key={row.measure + idOf(row)}>
-            <dt>
-              <span class="badge">{row.verdict ?? "undefined"}</span>
-            </dt>
-            <dd>
-              {verdictSentence(row, rows)} {mixed && <span class="hint">{capitalised(teamsLabel(row))}</span>}
-            </dd>
-          </div>
-        ))}
+        {[...groupBy(judged, ({ measure }) => measure).values()].flat().map((row) => {
+          const { claim, evidence } = findingOf(row, rows);
+          return (
+            <div key={row.measure + idOf(row)}>
+              <dt>
+                <span class={row.verdict ? "badge info" : "badge"}>{row.verdict ?? "undefined"}</span>
+              </dt>
+              <dd>
+                {claim} <span class="hint">{join([mixed && capitalised(teamsLabel(row)), evidence])}</span>
+              </dd>
+            </div>
+          );
+        })}
       </dl>
     </section>
   );
