@@ -1,8 +1,16 @@
 import type * as z from "zod";
+import { sum } from "../stats/describe.ts";
 import type { Findings, Row } from "../study/summary.ts";
 import type { CurvePoint } from "../study/task.ts";
 import { damaged } from "./link-envelope.ts";
-import { type Detail, rowFacts, scoreFacts, type Table, trainingFacts } from "./link-schema.ts";
+import {
+  type Detail,
+  MOST_TEAM_VALUES,
+  rowFacts,
+  scoreFacts,
+  type Table,
+  trainingFacts,
+} from "./link-schema.ts";
 
 // Findings as columns of small whole numbers, and back. Each number is stored as its distance from a
 // likely neighbour, and alike ones stand together, which is what lets deflate shrink them.
@@ -95,7 +103,7 @@ const lower = (lifted: number): number | null => (lifted === 0 ? null : lifted <
 export function toColumns(
   findings: Findings,
   detail: Detail,
-): { tables: Record<Parts, Table>; columns: number[][] } {
+): { tables: Record<Parts, Table>; columns: number[][]; teamValues: number } {
   const rows = findings.rows.map((row): Row => {
     const kept = detail === "all" || (detail === "figures" && DRAWN.has(row.measure));
     return kept ? row : { ...row, perTeam: [], teams: [], excluded: undefined };
@@ -126,6 +134,7 @@ export function toColumns(
   const centre = ({ mean }: Row): number => ESTIMATE.to(mean ?? 0);
   const reach = (row: Row): number => (row.low === null ? 0 : centre(row) - ESTIMATE.to(row.low));
   return {
+    teamValues: sum(rows.map(({ perTeam, excluded = [] }) => perTeam.length + excluded.length)),
     tables: { rows: rowTable.table, scoreCurves: scoreTable.table, trainingCurves: trainingTable.table },
     columns: [
       [...rowTable.indexes, ...scoreTable.indexes, ...trainingTable.indexes],
@@ -151,6 +160,9 @@ export function toColumns(
 
 export function fromColumns(tables: Record<Parts, Table>, next: Next): Pick<Findings, Parts> {
   const facts = readTable(tables.rows, rowFacts, next);
+  if (sum(facts.map(({ values, excludedTeams = [] }) => values + excludedTeams.length)) > MOST_TEAM_VALUES) {
+    throw damaged(`it holds more than ${MOST_TEAM_VALUES} values of single teams`);
+  }
   const scores = readTable(tables.scoreCurves, scoreFacts, next);
   const training = readTable(tables.trainingCurves, trainingFacts, next);
   const [centres, reaches, skews] = [0, 1, 2].map(() => facts.map(() => lower(next())));

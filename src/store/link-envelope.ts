@@ -8,7 +8,7 @@ import { DICTIONARY } from "./link-dictionary.ts";
 // a line of JSON, then whole numbers as zigzag varints.
 
 const FORMAT = "1";
-export const MOST_CHARACTERS = 100_000;
+const MOST_CHARACTERS = 100_000;
 const MOST_INFLATED_BYTES = 500_000;
 /** Deflate expands about a thousandfold at most, so the cap is overshot by no more than a megabyte. */
 const INFLATE_STEP = 1000;

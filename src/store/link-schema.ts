@@ -6,7 +6,8 @@ export const DETAILS = ["all", "figures", "means"] as const;
 export type Detail = (typeof DETAILS)[number];
 
 // Drawing takes time for each row, dot and letter, so all three are bounded.
-export const MOST_ROWS = 6000;
+export const MOST_TEAM_VALUES = 40_000;
+const MOST_ROWS = 6000;
 const MOST_CURVES = 1000;
 const MOST_TEAMS = 1000;
 

@@ -1,9 +1,10 @@
-import { type Plan, parsePlan } from "../lab/tasks.ts";
+import { departuresOf } from "../beacon/departures.ts";
+import { type Plan, parsePlan, summarize } from "../lab/tasks.ts";
 import { InputError, messageOf } from "../stats/input-error.ts";
 import type { Summary } from "../study/summary.ts";
 import { fromColumns, toColumns } from "./link-columns.ts";
 import { damaged, seal, unseal } from "./link-envelope.ts";
-import { DETAILS, type Detail, linkHeader } from "./link-schema.ts";
+import { DETAILS, type Detail, linkHeader, MOST_TEAM_VALUES } from "./link-schema.ts";
 
 /** What a link claims. Its numbers are rounded to the digits that the page shows. */
 export interface Linked {
@@ -29,9 +30,11 @@ export function encodeLink(summary: Summary<Plan>): string {
 /** Null where the result would be refused as too large. */
 export function encodeWith(summary: Summary<Plan>, detail: Detail): string | null {
   const { plan, version, engine, digest, departures, gates } = summary;
-  const { tables, columns } = toColumns(summary, detail);
+  const { tables, columns, teamValues } = toColumns(summary, detail);
   const header = { plan, version, engine, digest, departures, gates, detail, ...tables };
-  return linkHeader.safeParse(header).success ? seal(header, columns) : null;
+  return teamValues <= MOST_TEAM_VALUES && linkHeader.safeParse(header).success
+    ? seal(header, columns)
+    : null;
 }
 
 /** Throws an InputError that says what is wrong with the link. It computes nothing. */
@@ -40,8 +43,15 @@ export function decodeLink(payload: string): Linked {
   const parsed = linkHeader.safeParse(header);
   if (!parsed.success)
     throw damaged(`it has no valid “${String(parsed.error.issues[0].path[0] ?? "header")}”`);
-  const { plan, detail, ...rest } = parsed.data;
-  return { summary: { format: 1, ...rest, plan: planOf(plan), ...fromColumns(rest, next) }, detail };
+  const { detail, ...claims } = parsed.data;
+  const plan = planOf(claims.plan);
+  const departures = claims.departures.length > 0 ? claims.departures : departuresFrom(plan);
+  return { summary: { format: 1, ...claims, plan, departures, ...fromColumns(claims, next) }, detail };
+}
+
+/** A link may not pass for the preregistered study merely by saying so. */
+function departuresFrom(plan: Plan): string[] {
+  return plan.task === "beacon" ? departuresOf(plan) : summarize(plan, new Map()).departures;
 }
 
 function planOf(input: unknown): Plan {

@@ -36,6 +36,14 @@ export default function LinkView({ params }: Route): JSX.Element {
 function SharedResults({ linked, payload }: { linked: Linked; payload: string }): JSX.Element {
   const { summary, detail } = linked;
   const [verified, setVerified] = useState<{ summary: Summary<Plan>; matches: boolean }>();
+  // A payload in each of thousands of addresses would take megabytes, so a mark gets it when it is reached.
+  const complete = ({ target }: Event): void => {
+    const mark = (target as Element).closest("a");
+    mark?.setAttribute(
+      "href",
+      mark.getAttribute("href")?.replace(/\?link=(?=&|$)/, `?link=${payload}`) ?? "",
+    );
+  };
   const obstacle = whyUnverifiable(summary);
   const seconds = useMemo(() => sum(unitsOf(summary.plan).map(({ cost }) => cost)), [summary]);
   const [tone, state] = !verified
@@ -85,7 +93,9 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
           Every mean, interval and verdict is in it.
         </p>
       )}
-      <Results summary={verified?.matches ? verified.summary : summary} source={{ link: payload }} />
+      <div onPointerOver={complete} onFocusIn={complete} onClickCapture={complete}>
+        <Results summary={verified?.matches ? verified.summary : summary} source={{ link: "" }} />
+      </div>
     </>
   );
 }

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { failuresFigure } from "../../figures/failures.ts";
 import { measureLabel } from "../../figures/labels.ts";
 import { distinct, rowsOf } from "../../figures/rows.ts";
@@ -34,6 +35,8 @@ export default function Sections(props: SectionProps): JSX.Element {
   );
 }
 
+const SWEEPS_AT_ONCE = 12;
+
 function Sweeps({ summary: { rows }, link }: SectionProps): JSX.Element | null {
   const measures = distinct(rows, ({ measure }) => measure).filter((measure) => measure !== "accepted");
   const choice = useChoice("swept", [
@@ -42,6 +45,7 @@ function Sweeps({ summary: { rows }, link }: SectionProps): JSX.Element | null {
       : []),
     ...measures.map((value) => ({ value, label: measureLabel(value) })),
   ]);
+  const [most, setMost] = useState(SWEEPS_AT_ONCE);
   if (sweepFigures(rows, "success").length === 0) return null;
   const charts = choice.value.split(",").flatMap((measure) => sweepFigures(rows, measure, link));
   return (
@@ -52,10 +56,15 @@ function Sweeps({ summary: { rows }, link }: SectionProps): JSX.Element | null {
       </div>
       {charts.length === 0 && <p class="hint">No swept condition has this measure. Choose another.</p>}
       <div class="figure-grid">
-        {charts.map((chart) => (
+        {charts.slice(0, most).map((chart) => (
           <Figure key={chart.name} {...chart} />
         ))}
       </div>
+      {charts.length > most && (
+        <button type="button" onClick={() => setMost(most + SWEEPS_AT_ONCE)}>
+          Show more of the {charts.length} figures
+        </button>
+      )}
     </section>
   );
 }
