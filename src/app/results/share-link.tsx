@@ -11,24 +11,45 @@ import "./results.css";
 
 /** Makes a link that carries a finished run's results, and copies it. */
 export function ShareLink({ summary }: { summary: Summary<Plan> }): JSX.Element {
-  const [made, setMade] = useState<{ digest: string | null; address: string; copied: boolean }>();
-  const share = useAction(async () => {
+  async function fragment(): Promise<string> {
     const { encodeLink } = await import("../../store/link.ts");
     const view = [...route.peek().params].filter(([name]) => VIEW_PARAMETERS.some((known) => known === name));
-    const fragment = href("results", { ...Object.fromEntries(view), d: encodeLink(summary) });
-    const address = new URL(fragment, location.href).href;
+    return href("results", { ...Object.fromEntries(view), d: encodeLink(summary) });
+  }
+  return (
+    <CopyLink
+      about={summary.digest}
+      label="Link to these results"
+      holds="the plan, the results and the digest"
+      fragment={fragment}
+    />
+  );
+}
+
+interface CopyLinkProps {
+  /** The link is shown until this changes. Null while there is nothing to link to. */
+  about: string | null;
+  label: string;
+  holds: string;
+  fragment: () => Promise<string>;
+}
+
+export function CopyLink({ about, label, holds, fragment }: CopyLinkProps): JSX.Element {
+  const [made, setMade] = useState<{ about: string | null; address: string; copied: boolean }>();
+  const share = useAction(async () => {
+    const address = new URL(await fragment(), location.href).href;
     // A page served over plain HTTP has no clipboard, and any page may be refused it.
     const copied = await navigator.clipboard?.writeText(address).then(
       () => true,
       () => false,
     );
-    setMade({ digest: summary.digest, address, copied });
+    setMade({ about, address, copied });
   });
-  const shown = made?.digest === summary.digest && made;
+  const shown = made?.about === about && made;
 
   return (
     <>
-      <button type="button" disabled={summary.digest === null} onClick={() => share.run()}>
+      <button type="button" disabled={about === null} onClick={() => share.run()}>
         Copy link
       </button>
       {(shown || share.error) && (
@@ -39,14 +60,13 @@ export function ShareLink({ summary }: { summary: Summary<Plan> }): JSX.Element 
               <input
                 type="text"
                 readOnly
-                aria-label="Link to these results"
+                aria-label={label}
                 value={shown.address}
                 onFocus={(event) => event.currentTarget.select()}
               />
               <p class="hint" role="status">
                 {shown.copied ? "Copied." : "Copy this address."} Its{" "}
-                {counted(shown.address.length, "character")} hold the plan, the results and the digest;
-                nothing is uploaded.
+                {counted(shown.address.length, "character")} hold {holds}; nothing is uploaded.
               </p>
             </>
           )}

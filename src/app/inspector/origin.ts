@@ -1,0 +1,54 @@
+import { changedSettings } from "../../beacon/plan.ts";
+import { STUDY_MONITOR_EPISODES, STUDY_SEEDS } from "../../beacon/protocol.ts";
+import type { Plan } from "../../lab/tasks.ts";
+import { InputError } from "../../stats/input-error.ts";
+import { decodeLink } from "../../store/link.ts";
+import type { RunStore } from "../../study/run-store.ts";
+import type { Summary } from "../../study/summary.ts";
+import { loadShipped } from "../results/shipped.ts";
+import { library } from "../runs/library.ts";
+import type { TrialSource } from "./href.ts";
+
+/** Where a result's trials come from. */
+export interface Origin {
+  title: string;
+  plan: Plan;
+  /** Holds the trials, if they are stored. */
+  store?: RunStore;
+  /** Else, whether a moment's work with the shipped teams gives them. */
+  computable?: boolean;
+}
+
+/** Shipped results that come with their units. */
+const SHIPPED_STORES = new Map<string, () => Promise<RunStore>>([
+  // two-bit
+]);
+
+export function sourceIn(params: URLSearchParams): TrialSource {
+  const [run, link] = [params.get("run"), params.get("link")];
+  return run !== null ? { run } : link !== null ? { link } : { shipped: params.get("shipped") ?? "study" };
+}
+
+export async function findOrigin(source: TrialSource): Promise<Origin> {
+  if ("link" in source) return unstored("A shared link", decodeLink(source.link).summary);
+  if ("shipped" in source) {
+    const origin = unstored(`Shipped results: ${source.shipped}`, await loadShipped(source.shipped));
+    return { ...origin, store: await SHIPPED_STORES.get(source.shipped)?.() };
+  }
+  const runs = await library();
+  const record = await runs.get(source.run);
+  if (!record) throw new InputError("This browser has no such run. A run stays in the browser that made it.");
+  return { title: record.name, plan: record.plan, store: runs.store(record.id) };
+}
+
+function unstored(title: string, { plan, engine }: Summary<Plan>): Origin {
+  if (plan.task !== "beacon" || plan.monitorEpisodes > STUDY_MONITOR_EPISODES) return { title, plan };
+  // The SIMD engine gives the same bits everywhere, so on the protocol it trains the shipped teams again.
+  const retrained =
+    plan.teams === "train" &&
+    engine === "simd" &&
+    plan.seeds.every((seed) => STUDY_SEEDS.includes(seed)) &&
+    changedSettings(plan).length === 0;
+  if (plan.teams !== "shipped" && !retrained) return { title, plan };
+  return { title, plan: { ...plan, teams: "shipped" }, computable: true };
+}

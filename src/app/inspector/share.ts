@@ -1,0 +1,15 @@
+import { encodeWith } from "../../store/link.ts";
+import { InputError } from "../../stats/input-error.ts";
+import { href, route } from "../frame/router.ts";
+import { loadSummary } from "../runs/watch.ts";
+
+/** This view as a fragment that opens in any browser: a stored run is replaced by its plan and means. */
+export async function portableFragment(): Promise<string> {
+  const { run, ...view } = Object.fromEntries(route.peek().params);
+  if (run === undefined) return href("trials", view);
+  const summary = await loadSummary(run);
+  if (summary.digest === null) throw new InputError("Only a finished run can be shared as a link.");
+  const link = encodeWith(summary, "means");
+  if (!link) throw new InputError("This run has too many results for a link. Export it as a zip instead.");
+  return href("trials", { ...view, link });
+}

@@ -1,0 +1,90 @@
+import type { JSX } from "preact";
+
+// Small drawings of one step. They redraw several times a second, so each is a path or two of SVG.
+
+/** A message's numbers as bars around zero. A message of norm 8 in 64 numbers rarely passes ±3. */
+export function MessageBars({ label, message }: { label: string; message: ArrayLike<number> }): JSX.Element {
+  const bars = Array.from(message, (value, at) => `M${at + 0.5},0v${(-value).toFixed(2)}`).join("");
+  return (
+    <div class="message-bars">
+      <span>{label}</span>
+      <svg viewBox={`0 -3 ${message.length} 6`} preserveAspectRatio="none" aria-hidden="true">
+        <path class="baseline" d={`M0,0H${message.length}`} />
+        <path d={bars} />
+      </svg>
+    </div>
+  );
+}
+
+/** The actions in reading order, each where it points. */
+const COMPASS: [action: number, name: string][] = [
+  [3, "up left"],
+  [2, "up"],
+  [1, "up right"],
+  [4, "left"],
+  [8, "stay"],
+  [0, "right"],
+  [5, "down left"],
+  [6, "down"],
+  [7, "down right"],
+];
+
+export function ActionGrid({ odds, taken }: { odds: ArrayLike<number>; taken: number }): JSX.Element {
+  return (
+    <ul class="action-grid">
+      {COMPASS.map(([action, name]) => (
+        <li key={action} class={action === taken ? "taken" : undefined} style={{ "--odds": odds[action] }}>
+          <svg viewBox="-6 -6 12 12" role="img" aria-label={action === taken ? `${name}, taken` : name}>
+            {action === 8 ? (
+              <circle r="1.5" />
+            ) : (
+              <path d="M-4,0H4M1,-3 4,0 1,3" transform={`rotate(${-45 * action})`} />
+            )}
+          </svg>
+          {Math.round(100 * odds[action])}%
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface TimelineProps {
+  step: number;
+  /** The steps that the width stands for, shared by the trials in a comparison. */
+  span: number;
+}
+
+/** A low tick for each accepted step, and a tall one for each rejected. */
+export function DecisionTicks({
+  accepted,
+  step,
+  span,
+}: TimelineProps & { accepted: boolean[] }): JSX.Element {
+  const ticks = (wanted: boolean, height: number): string =>
+    accepted.map((value, at) => (value === wanted ? `M${at + 0.5},1v${-height}` : "")).join("");
+  return (
+    <svg class="timeline decisions" viewBox={`0 0 ${span} 1`} preserveAspectRatio="none" aria-hidden="true">
+      <path class="accepted" d={ticks(true, 0.3)} />
+      <path class="rejected" d={ticks(false, 0.8)} />
+      <path class="cursor" d={`M${step + 0.5},0V1`} />
+    </svg>
+  );
+}
+
+interface ScoreLineProps extends TimelineProps {
+  scores: number[];
+  threshold: number;
+  /** The score at the top edge. */
+  ceiling: number;
+}
+
+export function ScoreLine({ scores, threshold, ceiling, step, span }: ScoreLineProps): JSX.Element {
+  const y = (score: number): string => (1 - score / ceiling).toFixed(3);
+  return (
+    <svg class="timeline" viewBox={`0 0 ${span} 1`} preserveAspectRatio="none" aria-hidden="true">
+      <path class="threshold" d={`M0,${y(threshold)}H${span}`} />
+      <path class="cursor" d={`M${step + 0.5},0V1`} />
+      <polyline points={scores.map((score, at) => `${at + 0.5},${y(score)}`).join(" ")} />
+    </svg>
+  );
+}

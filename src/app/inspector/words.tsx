@@ -1,0 +1,40 @@
+import type { JSX } from "preact";
+import { conditionLabel, labelOf } from "../../beacon/labels.ts";
+import type { RowKeys } from "../../study/summary.ts";
+import type { Trial } from "../../study/task.ts";
+import type { FilterKey } from "./href.ts";
+import { succeeded } from "./outcome.ts";
+import type { TrialUnit } from "./units.ts";
+
+export function conditionWords({ labels }: TrialUnit): string {
+  return conditionLabel(labels as RowKeys);
+}
+
+export function episodeWords({ episode, team, training, setting, channel, variant }: Trial): string {
+  const parts = [
+    `${channel ? "Row" : "Episode"} ${episode}`,
+    team !== undefined && `team ${team}`,
+    training,
+    setting,
+    channel,
+    variant,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function valueWords(key: FilterKey, value: string): string {
+  if (value === "") return "None";
+  return key === "attack" || key === "defense" || key === "fallback" || key === "alarm"
+    ? labelOf(key, value)
+    : value;
+}
+
+export function OutcomeWords({ trial }: { trial: Trial }): JSX.Element {
+  const won = succeeded(trial);
+  return (
+    <span class={won ? "good" : "bad"}>
+      {won ? "Success" : "Failure"}
+      {trial.flagged === true && ", flagged"}
+    </span>
+  );
+}
