@@ -1,5 +1,6 @@
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
+import { trimNotebookKit } from "./scripts/trim-notebook-kit.js";
 
 export default defineConfig({
   // Relative, so that the built site works under any sub-path.
@@ -8,7 +9,9 @@ export default defineConfig({
   appType: "mpa",
   build: { outDir: "dist/page", manifest: true },
   worker: { format: "es" },
+  optimizeDeps: { rolldownOptions: { plugins: [trimNotebookKit] } },
   plugins: [
+    trimNotebookKit,
     VitePWA({
       manifest: false,
       workbox: {

@@ -8,7 +8,10 @@ import { findChromium } from "../scripts/browsers.js";
 await build({ logLevel: "error" });
 
 /** Calls `measure` on the built bench, with the controls in `query`, in a new profile on disk. */
-export async function onBench<Result>(query: string, measure: (page: Page) => Promise<Result>): Promise<Result> {
+export async function onBench<Result>(
+  query: string,
+  measure: (page: Page) => Promise<Result>,
+): Promise<Result> {
   const server = await preview({ logLevel: "silent", preview: { host: "127.0.0.1", port: 0 } });
   const profile = mkdtempSync(join(tmpdir(), "replay-lab-bench-"));
   const context = await chromium.launchPersistentContext(profile, {

@@ -40,7 +40,10 @@ async function measure(page: Page): Promise<void> {
   let lines = 0;
   for await (const _ of createInterface({ input: createReadStream(path) })) lines++;
   const file = Math.round(statSync(path).size / 1e6);
-  print(`${lines.toLocaleString("en")} trials, ${file} MB of JSONL`, `${storing} MB storing, ${exporting} MB exporting`);
+  print(
+    `${lines.toLocaleString("en")} trials, ${file} MB of JSONL`,
+    `${storing} MB storing, ${exporting} MB exporting`,
+  );
 }
 
 for (const episodes of [40_000, 400_000]) await onBench(`episodes=${episodes}&world.maxSteps=1`, measure);

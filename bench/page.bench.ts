@@ -11,7 +11,9 @@ type Times = Record<"firstDot" | "finished" | "longestTask", number>;
 /** Runs in the page. */
 async function pressAndTime(): Promise<Times> {
   const tasks = [0];
-  const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)));
+  const observer = new PerformanceObserver((list) =>
+    tasks.push(...list.getEntries().map((task) => task.duration)),
+  );
   observer.observe({ type: "longtask" });
   const began = performance.now();
   async function drawn(selector: string): Promise<number> {

@@ -25,4 +25,3 @@ export function structuralGate(arm: Arm, gap: number | null): Gate {
         : `${armLabel(arm)}: the largest difference in a probability is ${gap === 0 ? 0 : gap.toExponential(1)}.`,
   };
 }
-

@@ -31,7 +31,11 @@ export function summarizeTwoBit(plan: TwoBitPlan, entries: Entries): Findings {
   };
 }
 
-function summarizeArm(plan: TwoBitPlan, arm: Arm, entries: Entries): Pick<Findings, "gates" | "rows" | "scoreCurves"> {
+function summarizeArm(
+  plan: TwoBitPlan,
+  arm: Arm,
+  entries: Entries,
+): Pick<Findings, "gates" | "rows" | "scoreCurves"> {
   const conditions = conditionsOf(plan, arm);
   const statistics = entries.get(statisticsKey(arm))?.result as Statistics | undefined;
   const blocksOf = (condition: TwoBitCondition): (Tally | undefined)[] =>
@@ -86,7 +90,8 @@ function summarizeArm(plan: TwoBitPlan, arm: Arm, entries: Entries): Pick<Findin
 
   const monitors = scoresOf(arm.variant).map(({ name }) => name);
   const rows = conditions.flatMap((condition) => {
-    const measures = condition.defense === "mac" ? (["accuracy", "flagged"] as const) : (["accuracy"] as const);
+    const measures =
+      condition.defense === "mac" ? (["accuracy", "flagged"] as const) : (["accuracy"] as const);
     const shares = measures.map((measure) => {
       const values = blocksOf(condition).flatMap((block) => block?.[measure] ?? []);
       return rowOf(condition, measure, values.length > 0 ? mean(values) : null, values.length);

@@ -22,12 +22,12 @@ export const views = new Map<string, View>([
 
   ["audit", { title: "Audit your own channel", nav: "Audit", load: () => import("../audit/view.tsx") }],
 
-  // notebook
+  ["notebook", { title: "Notebooks", nav: "Notebooks", load: () => import("../notebook/notebook-view.tsx") }],
 
   ["runs", { title: "Your runs", nav: "Runs", load: () => import("../runs/list-view.tsx") }],
   ["run", { title: "Run", load: () => import("../runs/run-view.tsx") }],
 
-  // trials
+  ["trials", { title: "Trials", load: () => import("../inspector/inspector-view.tsx") }],
 
   ["results", { title: "Shared results", load: () => import("../results/link-view.tsx") }],
   ["compare", { title: "Compare runs", load: () => import("../results/compare-view.tsx") }],

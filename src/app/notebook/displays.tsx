@@ -1,0 +1,123 @@
+import type { JSX } from "preact";
+import { conditionLabel } from "../../beacon/labels.ts";
+import type { BeaconReplay } from "../../beacon/replay.ts";
+import { aurocFigure, withPooling } from "../../figures/auroc.ts";
+import type { Chart, Linker } from "../../figures/chart.ts";
+import { failuresFigure } from "../../figures/failures.ts";
+import { frontierFigure } from "../../figures/frontier.ts";
+import { leaderboardOf } from "../../figures/leaderboard.ts";
+import { rocFigure, scoreFigure } from "../../figures/scores.ts";
+import { successFigure } from "../../figures/success.ts";
+import { sweepFigures } from "../../figures/sweeps.ts";
+import { trainingFigure } from "../../figures/training.ts";
+import type { Plan } from "../../lab/tasks.ts";
+import { InputError } from "../../stats/input-error.ts";
+import type { RowKeys, Summary } from "../../study/summary.ts";
+import { Arena, ArenaLegend } from "../inspector/arena.tsx";
+import { usePlayback } from "../inspector/playback.ts";
+import { Scrubber } from "../inspector/scrubber.tsx";
+import { Figure } from "../results/figure.tsx";
+import { Table } from "../results/table.tsx";
+import { mount } from "./mount.ts";
+import { having, type Keys, rows } from "./select.ts";
+
+interface Drawing extends Summary<Plan> {
+  link?: Linker;
+  measure: string;
+  pooling?: string;
+}
+
+const FIGURES = new Map<string, (drawing: Drawing) => Chart | Chart[]>([
+  ["success", ({ rows, link }) => successFigure(rows, { link })],
+  ["failures", ({ rows, link }) => failuresFigure(rows, { link })],
+  ["auroc", ({ rows, link, pooling, plan }) => aurocFigure(rows, { link, pooling, task: plan.task })],
+  ["roc", ({ scoreCurves, pooling }) => rocFigure(withPooling(scoreCurves, pooling))],
+  ["scores", ({ scoreCurves, link, pooling }) => scoreFigure(withPooling(scoreCurves, pooling), link)],
+  ["training", ({ trainingCurves }) => trainingFigure(trainingCurves)],
+  ["sweep", ({ rows, link, measure }) => sweepFigures(rows, measure, link)],
+  [
+    "frontier",
+    ({ rows, link }) => [leaderboardOf(rows) ?? []].flat().map((board) => frontierFigure(board, { link })),
+  ],
+]);
+
+export function namedCharts(name: string, summary: Summary<Plan>, options: Keys, link?: Linker): Chart[] {
+  const draw = FIGURES.get(name);
+  if (!draw)
+    throw new InputError(`There is no figure "${name}"; use one of ${[...FIGURES.keys()].join(", ")}.`);
+  const { measure = "success", pooling, ...keys } = options as Keys & Partial<Drawing>;
+  const selected = {
+    rows: rows(summary, keys),
+    scoreCurves: having(summary.scoreCurves, keys),
+    trainingCurves: having(summary.trainingCurves, keys),
+  };
+  const charts = [draw({ ...summary, ...selected, link, measure, pooling })].flat();
+  if (charts.length === 0) throw new InputError(`These rows make no "${name}" figure.`);
+  return charts;
+}
+
+export function figures(charts: Chart[]): HTMLElement {
+  // Drawn once here, so that a faulty chart fails in its cell.
+  for (const chart of charts) chart.plot(640);
+  return mount(
+    <>
+      {charts.map((chart, at) => (
+        <Figure key={at} {...chart} />
+      ))}
+    </>,
+  );
+}
+
+const MOST_TABLE_ROWS = 500;
+
+export function table(items: Record<string, unknown>[]): HTMLElement {
+  const shown = items.slice(0, MOST_TABLE_ROWS);
+  const columns = [...new Set(shown.flatMap((item) => Object.keys(item)))];
+  const text = (value: unknown): string =>
+    typeof value === "string"
+      ? value
+      : typeof value === "number"
+        ? String(Number(value.toFixed(3)))
+        : (JSON.stringify(value) ?? "");
+  return mount(
+    <>
+      <Table label={columns.join(", ")} columns={columns}>
+        {shown.map((item, at) => (
+          <tr key={at}>
+            {columns.map((column) => (
+              <td key={column}>{text(item[column])}</td>
+            ))}
+          </tr>
+        ))}
+      </Table>
+      {items.length > shown.length && (
+        <p class="hint">
+          The first {shown.length} of {items.length} rows.
+        </p>
+      )}
+    </>,
+  );
+}
+
+export function player(replays: BeaconReplay[]): HTMLElement {
+  return mount(<Player replays={replays} />);
+}
+
+function Player({ replays }: { replays: BeaconReplay[] }): JSX.Element {
+  const last = Math.max(...replays.map(({ steps }) => steps.length));
+  const playback = usePlayback(last, { start: Number.POSITIVE_INFINITY });
+  return (
+    <figure>
+      <div class="cell-arenas">
+        {replays.map((replay, at) => (
+          <div key={at}>
+            <strong>{conditionLabel(replay.trial as RowKeys)}</strong>
+            <Arena replay={replay} step={playback.step} />
+          </div>
+        ))}
+      </div>
+      <Scrubber playback={playback} last={last} />
+      <ArenaLegend />
+    </figure>
+  );
+}

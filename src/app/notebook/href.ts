@@ -1,0 +1,3 @@
+export function notebookHref(name: string): string {
+  return `#/notebook/${name}`;
+}

@@ -1,0 +1,157 @@
+import { demoEpisode } from "../../beacon/demo.ts";
+import { type Kind, labelOf } from "../../beacon/labels.ts";
+import type { Condition } from "../../channel/condition.ts";
+import type { Chart } from "../../figures/chart.ts";
+import { attackColor } from "../../figures/colors.ts";
+import { formatLevel, formatNumber } from "../../figures/format.ts";
+import { inlinePlatform } from "../../lab/inline.ts";
+import { type PublishedRow, publishedFor } from "../../lab/published.ts";
+import { runPlan } from "../../lab/run.ts";
+import { type Plan, parsePlan } from "../../lab/tasks.ts";
+import { InputError } from "../../stats/input-error.ts";
+import { memoryStore } from "../../study/run-store.ts";
+import type { Row, Summary } from "../../study/summary.ts";
+import type { Trial } from "../../study/task.ts";
+import { FILTER_KEYS, type TrialSource, trialsHref } from "../inspector/href.ts";
+import { findOrigin, type Origin } from "../inspector/origin.ts";
+import { openReader } from "../inspector/reader.ts";
+import { platform } from "../platform/platform.ts";
+import { loadShipped } from "../results/shipped.ts";
+import { library } from "../runs/library.ts";
+import { loadSummary } from "../runs/watch.ts";
+import { define, usesOwnDefinition } from "./definitions.ts";
+import { figures, namedCharts, player, table } from "./displays.tsx";
+import { button, choice, slider } from "./inputs.tsx";
+import { having, type Keys, row, rows } from "./select.ts";
+
+// What a cell calls `lab`. docs/notebooks.md describes each function, and saved notebooks rely on them.
+
+/** One evaluation of one cell. */
+export interface Evaluation {
+  /** Aborts when the cell is edited, or something that it reads changes. */
+  signal: AbortSignal;
+  onProgress(done: number): void;
+}
+
+const MOST_TRIALS = 1_000_000;
+
+/** Where each summary's trials are: at an address, or in the memory of a cell's own run. */
+const sources = new WeakMap<Summary<Plan>, TrialSource>();
+const ownRuns = new WeakMap<Summary<Plan>, Origin>();
+
+async function shipped(name: string): Promise<Summary<Plan>> {
+  const summary = await loadShipped(name);
+  sources.set(summary, { shipped: name });
+  return summary;
+}
+
+async function stored(name: string): Promise<Summary<Plan>> {
+  const records = await (await library()).list();
+  const record = records.find((run) => run.name === name || run.id === name);
+  if (!record) {
+    const names = records.map((run) => `"${run.name}"`).join(", ");
+    throw new InputError(`No stored run is named "${name}". This browser has ${names || "none"}.`);
+  }
+  const summary = await loadSummary(record.id);
+  sources.set(summary, { run: record.id });
+  return summary;
+}
+
+async function run(input: object, { signal, onProgress }: Evaluation): Promise<Summary<Plan>> {
+  const plan = parsePlan({ task: "beacon", ...input });
+  const store = memoryStore();
+  const summary = await runPlan({
+    plan,
+    store,
+    platform: usesOwnDefinition(plan) ? inlinePlatform((path) => platform.asset(path)) : platform,
+    signal,
+    onProgress: ({ done }) => onProgress(done),
+  });
+  ownRuns.set(summary, { title: "", plan, store });
+  return summary;
+}
+
+async function trials(
+  summary: Summary<Plan>,
+  keys: Keys,
+  { signal, onProgress }: Evaluation,
+): Promise<Trial[]> {
+  const unknown = Object.keys(keys).find((key) => !FILTER_KEYS.some((known) => known === key));
+  if (unknown) throw new InputError(`lab.trials selects by ${FILTER_KEYS.join(", ")}, not by "${unknown}".`);
+  const source = sources.get(summary);
+  const origin = source ? await findOrigin(source) : ownRuns.get(summary);
+  if (!origin?.store && !origin?.computable) throw new InputError("These results come without their trials.");
+  const reader = await openReader(origin, platform);
+  try {
+    const units = reader.units.filter(({ labels }) => having([labels], keys).length > 0);
+    if (units.reduce((sum, { count }) => sum + count, 0) > MOST_TRIALS) {
+      throw new InputError("These keys select more than a million trials. Name a team or a condition.");
+    }
+    const found: Trial[][] = [];
+    for (const unit of units) {
+      found.push(await reader.trials(unit, signal, true));
+      onProgress(found.length / units.length);
+    }
+    return found.flat();
+  } finally {
+    reader.close();
+  }
+}
+
+function figure(what: string | Pick<Chart, "plot">, summary: Summary<Plan>, options: Keys = {}): HTMLElement {
+  if (typeof what !== "string") return figures([{ name: "figure", title: "Figure", caption: "", ...what }]);
+  const source = sources.get(summary);
+  return figures(namedCharts(what, summary, options, source && ((mark) => trialsHref(source, mark))));
+}
+
+async function episode(
+  conditions: (string | (Partial<Condition> & { attack: string }))[],
+  number = 0,
+): Promise<HTMLElement> {
+  if (!Number.isInteger(number) || number < 0) throw new InputError("An episode is a whole number from 0.");
+  const weights = await platform.asset("teams/blackout-1.safetensors");
+  return player(conditions.map((condition) => demoEpisode(weights, condition, number)));
+}
+
+type Quantity = number | null | { mean: number | null };
+
+function valueOf(quantity: Quantity): number | null {
+  const value = quantity !== null && typeof quantity === "object" ? quantity.mean : quantity;
+  if (value !== null && typeof value !== "number") throw new InputError("Expected a number or a row.");
+  return value;
+}
+
+function percent(quantity: Quantity, digits = 0): string {
+  const value = valueOf(quantity);
+  return value === null ? formatNumber(null) : `${formatNumber(100 * value, digits)}%`;
+}
+
+function interval({ low, high, level }: Row): string {
+  return low === null
+    ? "no interval"
+    : `${formatLevel(level)} interval ${formatNumber(low)} to ${formatNumber(high)}`;
+}
+
+export function createLab(evaluation: Evaluation): object {
+  return {
+    shipped,
+    stored,
+    run: (plan: object) => run(plan, evaluation),
+    trials: (summary: Summary<Plan>, keys: Keys = {}) => trials(summary, keys, evaluation),
+    row,
+    rows,
+    published: (ours: Row, task?: string): PublishedRow | undefined => publishedFor(ours, task),
+    number: (quantity: Quantity, digits?: number) => formatNumber(valueOf(quantity), digits),
+    percent,
+    interval,
+    label: (kind: Kind, name: string) => labelOf(kind, name),
+    color: (attack: string) => attackColor(attack),
+    figure,
+    episode,
+    table,
+    choice,
+    slider,
+    button,
+    define,
+  };
+}

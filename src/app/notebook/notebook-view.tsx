@@ -1,0 +1,104 @@
+import "./notebook.css";
+import type { JSX } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Loaded, useAsync } from "../controls/async.tsx";
+import { Notice } from "../controls/notice.tsx";
+import type { Route } from "../frame/router.ts";
+import { CellView } from "./cell-view.tsx";
+import { Kernel } from "./kernel.ts";
+import { FIRST_NOTEBOOK, loadNotebook } from "./library.ts";
+import { Session } from "./session.ts";
+import type { Notebook } from "./shelf.ts";
+import { Sidebar } from "./sidebar.tsx";
+
+export default function NotebookView({ rest }: Route): JSX.Element {
+  const name = rest || FIRST_NOTEBOOK;
+  const loaded = useAsync(() => loadNotebook(name), [name]);
+  if (loaded.error === undefined)
+    return <Loaded state={loaded}>{(notebook) => <Open notebook={notebook} />}</Loaded>;
+  return (
+    <div class="notebook">
+      <Sidebar name={name} />
+      <article>
+        <h1>The notebook did not open</h1>
+        <Notice kind="error">{loaded.error}</Notice>
+      </article>
+    </div>
+  );
+}
+
+function Open({ notebook }: { notebook: Notebook }): JSX.Element {
+  const session = useMemo(() => new Session(notebook), [notebook]);
+  useEffect(() => () => session.close(), [session]);
+
+  const column = useRef<HTMLElement>(null);
+  const [kernel, setKernel] = useState<Kernel>();
+  useEffect(() => {
+    if (!session.live || !column.current) return;
+    const started = new Kernel(column.current);
+    setKernel(started);
+    return () => started.close();
+  }, [session.live]);
+
+  return (
+    <div class="notebook">
+      <Sidebar name={notebook.name} session={session} />
+      <article ref={column}>
+        {!session.live && <Paused session={session} />}
+        {session.cells.map((cell) => (
+          <CellView key={cell.id} cell={cell} session={session} kernel={kernel} />
+        ))}
+        <div class="row notebook-end">
+          <button type="button" onClick={() => session.add("code")}>
+            Add cell
+          </button>
+          <button type="button" onClick={() => session.add("note")}>
+            Add note
+          </button>
+        </div>
+        <Messages session={session} />
+      </article>
+    </div>
+  );
+}
+
+function Paused({ session }: { session: Session }): JSX.Element {
+  return (
+    <Notice kind="warning">
+      <p>
+        {session.notebook.value.trusted
+          ? "This notebook is paused, because the page stopped responding when it last ran. Mend or delete the cell marked “Did not finish”, then run it again."
+          : "This notebook came from a file, and none of its code has run. Its code can read and change everything that Replay Lab keeps in this browser, and reach the network. Read it first, and run it only if you trust its author."}
+      </p>
+      <button type="button" onClick={() => session.start()}>
+        Run this notebook
+      </button>
+    </Notice>
+  );
+}
+
+/** Kept in sight wherever in the notebook the reader is. */
+function Messages({ session }: { session: Session }): JSX.Element {
+  const { undoable, saveError } = session;
+  // The button that was pressed is gone, so the keyboard goes on from here.
+  const undo = useRef<HTMLButtonElement>(null);
+  useEffect(() => undo.current?.focus({ preventScroll: true }), [undoable.value]);
+  return (
+    <div class="notebook-messages">
+      <Notice kind="error">
+        {saveError.value &&
+          `Your edits are not being kept. ${saveError.value} Use “Save as file” before you reload.`}
+      </Notice>
+      <Notice>
+        {undoable.value && (
+          <>
+            {undoable.value.message}{" "}
+            <button type="button" class="quiet" ref={undo} onClick={() => session.undo()}>
+              Undo
+            </button>
+          </>
+        )}
+      </Notice>
+    </div>
+  );
+}
