@@ -97,10 +97,10 @@ function Fold({ title, fields, departs = [], children }: FoldProps): JSX.Element
         <button
           type="button"
           class="quiet"
-          aria-disabled={changed.length === 0}
+          aria-label={`Reset ${title}`} aria-disabled={changed.length === 0}
           onClick={() => change(defaults)}
         >
-          Reset <span class="visually-hidden">{title}</span>
+          Reset
         </button>
       </div>
     </details>
