@@ -29,8 +29,6 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith(".wasm")))("%s"
   let server, webLlm, tfjs, device, ids, first;
 
   beforeAll(async () => {
-    stubBrowser(gpu);
-    console.log(await checkAdapter(needsF16));
     const { config, tensors } = await modelFiles(host, folder, {});
     const library = readFileSync(join(folder, name));
     server = await serve({ "library.wasm": library });
@@ -53,19 +51,22 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith(".wasm")))("%s"
         repetition_penalty: 1,
       }),
     );
+    tfjs = await openModel(`tfjs:${scratch}`);
+    stubBrowser(gpu);
+    console.log(await checkAdapter(needsF16));
     const requestDevice = vi.spyOn(globals.GPUAdapter.prototype, "requestDevice");
     webLlm = await openWebLlm(
       { id: name, label: name, base: server.url, library: `${server.url}library.wasm`, needsF16 },
       {},
     );
     device = await requestDevice.mock.results.at(-1).value;
-    tfjs = await openModel(`tfjs:${scratch}`);
     ids = webLlm.tokenize("Hidden signal (A/B/C/D):");
   });
 
   afterAll(async () => {
     await webLlm?.dispose();
     await tfjs?.dispose();
+    vi.unstubAllGlobals();
     server?.close();
     rmSync(scratch, { recursive: true });
   });

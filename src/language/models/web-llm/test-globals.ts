@@ -21,7 +21,7 @@ export function stubBrowser(gpu: unknown): Map<string, Blob> {
   vi.stubGlobal("caches", { open });
   vi.stubGlobal("navigator", { gpu });
   vi.stubGlobal("location", { origin: "http://127.0.0.1" });
-  // Its runtime notices Node and reads this, though it never uses the path.
-  vi.stubGlobal("__dirname", "");
+  // Where its runtime notices Node, it overwrites its own exports.
+  vi.stubGlobal("process", Object.create(process, { versions: { value: {} } }));
   return files;
 }

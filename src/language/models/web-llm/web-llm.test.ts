@@ -50,8 +50,9 @@ test("a GPU that won't do is refused before any download", async () => {
 });
 
 test("web-llm finds our downloads in its caches, and its refusal of a library is explained", async () => {
+  // It gets as far as the library's memory, which an empty module lacks.
   await expect(open()).rejects.toThrow(
-    /web-llm could not load Tiny \(.*memory.*\)\. Delete the stored model/i,
+    /web-llm could not load Tiny \(.*'buffer'.*\)\. Delete the stored model/,
   );
   expect(server.asked).toEqual(Object.keys(server.files));
 });
