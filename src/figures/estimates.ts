@@ -12,6 +12,8 @@ export interface Estimate {
   row: Row;
   /** The same quantity from the shipped run, drawn underneath in grey. */
   shipped?: Row;
+  /** `row` is itself the shipped one, and nothing is drawn over it. */
+  shippedOnly?: boolean;
   published?: number | null;
   rule?: Lane["rule"];
   link?: Linker;
@@ -37,8 +39,9 @@ export function estimatePlot(
   const widestValue = formatEstimate({ mean: sample, low: sample, high: sample });
   return lanePlot(lanes, { ...options, key: keyOf(estimates), widestValue }, width, (placed) => {
     const shipped = placed.flatMap(({ shipped, y }) => (shipped ? [{ label: "", row: shipped, y }] : []));
-    const teams = placed.flatMap((lane) => teamDots(lane, analysedTeams(lane.row)));
-    const excluded = placed.flatMap((lane) => teamDots(lane, lane.row.excluded ?? [], " (excluded)"));
+    const own = placed.filter(({ shippedOnly }) => !shippedOnly);
+    const teams = own.flatMap((lane) => teamDots(lane, analysedTeams(lane.row)));
+    const excluded = own.flatMap((lane) => teamDots(lane, lane.row.excluded ?? [], " (excluded)"));
     const position = { x: "value", y: "y", symbol: "symbol", r: 2.4 };
     const linked = { ...position, href: "href", title: "title" };
     return [
@@ -53,7 +56,7 @@ export function estimatePlot(
       ),
       dot(teams, { ...linked, fill: "color", fillOpacity: 0.7 }),
       dot(excluded, { ...linked, stroke: "color", strokeWidth: 1, fill: "transparent" }),
-      meanMarks(placed, INK),
+      meanMarks(own, INK),
     ];
   });
 }

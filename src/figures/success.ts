@@ -12,12 +12,20 @@ export interface FigureOptions {
   link?: Linker;
 }
 
+interface SuccessOptions extends FigureOptions {
+  /** Adds the baseline's other conditions of the same teams, in grey. */
+  inContext?: boolean;
+}
+
 /** Past this many conditions, success is best shown a few attacks at a time. */
 export const MOST_LANES = 24;
 
 /** Beacon success for each condition in `rows`. */
-export function successFigure(rows: Row[], { baseline = [], link }: FigureOptions = {}): Chart {
-  const shown = [...groupBy(rowsOf(rows, "success"), teamsLabel).values()].flat();
+export function successFigure(rows: Row[], { baseline = [], link, inContext }: SuccessOptions = {}): Chart {
+  const groups = groupBy(rowsOf(rows, "success"), teamsLabel);
+  const others = rowsOf(inContext ? baseline : [], "success").filter((row) => !findRow(rows, "success", row));
+  for (const row of others) groups.get(teamsLabel(row))?.push(row);
+  const shown = [...groups.values()].flat();
   // Beacon has no chance level: what the same teams do with no message at all takes its place.
   const silence = ({ training, setting }: Row): number | null | undefined => {
     const keys = { training, setting, attack: "silence", defense: "none", fallback: "zero" };
@@ -30,7 +38,7 @@ export function successFigure(rows: Row[], { baseline = [], link }: FigureOption
     shipped: findRow(baseline, "success", row),
     published: publishedFor(row, "beacon")?.mean,
     rule: silence(row),
-    link,
+    ...(others.includes(row) ? { shippedOnly: true } : { link }),
   }));
   const rule = estimates.some(({ rule }) => rule !== undefined)
     ? { value: null, label: "No messages" }

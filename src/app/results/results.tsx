@@ -44,7 +44,9 @@ export function Results({ summary, live = [], source, baseline, beside }: Result
       ) : (
         conditions > 0 &&
         conditions <= MOST_LANES && (
-          <Figure {...successFigure(summary.rows, { baseline: baseline?.rows, link: props.link })} />
+          <Figure
+            {...successFigure(summary.rows, { baseline: baseline?.rows, link: props.link, inContext: true })}
+          />
         )
       ),
       <Lazy load={loadSections} {...props} />,
