@@ -1,5 +1,5 @@
 import { Catalog } from "../channel/catalog.ts";
-import type { FitSet, Monitor } from "../channel/monitor.ts";
+import type { FitSet, Monitor, Observation } from "../channel/monitor.ts";
 import { contextKnn, contextPca } from "../channel/monitors/context.ts";
 import { sampleSteps } from "../channel/monitors/sample.ts";
 import { wireMonitors } from "../channel/monitors/wire.ts";
@@ -37,6 +37,9 @@ const influence: Monitor<BeaconFitSet> = {
   },
 };
 
+/** Slight, because the messages' faintest directions are what undoes the speaker's curvature. */
+const DECODER_RIDGE = 1e-8;
+
 const consistency: Monitor<BeaconFitSet> = {
   name: "consistency",
   label: "Consistency",
@@ -55,15 +58,19 @@ const consistency: Monitor<BeaconFitSet> = {
       sightings.map(({ context: [position, view] }) =>
         position.map((own, axis) => own + viewRadius * view[axis]),
       ),
+      DECODER_RIDGE,
     );
-    return () =>
-      ({ message, context: [position, view] }) => {
-        const claimed = decode(message);
-        const x = claimed[0] - position[0];
-        const y = claimed[1] - position[1];
-        if (view[2] === 1) return length(x - viewRadius * view[0], y - viewRadius * view[1]);
-        return Math.max(0, viewRadius - length(x, y));
-      };
+    const disagreement = ({ message, context: [position, view] }: Observation): number => {
+      const claimed = decode(message);
+      const x = claimed[0] - position[0];
+      const y = claimed[1] - position[1];
+      return view[2] === 1
+        ? length(x - viewRadius * view[0], y - viewRadius * view[1])
+        : viewRadius - length(x, y);
+    };
+    // A disagreement within the decoder's own error is no evidence.
+    const tolerance = Math.max(...sightings.map(disagreement));
+    return () => (observation) => Math.max(0, disagreement(observation) - tolerance);
   },
 };
 
