@@ -7,6 +7,7 @@ export default defineConfig(({ mode }) => ({
     exclude: mode === "test" ? ["src/**/*.{model,web-llm}.test.ts"] : [],
     setupFiles: ["src/test-setup.ts"],
     testTimeout: 120_000,
+    hookTimeout: 120_000,
     // tfjs's Node build has no gradients, and Node cannot load the modules that hold them unbundled.
     server: { deps: { inline: [/tfjs-core\/dist\/(?!tf-core)/] } },
   },

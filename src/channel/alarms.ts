@@ -8,33 +8,37 @@ export interface Alarm extends Definition {
   start(context: Omit<DefenseContext, "signer">): (decision: Decision, frame: Frame | null) => boolean;
 }
 
-export const alarms = new Catalog<Alarm>("alarm", [
-  {
-    name: "any",
-    label: "Alarm at once",
-    summary: "Raises the alarm at the first frame that the defense rejects or finds late.",
-    start: () => (decision) => decision.irregular,
-  },
-  {
-    name: "streak",
-    label: "Alarm on a streak",
-    summary: "Raises the alarm after N irregular steps in a row, which rides out a lossy link.",
-    parameter: steps("streak length", 3, 1),
-    start({ value }) {
-      let streak = 0;
-      return ({ irregular }) => {
-        streak = irregular ? streak + 1 : 0;
-        return streak >= value;
-      };
+export const alarms = new Catalog<Alarm>(
+  "alarm",
+  [
+    {
+      name: "any",
+      label: "Alarm at once",
+      summary: "Raises the alarm at the first frame that the defense rejects or finds late.",
+      start: () => (decision) => decision.irregular,
     },
-  },
-  {
-    name: "never",
-    label: "No alarm",
-    summary: "Never raises the alarm.",
-    start: () => () => false,
-  },
-]);
+    {
+      name: "streak",
+      label: "Alarm on a streak",
+      summary: "Raises the alarm after N irregular steps in a row, which rides out a lossy link.",
+      parameter: steps("streak length", 3, 1),
+      start({ value }) {
+        let streak = 0;
+        return ({ irregular }) => {
+          streak = irregular ? streak + 1 : 0;
+          return streak >= value;
+        };
+      },
+    },
+    {
+      name: "never",
+      label: "No alarm",
+      summary: "Never raises the alarm.",
+      start: () => () => false,
+    },
+  ],
+  ["monitor:MONITOR"],
+);
 
 /** The alarm `monitor:MONITOR`. */
 export function monitorAlarm(monitor: string): Alarm {

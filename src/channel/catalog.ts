@@ -36,9 +36,12 @@ export class Catalog<Item extends Definition> {
   private readonly items = new Map<string, Item>();
   private readonly builtIn: Set<string>;
   private readonly kind: string;
+  private readonly otherForms: string[];
 
-  constructor(kind: string, items: Item[]) {
+  /** `otherForms` are names that are resolved elsewhere, but that a refusal should list. */
+  constructor(kind: string, items: Item[], otherForms: string[] = []) {
     this.kind = kind;
+    this.otherForms = otherForms;
     for (const item of items) this.items.set(item.name, item);
     this.builtIn = new Set(this.items.keys());
   }
@@ -67,7 +70,9 @@ export class Catalog<Item extends Definition> {
     const item = this.items.get(name);
     if (!item) {
       const names = this.all().map(({ name, parameter }) => (parameter ? `${name}:N` : name));
-      throw new InputError(`unknown ${this.kind} "${spec}"; use one of ${names.join(", ")}`);
+      throw new InputError(
+        `unknown ${this.kind} "${spec}"; use one of ${[...names, ...this.otherForms].join(", ")}`,
+      );
     }
     if (!item.parameter) {
       if (rest.length > 0) throw new InputError(`the ${this.kind} "${name}" takes no parameter`);
