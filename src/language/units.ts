@@ -51,7 +51,8 @@ export function twoBitUnits(plan: TwoBitPlan): TwoBitUnit[] {
     key: BRIDGE_KEY,
     stage: plan.bridge === "fit" ? "Fitting the bridge" : "Loading the bridge",
     needs: [],
-    cost: plan.bridge === "fit" ? COSTS.fit : COSTS.arithmetic,
+    // Reading a file says nothing of the models' pace.
+    cost: plan.bridge === "fit" ? COSTS.fit : 0,
     rank: 0,
   };
   const sends = channels.map((channel) => ({

@@ -97,7 +97,8 @@ function Fold({ title, fields, departs = [], children }: FoldProps): JSX.Element
         <button
           type="button"
           class="quiet"
-          aria-label={`Reset ${title}`} aria-disabled={changed.length === 0}
+          aria-label={`Reset ${title}`}
+          aria-disabled={changed.length === 0}
           onClick={() => change(defaults)}
         >
           Reset

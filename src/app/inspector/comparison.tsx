@@ -13,6 +13,7 @@ import { conditionWords, episodeWords, OutcomeWords } from "./words.tsx";
 /** Each task's side-by-side panel. It is given the replays that its own task makes. */
 const PANELS: Record<string, () => Promise<{ default: ComponentType<PanelProps<never>> }>> = {
   beacon: () => import("./beacon-panel.tsx"),
+  "two-bit": () => import("../two-bit/panel.tsx"),
 };
 
 interface ComparisonProps {

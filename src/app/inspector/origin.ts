@@ -7,6 +7,7 @@ import type { RunStore } from "../../study/run-store.ts";
 import type { Summary } from "../../study/summary.ts";
 import { loadShipped } from "../results/shipped.ts";
 import { library } from "../runs/library.ts";
+import { shippedStore } from "../two-bit/shipped-store.ts";
 import type { TrialSource } from "./href.ts";
 
 /** Where a result's trials come from. */
@@ -19,11 +20,6 @@ export interface Origin {
   computable?: boolean;
 }
 
-/** Shipped results that come with their units. */
-const SHIPPED_STORES = new Map<string, () => Promise<RunStore>>([
-  // two-bit
-]);
-
 export function sourceIn(params: URLSearchParams): TrialSource {
   const [run, link] = [params.get("run"), params.get("link")];
   return run !== null ? { run } : link !== null ? { link } : { shipped: params.get("shipped") ?? "study" };
@@ -33,7 +29,7 @@ export async function findOrigin(source: TrialSource): Promise<Origin> {
   if ("link" in source) return unstored("A shared link", decodeLink(source.link).summary);
   if ("shipped" in source) {
     const origin = unstored(`Shipped results: ${source.shipped}`, await loadShipped(source.shipped));
-    return { ...origin, store: await SHIPPED_STORES.get(source.shipped)?.() };
+    return { ...origin, store: await shippedStore(source.shipped) };
   }
   const runs = await library();
   const record = await runs.get(source.run);

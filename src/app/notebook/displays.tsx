@@ -10,6 +10,7 @@ import { rocFigure, scoreFigure } from "../../figures/scores.ts";
 import { successFigure } from "../../figures/success.ts";
 import { sweepFigures } from "../../figures/sweeps.ts";
 import { trainingFigure } from "../../figures/training.ts";
+import { accuracyFigure } from "../../figures/two-bit.ts";
 import type { Plan } from "../../lab/tasks.ts";
 import { InputError } from "../../stats/input-error.ts";
 import type { RowKeys, Summary } from "../../study/summary.ts";
@@ -29,6 +30,7 @@ interface Drawing extends Summary<Plan> {
 
 const FIGURES = new Map<string, (drawing: Drawing) => Chart | Chart[]>([
   ["success", ({ rows, link }) => successFigure(rows, { link })],
+  ["accuracy", ({ rows, link }) => accuracyFigure(rows, { link })],
   ["failures", ({ rows, link }) => failuresFigure(rows, { link })],
   ["auroc", ({ rows, link, pooling, plan }) => aurocFigure(rows, { link, pooling, task: plan.task })],
   ["roc", ({ scoreCurves, pooling }) => rocFigure(withPooling(scoreCurves, pooling))],

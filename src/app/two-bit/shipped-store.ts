@@ -1,6 +1,3 @@
-import { readUnits } from "../../store/read-units.ts";
-import { readPlan } from "../../store/run-folder.ts";
-import { openZip } from "../../store/zip.ts";
 import { memoryStore, type RunStore } from "../../study/run-store.ts";
 
 const urls = import.meta.glob<string>("../../../results/*/run.zip", {
@@ -15,6 +12,11 @@ export async function shippedStore(name: string): Promise<RunStore | undefined> 
   if (!url) return undefined;
   const response = await fetch(url);
   if (!response.ok) throw new Error(`The shipped trials did not load (HTTP ${response.status}).`);
+  const [{ openZip }, { readPlan }, { readUnits }] = await Promise.all([
+    import("../../store/zip.ts"),
+    import("../../store/run-folder.ts"),
+    import("../../store/read-units.ts"),
+  ]);
   const files = await openZip(await response.blob());
   const store = memoryStore();
   await readUnits(files, await readPlan(files), ({ entry, data }) => store.put(entry, data));
