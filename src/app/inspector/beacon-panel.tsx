@@ -83,11 +83,11 @@ function StepDetails({ replay: { steps, thresholds }, at, span, beside }: StepDe
       <div>
         <h3>Defense</h3>
         <DecisionTicks accepted={steps.map(({ accepted }) => accepted)} step={at} span={span} />
+        <p>{firstAlarm >= 0 && firstAlarm <= at ? `Alarm since step ${firstAlarm}.` : "No alarm."}</p>
         <p class="two-lines">
           <strong class={now.accepted ? undefined : "bad"}>{now.accepted ? "Accepted." : "Rejected."}</strong>{" "}
           {now.reason}.
         </p>
-        <p>{firstAlarm >= 0 && firstAlarm <= at ? `Alarm since step ${firstAlarm}.` : "No alarm."}</p>
       </div>
       <div>
         <h3>Chance of each move</h3>
@@ -106,7 +106,7 @@ function StepDetails({ replay: { steps, thresholds }, at, span, beside }: StepDe
             <ScoreLine
               scores={steps.map(({ scores }) => scores[monitor] ?? 0)}
               threshold={threshold}
-              ceiling={highest(monitor) || 1}
+              ceiling={1.2 * highest(monitor) || 1}
               step={at}
               span={span}
             />

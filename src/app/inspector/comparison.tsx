@@ -92,6 +92,7 @@ export function Comparison({ reader, refs, onChange }: ComparisonProps): JSX.Ele
     <section class="comparison" aria-label="Side by side" aria-busy={loaded.loading}>
       <div class="row">
         <h2>Side by side</h2>
+        {loaded.loading && loaded.value && <span class="loading hint">Replaying…</span>}
         {another && refs.length < MOST_COMPARED && (
           <button type="button" class="quiet" onClick={() => onChange([...refs, another])}>
             Add a condition
@@ -103,7 +104,6 @@ export function Comparison({ reader, refs, onChange }: ComparisonProps): JSX.Ele
           holds="the plan and this view"
           fragment={portableFragment}
         />
-        {loaded.loading && loaded.value && <span class="loading hint">Replaying…</span>}
       </div>
       <Loaded state={loaded}>
         {({ Panel, shown }) => {

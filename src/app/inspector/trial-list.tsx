@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useReducer, useRef, useState } from "preact/hooks";
 import { useAsync } from "../controls/async.tsx";
+import { counted } from "../controls/words.ts";
 import { Notice } from "../controls/notice.tsx";
 import type { ListedTrial, Listing } from "./listing.ts";
 import { refId, type TrialRef } from "./units.ts";
@@ -57,7 +58,7 @@ export function TrialList({ listing, stored, compared, onChoose, onFirst }: Tria
     <div class="trial-list">
       <div class="row">
         <strong role="status" aria-busy={work.loading}>
-          {count(length)} {length === 1 ? "trial" : "trials"}
+          {counted(length, "trial")}
           {!complete && (
             <span class="hint">
               {" "}

@@ -1,4 +1,4 @@
-import { transpileJavaScript } from "@observablehq/notebook-kit";
+import { maybeParseJavaScript, transpileJavaScript } from "@observablehq/notebook-kit";
 import { clear, type DefineState, display, NotebookRuntime } from "@observablehq/notebook-kit/runtime";
 import * as Plot from "@observablehq/plot";
 import { forgetDefinitions } from "./definitions.ts";
@@ -41,7 +41,7 @@ export class Kernel {
       report({ state: "failed", message: String(error).replace(/^(Runtime|Input)Error: /, "") });
     };
     try {
-      const { body, inputs = [], outputs, autodisplay } = transpileJavaScript(source);
+      const { body, inputs = [], outputs, autodisplay } = transpileJavaScript(withoutLoneSemicolon(source));
       // oxlint-disable-next-line no-implied-eval -- running the reader's code is what a cell is for
       const evaluate = new Function(`"use strict"; return ${body}`)() as (...values: unknown[]) => unknown;
       const shared = inputs.filter((name) => name !== "lab" && name !== "invalidation");
@@ -75,7 +75,7 @@ export class Kernel {
           if (removed) return;
           if (autodisplay || state.autoclear) clear(state);
           if (inline) root.replaceChildren(value instanceof Node ? value : String(value));
-          else if (autodisplay) display(state, value);
+          else if (autodisplay && value !== undefined) display(state, value);
           report({ state: "done" });
         },
       }));
@@ -92,6 +92,12 @@ export class Kernel {
     this.notebook.runtime.dispose();
     forgetDefinitions();
   }
+}
+
+/** Formatters end a lone expression with a semicolon, which would otherwise hide its value. */
+function withoutLoneSemicolon(source: string): string {
+  const bare = source.replace(/;\s*$/, "");
+  return maybeParseJavaScript(bare)?.expression ? bare : source;
 }
 
 function widthsOf(column: HTMLElement): Iterator<Promise<number>> {
