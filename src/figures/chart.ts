@@ -29,6 +29,16 @@ export function textWidth(text: string): number {
   return FONT_SIZE * (0.64 * text.length - 0.3 * count(/[ijlftr .,:·()[\]]/g) + 0.3 * count(/[mwMW]/g));
 }
 
+export function wrap(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && textWidth(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
 export function draw(chart: Chart, width: number, document: Document): SVGSVGElement {
   const svg = plot({
     width,

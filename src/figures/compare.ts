@@ -67,8 +67,11 @@ export function pairedDifferences([first, ...others]: ComparedRun[]): Estimate[]
   return byGroup(pairs);
 }
 
+/** Conditions that most runs hold come first. */
 function byGroup(estimates: Estimate[]): Estimate[] {
-  return [...groupBy(estimates, ({ group = "" }) => group).values()].flat();
+  return [...groupBy(estimates, ({ group = "" }) => group).values()]
+    .sort((a, b) => b.length - a.length)
+    .flat();
 }
 
 function valuesOf(estimates: Estimate[]): number[] {

@@ -1,6 +1,6 @@
 import { axisX, gridX, type Markish, type PlotOptions, rect, ruleX, text } from "@observablehq/plot";
 import { range } from "../stats/describe.ts";
-import { textWidth } from "./chart.ts";
+import { textWidth, wrap } from "./chart.ts";
 import { INK, MUTED } from "./colors.ts";
 import { type KeyItem, keyMarks } from "./key.ts";
 
@@ -31,7 +31,8 @@ export interface LaneOptions {
 
 const STRIP = 30;
 const TEXT_LINE = 16;
-const HEADING = 26;
+
+type TextLine = { text: string; y: number };
 
 /** The channels of a mark that reaches this far above and below its lane's middle. */
 export function band(reach: number): Record<"y1" | "y2", (lane: { y: number }) => number> {
@@ -51,25 +52,34 @@ export function lanePlot<Item extends Lane>(
   const labelWidth = Math.max(0, ...lanes.map(({ label }) => textWidth(label))) + 16;
   const valueWidth = textWidth(widestValue) + 14;
   const beside = width - labelWidth - valueWidth > Math.max(240, width * 0.42);
-  const textLines = beside ? 0 : labelWidth + valueWidth - 20 > width ? 2 : 1;
   const [marginLeft, marginRight] = beside ? [labelWidth, valueWidth] : [12, 12];
   const legend = keyMarks(key, width);
   const marginTop = legend.height + (rule ? TEXT_LINE : 0);
 
   headed ||= new Set(lanes.map(({ group }) => group)).size > 1;
-  const headings: { group?: string; y: number }[] = [];
+  // Each line of text, with the height of its middle.
+  const headings: TextLine[] = [];
+  const labels: TextLine[] = [];
+  const values: TextLine[] = [];
   let bottom = marginTop;
+  const nextLine = (text: string): TextLine => ({ text, y: (bottom += TEXT_LINE) - 7 });
   const placed = lanes.map((lane, index) => {
-    if (headed && lane.group !== lanes[index - 1]?.group) {
-      bottom += HEADING;
-      headings.push({ group: lane.group, y: bottom - 9 });
+    const { label, group = "", value = "" } = lane;
+    if (headed && (index === 0 || lane.group !== lanes[index - 1].group)) {
+      bottom += 8;
+      headings.push(...wrap(group, width * 0.88).map(nextLine));
+      bottom += 2;
     }
-    bottom += textLines * TEXT_LINE + STRIP;
+    const lines = beside ? [{ text: label, y: bottom + STRIP / 2 }] : wrap(label, width).map(nextLine);
+    const last = lines[lines.length - 1];
+    const crowded = !beside && widestValue && textWidth(last.text) + valueWidth > width;
+    labels.push(...lines);
+    values.push(crowded ? nextLine(value) : { text: value, y: last.y });
+    bottom += STRIP;
     return { ...lane, y: bottom - STRIP / 2 };
   });
 
-  const left = { frameAnchor: "left", dx: -marginLeft, y: "y" } as const;
-  const above = (lines: number): number => (beside ? 0 : -STRIP / 2 - (lines - 0.6) * TEXT_LINE);
+  const left = { frameAnchor: "left", dx: -marginLeft, y: "y", text: "text" } as const;
   const tickCount = Math.min(10, Math.floor((width - marginLeft - marginRight) / 70));
   const ticks = log ? powersOfTen(domain, tickCount) : tickCount;
   const rules = placed.flatMap((lane) => {
@@ -110,14 +120,12 @@ export function lanePlot<Item extends Lane>(
         text: () => rule?.label,
         fill: MUTED,
       }),
-      text(headings, { ...left, text: "group", fontWeight: 600 }),
-      text(placed, { ...left, text: "label", dy: above(textLines) }),
-      text(placed, {
+      text(headings, { ...left, fontWeight: 600 }),
+      text(labels, left),
+      text(values, {
+        ...left,
         frameAnchor: "right",
         dx: marginRight,
-        y: "y",
-        dy: above(1),
-        text: "value",
         fill: MUTED,
         fontVariant: "tabular-nums",
       }),

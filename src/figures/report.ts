@@ -17,7 +17,8 @@ import { accuracyFigure } from "./two-bit.ts";
 
 /** The figures of a summary that stand on their own, with no switch to turn. */
 export function reportFigures({ plan, rows, scoreCurves, trainingCurves }: Summary<Plan>): Chart[] {
-  const isReplay = ({ attack = "" }: RowKeys): boolean => REPLAYS.includes(attack);
+  const isReplay = ({ attack = "", loss, jitter }: RowKeys): boolean =>
+    REPLAYS.includes(attack) && !loss && !jitter;
   const replays = rows.some(isReplay) ? rows.filter(isReplay) : rows;
   const conditions = rowsOf(rows, "success").length;
   const aurocs = rowsOf(replays, "auroc");

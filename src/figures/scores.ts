@@ -2,16 +2,21 @@ import { dot, line, rect, ruleX, ruleY } from "@observablehq/plot";
 import { ROC_RATES, SCORE_QUANTILES, type ScoreCurve } from "../study/summary.ts";
 import { axes } from "./axes.ts";
 import type { Chart, Linker } from "./chart.ts";
-import { attackColor, attackSymbol, INK, MUTED } from "./colors.ts";
+import { attackColor, attackSymbol, INK, MUTED, seriesDash } from "./colors.ts";
 import { attackLabel, monitorLabel } from "./labels.ts";
 import { band, lanePlot } from "./lanes.ts";
 
 /** `curves` are one monitor's, one for each attack. */
 export function rocFigure(curves: ScoreCurve[]): Chart {
+  const family = (attack = ""): string => attack.split(":")[0];
   const series = curves
     .filter(({ attack }) => attack !== "clean")
-    .map((curve) => ({
+    .map((curve, index, all) => ({
       label: attackLabel(curve),
+      // Attacks that differ only in their parameter share a colour.
+      dash: seriesDash(
+        all.slice(0, index).filter(({ attack }) => family(attack) === family(curve.attack)).length,
+      ),
       color: attackColor(curve.attack ?? ""),
       symbol: attackSymbol(curve.attack ?? ""),
       line: "across" as const,
@@ -33,8 +38,11 @@ export function rocFigure(curves: ScoreCurve[]): Chart {
         },
         [
           line([0, 1], { x: [0, 1], y: [0, 1], stroke: MUTED, strokeDasharray: "3 3", strokeWidth: 1 }),
-          series.map(({ points, color, symbol }, index) => [
-            line(points.length > 0 ? [[0, 0], ...points, [1, 1]] : [], { stroke: color }),
+          series.map(({ points, color, symbol, dash }, index) => [
+            line(points.length > 0 ? [[0, 0], ...points, [1, 1]] : [], {
+              stroke: color,
+              strokeDasharray: dash,
+            }),
             // Staggered, so that curves which coincide still show their symbols.
             dot(
               points.filter((_, place) => place > 3 && place % 3 === index % 3),

@@ -1,4 +1,4 @@
-import { type Chart, draw, textWidth } from "./chart.ts";
+import { type Chart, draw, wrap } from "./chart.ts";
 import { inLightTheme } from "./colors.ts";
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -43,14 +43,4 @@ export function standaloneSvg(chart: Chart, document: Document): string {
     add(page, "text", { x: PADDING, y: bottom + 16 * (index + 1), "font-size": 12, fill: "#5f6672" }, line);
   }
   return `${inLightTheme(page.outerHTML).replaceAll("&nbsp;", " ")}\n`;
-}
-
-function wrap(sentences: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const word of sentences.split(" ")) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && textWidth(longer) <= width) lines[lines.length - 1] = longer;
-    else lines.push(word);
-  }
-  return lines;
 }

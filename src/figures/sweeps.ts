@@ -50,7 +50,7 @@ export function sweepFigures(rows: Row[], measure: string, link?: Linker): Chart
   // A lone point on a faulty link joins the curves of other defenses on that link.
   const curves = alike(singles)
     .filter(([{ at }, second]) => second || (LINK_AXES.includes(at[0].axis) && at[0].value > 0))
-    .sort(([a], [b]) => rowLabel(a.rest).localeCompare(rowLabel(b.rest), "en", { numeric: true }));
+    .sort(([a], [b]) => inLegendOrder(a.rest, b.rest));
   const panelOf = ({ axis }: Coordinate, { attack }: RowKeys): string => `${axis} ${attack?.split(":")[0]}`;
   // A grid's rows are curves along its first axis; its columns would only say the same again.
   const crosswise = new Set(grids.map(([{ at, rest }]) => panelOf(at[1], rest)));
@@ -66,6 +66,12 @@ export function sweepFigures(rows: Row[], measure: string, link?: Linker): Chart
     taken.set(chart.name, count);
     return count > 1 ? { ...chart, name: `${chart.name}-${count}` } : chart;
   });
+}
+
+/** The undefended come last: they lack some measures, which would otherwise shift the others' colours. */
+function inLegendOrder(a: RowKeys, b: RowKeys): number {
+  const undefended = Number(a.defense === "none") - Number(b.defense === "none");
+  return undefended || rowLabel(a).localeCompare(rowLabel(b), "en", { numeric: true });
 }
 
 /** Such as "sweep-success-loss-stale". */
@@ -128,7 +134,9 @@ function curveFigure(curves: Point[][], link?: Linker): Chart {
   }));
   const rows = series.flatMap((curve) => curve.rows);
   const [xs, means] = [rows.map(({ x }) => x), rows.map(({ mean }) => mean ?? 0)];
-  const places = distinct(xs, (x) => x);
+  const places = distinct(xs, (x) => x).sort((a, b) => a - b);
+  const [first, last] = [places[0], places[places.length - 1]];
+  const leastGap = Math.min(...places.slice(1).map((x, place) => x - places[place])) / (last - first);
   return {
     name: nameOf(curves[0][0]),
     title: join([
@@ -145,9 +153,9 @@ function curveFigure(curves: Point[][], link?: Linker): Chart {
         {
           x: {
             label: at[0].label,
-            domain: [Math.min(...xs), Math.max(...xs)],
+            domain: [first, last],
             inset: 6,
-            ...(places.length <= 4 && { ticks: places, tickFormat: String }),
+            ...(leastGap * width > 32 && { ticks: places, tickFormat: String }),
           },
           y: {
             label: measureLabel(row.measure),

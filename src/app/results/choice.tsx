@@ -1,8 +1,8 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
+import { conditionLabel } from "../../beacon/labels.ts";
 import { REPLAYS } from "../../beacon/protocol.ts";
-import { attackLabel } from "../../figures/labels.ts";
-import { distinct } from "../../figures/rows.ts";
+import { groupBy } from "../../figures/rows.ts";
 import type { RowKeys } from "../../study/summary.ts";
 import { Select } from "../controls/fields.tsx";
 import { route, setParams } from "../frame/router.ts";
@@ -24,23 +24,30 @@ export function useChoice(parameter: string, options: Choice["options"]): Choice
   };
 }
 
-/** Narrows a long figure to some of its attacks. `lanes` are the rows that it would draw. */
+const MOST_LANES_OF_A_PAIR = 24;
+
+/** Narrows a long figure to an attack on one kind of link. `lanes` are the rows that it would draw. */
 export function useAttackChoice(
   parameter: string,
   lanes: RowKeys[],
   few = 12,
 ): { field: JSX.Element | null; shows: (row: RowKeys) => boolean } {
-  const attacks = distinct(lanes, ({ attack }) => attack);
+  const valueOf = ({ attack, loss, jitter }: RowKeys): string => [attack, loss, jitter].join(" ").trim();
+  const groups = groupBy(lanes, valueOf);
+  const pair = REPLAYS.map((attack) => groups.get(attack) ?? []);
+  const paired = pair.every(({ length }) => length > 0) && pair.flat().length <= MOST_LANES_OF_A_PAIR;
+  const singles = [...groups].map(([value, [{ attack, loss, jitter }]]) => ({
+    value,
+    label: conditionLabel({ attack, loss, jitter }),
+  }));
   const choice = useChoice(parameter, [
-    ...(REPLAYS.every((attack) => attacks.includes(attack))
-      ? [{ value: REPLAYS.join(), label: "Stale and foreign replay" }]
-      : []),
-    ...attacks.map((attack) => ({ value: attack, label: attackLabel({ attack }) })),
-    { value: "*", label: "All" },
+    ...(paired ? [{ value: REPLAYS.join(), label: "Stale and foreign replay" }] : []),
+    ...singles.toSorted((a, b) => Number(a.value === "clean") - Number(b.value === "clean")),
+    { value: "all", label: "All" },
   ]);
-  if (lanes.length <= few || attacks.length < 2) return { field: null, shows: () => true };
+  if (lanes.length <= few || groups.size < 2) return { field: null, shows: () => true };
   return {
     field: <Select label="Attacks shown" {...choice} />,
-    shows: ({ attack = "" }) => choice.value === "*" || choice.value.split(",").includes(attack),
+    shows: (row) => choice.value === "all" || choice.value.split(",").includes(valueOf(row)),
   };
 }

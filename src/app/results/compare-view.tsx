@@ -89,7 +89,7 @@ export default function CompareView({ params }: Route): JSX.Element {
   );
 }
 
-const MOST_LANES = 40;
+const MOST_LANES = 24;
 
 function Comparison({ chosen }: { chosen: Chosen[] }): JSX.Element {
   const measures = distinct(
@@ -112,7 +112,8 @@ function Comparison({ chosen }: { chosen: Chosen[] }): JSX.Element {
       link: (keys) => trialsHref(run.source, keys),
     };
   });
-  const differences = pairedDifferences(runs).filter(({ row }) => shows(row));
+  const paired = pairedDifferences(runs);
+  const differences = paired.length > MOST_LANES ? paired.filter(({ row }) => shows(row)) : paired;
   return (
     <section>
       <h2>Side by side</h2>

@@ -59,7 +59,8 @@ export function Figure(chart: Chart): JSX.Element {
       />
       <figcaption>
         {chart.caption}
-        <span class="figure-hint"> Select a mark to open its trials; arrow keys move between marks.</span>
+        <span class="figure-hint"> Select a mark to open its trials.</span>
+        <span class="figure-keys"> Arrow keys move between marks.</span>
         {save.error && <span role="alert"> The figure was not saved: {save.error}</span>}
       </figcaption>
     </figure>

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
 import { formatEstimate, formatLevel, formatNumber } from "../../figures/format.ts";
 import { attackLabel, defenseLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
@@ -21,38 +21,34 @@ export function ReplicationTable({ summary, link }: SectionProps): JSX.Element |
       </p>
       <Table
         label="Replication"
-        columns={[
-          "Measure",
-          "Condition",
-          "Published",
-          "Ours",
-          "Difference",
-          "Published verdict",
-          "Our verdict",
-        ]}
+        columns={["Condition", "Published", "Ours", "Difference", "Published verdict", "Our verdict"]}
       >
-        {lines.map((line, place) => (
-          <tr key={line.measure + idOf(line.row)}>
-            <td>
-              <span class={line.measure === lines[place - 1]?.measure ? "visually-hidden" : ""}>
-                {line.measure}
-              </span>
-            </td>
-            <th scope="row">
-              <TrialsLink link={link} to={line.row}>
-                {line.subject}
-              </TrialsLink>
-            </th>
-            <td class="figures">{line.published}</td>
-            <td class="figures" title={line.row.reason}>
-              {line.ours}
-            </td>
-            <td class="figures">
-              {line.difference} {line.agrees === false && <span class="badge warning">differs</span>}
-            </td>
-            <td class="figures">{line.publishedVerdict}</td>
-            <td class="figures">{line.ourVerdict}</td>
-          </tr>
+        {[...groupBy(lines, ({ measure }) => measure)].map(([measure, members]) => (
+          <Fragment key={measure}>
+            <tr class="heading">
+              <th colSpan={6}>{measure}</th>
+            </tr>
+            {members.map((line) => (
+              <tr key={idOf(line.row)}>
+                <th scope="row">
+                  <TrialsLink link={link} to={line.row}>
+                    {line.subject}
+                  </TrialsLink>
+                </th>
+                <td class="figures">{line.published}</td>
+                <td class="figures" title={line.row.reason}>
+                  {line.ours}
+                </td>
+                <td class="figures">
+                  {line.difference} {line.agrees === false && <span class="badge warning">differs</span>}
+                </td>
+                <td class="figures">{line.publishedVerdict}</td>
+                <td class="figures" title={line.row.reason}>
+                  {line.ourVerdict}
+                </td>
+              </tr>
+            ))}
+          </Fragment>
         ))}
       </Table>
       <p class="hint">{CREDIT} Ours are computed. Brackets hold intervals.</p>
