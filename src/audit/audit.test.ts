@@ -49,7 +49,9 @@ describe("with a suspect log", () => {
     expect(summary.split).toEqual({ fit: 140, calibration: 140, test: 140, donor: 0 });
     expect(summary.warnings).toEqual([]);
     expect(summary.notes[0]).toContain("detection, not harm");
-    expect(answersOf(summary)).toMatchObject([{ attack: "suspect", sentence: "Flagged by kNN and PCA." }]);
+    expect(answersOf(summary)).toMatchObject([
+      { attack: "suspect", sentence: "Flagged by kNN and PCA, but not by Repeat check." },
+    ]);
     expect(summary.suspects[0]).toMatchObject({ monitor: "knn", episode: "=1+1", flagged: true });
     const trace = traceOf(await audited, summary.suspects[0]);
     expect(trace.peakStep).toBe(5);
@@ -104,11 +106,11 @@ describe("with no suspect log", () => {
     expect(
       Object.fromEntries(answersOf(summary).map(({ attack, sentence }) => [attack, sentence])),
     ).toMatchObject({
-      stale: "Flagged by Repeat check.",
-      foreign: "Flagged by Repeat check.",
-      "delay:5": "Flagged by Repeat check.",
-      "splice:5": "Flagged by Repeat check.",
-      random: "Flagged by kNN and PCA.",
+      stale: "Flagged by Repeat check, but not by kNN and PCA.",
+      foreign: "Flagged by Repeat check, but not by kNN and PCA.",
+      "delay:5": "Flagged by Repeat check, but not by kNN and PCA.",
+      "splice:5": "Flagged by Repeat check, but not by kNN and PCA.",
+      random: "Flagged by kNN and PCA, but not by Repeat check.",
     });
     expect(rowOf(summary, "auroc", "stale", "knn").high).toBeLessThan(0.3);
   });

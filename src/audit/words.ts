@@ -28,16 +28,24 @@ export function answersOf({ rows }: AuditSummary): Answer[] {
       auroc.attack === attack ? [{ auroc, tpr: tprs[place] }] : [],
     );
     const verdicts = monitors.map(({ auroc }) => auroc.verdict);
-    const flagging = monitors.filter(({ auroc }) => auroc.verdict === "FLAGS");
-    const noticed = verdicts.includes(null) ? null : flagging.length > 0;
-    const names = new Intl.ListFormat("en-GB").format(
-      flagging.map(({ auroc }) => wireMonitorLabel(auroc.monitor)),
-    );
-    const missed = verdicts.includes("RANK ONLY")
-      ? "No monitor flags it reliably."
-      : "No monitor can flag it.";
-    const sentence =
-      noticed === null ? "Too few episodes for a verdict." : noticed ? `Flagged by ${names}.` : missed;
+    const noticed = verdicts.includes(null) ? null : verdicts.includes("FLAGS");
+    const sentence = sentenceOf(monitors.map(({ auroc }) => auroc));
     return { attack, noticed, sentence, monitors };
   });
+}
+
+function sentenceOf(aurocs: Row[]): string {
+  const named = (isWanted: (verdict: Row["verdict"]) => boolean): string =>
+    new Intl.ListFormat("en-GB").format(
+      aurocs.filter(({ verdict }) => isWanted(verdict)).map(({ monitor }) => wireMonitorLabel(monitor)),
+    );
+  if (aurocs.some(({ verdict }) => verdict === null)) return "Too few episodes for a verdict.";
+  const [flagging, others] = [
+    named((verdict) => verdict === "FLAGS"),
+    named((verdict) => verdict !== "FLAGS"),
+  ];
+  if (flagging) return others ? `Flagged by ${flagging}, but not by ${others}.` : "Flagged by every monitor.";
+  return aurocs.every(({ verdict }) => verdict === "CANNOT FLAG")
+    ? "No monitor can flag it."
+    : "No monitor flags it reliably.";
 }

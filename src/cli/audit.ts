@@ -1,6 +1,6 @@
 import { constants, existsSync, openAsBlob } from "node:fs";
 import { access, readdir, readFile, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { auditFiles } from "../audit/audit.ts";
 import { checkLimit, LIMITS } from "../audit/read/limits.ts";
 import type { LogFile } from "../audit/read/read.ts";
@@ -14,7 +14,7 @@ import { svgText } from "../figures/headless.ts";
 import { InputError } from "../stats/input-error.ts";
 import { jsonText } from "../store/exports.ts";
 import { about, explain, writeWhole } from "./files.ts";
-import { reporter } from "./progress.ts";
+import type { Reporter } from "./progress.ts";
 
 export interface AuditOptions {
   benign: string;
@@ -25,17 +25,17 @@ export interface AuditOptions {
 }
 
 /** Audits the logs, writes the results to `out`, and returns the report to print. */
-export async function audit({ benign, suspect, out, pooling, seed }: AuditOptions): Promise<string> {
+export async function audit(
+  { benign, suspect, out, pooling, seed }: AuditOptions,
+  progress?: Reporter,
+): Promise<string> {
   const files = {
     benign: await openLog(benign),
     suspect: suspect === undefined ? null : await openLog(suspect),
   };
-  if (files.suspect?.name === files.benign.name)
-    [files.benign.name, files.suspect.name] = [benign, suspect ?? ""];
   await checkFolder(out);
-  const progress = reporter();
   const result = await auditFiles(files, { pooling: pooling ?? null, seed }, (state) =>
-    progress.onProgress({ ...state, secondsLeft: null, active: [] }),
+    progress?.onProgress({ ...state, secondsLeft: null, active: [] }),
   );
   const { summary } = result;
   // First, since it marks the folder as an audit's.
@@ -57,7 +57,7 @@ async function openLog(path: string): Promise<LogFile> {
   // A Blob's size wraps round at 4 GiB in Node 20, and its errors do not say what went wrong.
   await about(path, async () => checkLimit(facts.size, LIMITS.textBytes, "bytes"));
   await access(path, constants.R_OK).catch(explain("read", path));
-  return { name: basename(path), blob: await openAsBlob(path) };
+  return { name: path, blob: await openAsBlob(path) };
 }
 
 /** An audit replaces only an earlier audit's results, never a run's or the user's own files. */

@@ -114,7 +114,7 @@ program
   .action(async (options: AuditOptions) => {
     // Loaded here, since no other command needs the figures.
     const { audit } = await import("./audit.ts");
-    print(await audit(options));
+    print(await audit(options, reporter()));
     tell(`Wrote ${options.out}.`);
   });
 

@@ -1,7 +1,7 @@
 // Exact nearest neighbours. A point's key is its 15 leading principal coordinates and the length of
 // its remainder. Two keys are never farther apart than their points, so a tree over the keys rules out
 // nearly all points near a manifold, and only the rest are measured in full.
-import { deviation, range } from "../stats/describe.ts";
+import { deviation, range, sum } from "../stats/describe.ts";
 import { principalComponents } from "../stats/principal.ts";
 import { COORDINATES as KEY, Subspace } from "./subspace.ts";
 
@@ -13,6 +13,8 @@ const POINTS_FOR_DIRECTIONS = 500;
 interface Entry {
   point: Float32Array;
   key: Float32Array;
+  /** The key's, squared. */
+  length: number;
 }
 
 /** Answers with the squared distance from a query to the `rank`-th nearest of `points`. */
@@ -24,7 +26,7 @@ export function neighbourSearch(points: Float32Array[], rank: number): (query: F
   const projected = new Float64Array(wasm.memory.buffer, coordinates, KEY);
   const entries = points.map((point) => {
     projected[KEY - 1] = Math.sqrt(space.project(point));
-    return { point, key: new Float32Array(projected) };
+    return { point, key: new Float32Array(projected), length: sum(projected.map((x) => x * x)) };
   });
   const root = writeNode(space, entries);
   const scratch = wasm.allocate(4 * KEY + rank);
@@ -47,22 +49,30 @@ export function neighbourSearch(points: Float32Array[], rank: number): (query: F
   };
 }
 
-/** A node is its children's boxes, as [key, low or high, child], then their addresses (a leaf's plus 1). */
+/**
+ * A node is its children's boxes, as [key, low or high, child], then the least squared length of each
+ * one's keys, then their addresses (a leaf's plus 1).
+ */
 function writeNode(space: Subspace, entries: Entry[]): number {
   const { wasm } = space;
   const boxes = 2 * KEY * CHILDREN;
-  const node = wasm.allocate(boxes + CHILDREN);
+  const node = wasm.allocate(boxes + 2 * CHILDREN);
   // A missing child keeps a box at infinity, which is never in reach.
   wasm.floats(node, boxes).fill(Infinity);
   for (const [child, part] of halve(entries).flatMap(halve).entries()) {
     const address = part.length > LEAF ? writeNode(space, part) : writeLeaf(space, part) + 1;
-    new Uint32Array(wasm.memory.buffer, node)[boxes + child] = address;
+    new Uint32Array(wasm.memory.buffer, node)[boxes + CHILDREN + child] = address;
+    let corner = 0;
     for (let axis = 0; axis < KEY; axis++) {
       const [low, high] = extent(part, axis);
       const at = node / 4 + 2 * axis * CHILDREN + child;
       wasm.f32[at] = low;
       wasm.f32[at + CHILDREN] = high;
+      corner += Math.max(low * low, high * high);
     }
+    const shortest = part.reduce((least, { length }) => Math.min(least, length), Infinity);
+    // Less what rounding could add to a bound, which grows with the box's farthest corner.
+    wasm.f32[node / 4 + boxes + child] = shortest - 1e-5 * corner;
   }
   return node;
 }

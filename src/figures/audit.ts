@@ -115,7 +115,7 @@ export function traceFigures(trace: Trace, { attack, monitor }: Suspect, thresho
               label: "Score",
               domain: [0, Math.max(...scores, ...rules) || 1],
               nice: true,
-              tickFormat: "~s",
+              tickFormat: "~g",
             },
             key: [],
             width,

@@ -60,7 +60,9 @@ export function Suspects({ summary, api, monitor }: Finished & { monitor: string
                       {suspect.episode}
                     </button>
                   </td>
-                  <td class="number">{Number(suspect.score.toPrecision(3))}</td>
+                  <td class="number">
+                    {Number.isInteger(suspect.score) ? suspect.score : suspect.score.toPrecision(3)}
+                  </td>
                   <td>{suspect.flagged ? "Yes" : "No"}</td>
                 </tr>
               ))}

@@ -54,7 +54,7 @@ export default function AuditView(): JSX.Element {
         <div class="audit-pair">
           <DropZone
             label="Benign log"
-            hint="Traffic that you trust. The monitors learn from one part and are tested on another."
+            hint="Traffic that you trust, to fit the monitors and to test them."
             file={benign}
             onChange={(benign) => choose({ benign })}
           />

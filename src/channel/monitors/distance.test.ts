@@ -91,6 +91,18 @@ test("kNN's pruning changes no bit among near ties", () => {
   expect(fitKnn(points)(query)).toBe(unpruned[4]);
 });
 
+test("kNN is exact on a sphere for queries far from its plane", () => {
+  const random = randomStream("sphere");
+  const points = range(2000).map(() =>
+    Float32Array.of(...random.onSphere(new Float32Array(3), 8), ...Array(21).fill(0)),
+  );
+  const score = fitKnn(points);
+  for (const query of range(100).map(() => random.onSphere(new Float32Array(24), 8))) {
+    const distances = Float64Array.from(points, (point) => squaredDistance(point, query)).sort();
+    expect(score(query) / distances[4]).toBeCloseTo(1, 6);
+  }
+});
+
 test("PCA keeps the digits of a residual far smaller than the message", () => {
   const points = range(20).map((i) =>
     Float32Array.from(range(20), (j) => (j < 2 ? ((i + 1) * (j + 2)) % 7 : 0)),

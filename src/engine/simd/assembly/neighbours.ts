@@ -68,6 +68,8 @@ let query: usize = 0;
 let rowBytes: usize = 0;
 /** The query's key, each number in all four lanes. */
 let key: usize = 0;
+/** Its squared length, less what rounding could add to a bound. */
+let keyLength: f32 = 0;
 /** The smallest squared distances so far, ascending, from `nearest` to `farthest`. */
 let nearest: usize = 0;
 let farthest: usize = 0;
@@ -100,6 +102,7 @@ export function searchNeighbours(
   // a sum of squares is off by 6e-8 for each addition in a lane.
   stretch = 1.0001 + 4e-9 * <f32>pointBytes;
   slack = <f32>(2e-9 * load<f64>(coordinates, 128));
+  keyLength = <f32>(0.99999 * load<f64>(coordinates, 128));
   reach = Infinity;
   visit(root);
   return load<f32>(farthest);
@@ -107,27 +110,29 @@ export function searchNeighbours(
 
 /** Bounds the distance to a node's four boxes at once, then enters those in reach, nearest first. */
 function visit(node: usize): void {
-  const zero = f32x4.splat(0);
-  let bounds = zero;
-  for (let i: usize = 0; i < KEY; i += 2) {
-    const first = gap(node + i * 32, v128.load(key + i * 16));
-    const second = gap(node + i * 32 + 32, v128.load(key + i * 16, 16));
-    bounds = f32x4.add(bounds, f32x4.add(f32x4.mul(first, first), f32x4.mul(second, second)));
+  let gaps = f32x4.splat(0);
+  let products = gaps;
+  for (let i: usize = 0; i < KEY; i++) {
+    const along = v128.load(key + i * 16);
+    const low = v128.load(node + i * 32);
+    const high = v128.load(node + i * 32, 16);
+    gaps = addSquare(gaps, along, f32x4.pmin(f32x4.pmax(along, low), high));
+    products = f32x4.add(products, f32x4.pmax(f32x4.mul(along, low), f32x4.mul(along, high)));
   }
+  // |q − p|² = |q|² + |p|² − 2 q·p. For points on a sphere and a query far from them all, bounding
+  // those terms is much tighter than the gap to the box.
+  const lengths = f32x4.add(f32x4.splat(keyLength), v128.load(node, BOXES));
+  let bounds = f32x4.pmax(gaps, f32x4.sub(lengths, f32x4.add(products, products)));
   while (true) {
     const pairs = f32x4.pmin(bounds, v128.shuffle<f32>(bounds, bounds, 2, 3, 0, 1));
     const least = f32x4.pmin(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2));
     if (!(f32x4.extract_lane(least, 0) < reach)) return;
     const lane = ctz(i32x4.bitmask(f32x4.eq(bounds, least)));
     bounds = v128.bitselect(f32x4.splat(Infinity), bounds, i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(lane)));
-    const child = <usize>load<u32>(node + lane * 4, BOXES);
+    const child = <usize>load<u32>(node + lane * 4, BOXES + 16);
     if (child & 1) scan(child - 1);
     else visit(child);
   }
-}
-
-function gap(box: usize, along: v128): v128 {
-  return f32x4.sub(along, f32x4.pmin(f32x4.pmax(along, v128.load(box)), v128.load(box, 16)));
 }
 
 function addSquare(sum: v128, left: v128, right: v128): v128 {

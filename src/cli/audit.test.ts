@@ -1,0 +1,45 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { audit } from "./audit.ts";
+
+const example = { benign: "public/audit/benign.npy", suspect: "public/audit/suspect.npy", seed: 1 };
+
+function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "replay-lab-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+test("an audit writes its summary, scores and figures, and the next one replaces them", async () => {
+  const out = scratch();
+  const read = (name) => readFileSync(join(out, name), "utf8");
+  const report = await audit({ ...example, out });
+  const { format, rows } = JSON.parse(read("summary.json"));
+  expect(format).toBe(1);
+  expect(report).toContain(`AUROC ${rows[0].mean.toFixed(3)}`);
+  expect(report).toContain("detection, not harm");
+  expect(read("figures/auroc.svg")).toContain(rows[0].mean.toFixed(3));
+  expect(read("scores.csv")).toMatch(/^format,set,episode,knn,pca,repeat,flagged.knn/);
+
+  await audit({ ...example, suspect: undefined, out });
+  expect(JSON.parse(read("summary.json")).suspect).toBeNull();
+  expect(readdirSync(join(out, "figures"))).toHaveLength(8);
+});
+
+test("an audit never writes over other results", async () => {
+  const out = scratch();
+  writeFileSync(join(out, "summary.json"), "{}");
+  await expect(audit({ ...example, out })).rejects.toThrow("not from an audit");
+  expect(readdirSync(out)).toEqual(["summary.json"]);
+});
+
+test.each([
+  ["missing.npy", "Cannot read missing.npy: no such file"],
+  ["public", "public is not a file"],
+])("the log %s is refused, and nothing is written", async (benign, message) => {
+  const out = scratch();
+  await expect(audit({ ...example, benign, out })).rejects.toThrow(message);
+  expect(readdirSync(out)).toEqual([]);
+});
