@@ -7,6 +7,7 @@ import { slotsOf } from "./bridge.ts";
 import { openModel } from "./models/open.ts";
 import { writeTinyModel } from "./models/tiny-model.ts";
 import { parseTwoBitPlan, protocolConditions } from "./plan.ts";
+import { SIGNALS } from "./rows.ts";
 import { twoBitTask } from "./task.ts";
 import { countingModel, hostOf, runTwoBit } from "./test-support.ts";
 import { twoBitWorkOn } from "./work.ts";
@@ -15,7 +16,7 @@ const planOf = (fields) =>
   parseTwoBitPlan({ task: "two-bit", sender: "tfjs:a", receiver: "tfjs:b", groups: 6, ...fields });
 const matching = (items, keys) =>
   items.filter((item) => Object.entries(keys).every(([key, value]) => item[key] === value));
-const probabilities = (trial) => [..."ABCD"].map((signal) => trial[`p.${signal}`]);
+const probabilities = (trial) => SIGNALS.map((signal) => trial[`p.${signal}`]);
 const kl = (p, q) => p.reduce((total, share, k) => total + share * Math.log(share / q[k]), 0);
 
 describe.each(["latent", "text"] as const)(
@@ -161,7 +162,7 @@ describe("on the tfjs engine, with two tiny random models", () => {
     const store = memoryStore();
     const resume = () =>
       runTwoBit(plan, shaky.open, store).catch((error) =>
-        /^Failure/.test(error.message) ? resume() : Promise.reject(error),
+        error.message.startsWith("Failure") ? resume() : Promise.reject(error),
       );
     expect(await resume()).toEqual(whole);
     expect(shaky.count.failures).toBeGreaterThan(2);
