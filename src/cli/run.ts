@@ -43,7 +43,9 @@ export async function run(input: LoosePlan, options: RunOptions = {}): Promise<S
   const plan = parsePlan(input);
   const teams = await ownTeams(plan, base, out);
   const threads =
-    workers === 0 ? { platform: inlinePlatform(nodePlatform.asset) } : { platform: nodePlatform, workers };
+    workers === 0
+      ? { platform: inlinePlatform((path) => nodePlatform.asset(path)) }
+      : { platform: nodePlatform, workers };
 
   async function work(store: RunStore): Promise<Summary<Plan>> {
     if (teams) await giveTeams(plan, teams, store);

@@ -1,0 +1,161 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { beforeAll, describe, expect, test } from "vitest";
+import { version } from "../../package.json";
+import { finishedRun, TINY } from "../store/testing.ts";
+import { exportRun } from "./export.ts";
+import { merge } from "./merge.ts";
+import { Scratch } from "./testing.ts";
+import { verify } from "./verify.ts";
+
+const at = new Scratch();
+const copy = (from, to) => cpSync(at.path(from), at.path(to), { recursive: true });
+const edit = (name, from, to) => at.write(name, at.read(name).replace(from, to));
+
+let first, digest;
+beforeAll(async () => {
+  at.write("plan.json", TINY);
+  first = await at.lab("run plan.json --out whole --workers 1");
+  digest = JSON.parse(at.read("whole/summary.json")).digest;
+}, 60_000);
+
+test("--version and --help", async () => {
+  expect((await at.lab("--version")).stdout).toBe(`${version}\n`);
+  expect((await at.lab("--help")).stdout).toMatch(/run.*verify.*merge.*export.*audit.*serve/s);
+});
+
+describe("run", () => {
+  test("writes the core's summary, and prints a table of it", async () => {
+    const { summary } = await finishedRun(TINY);
+    expect(JSON.parse(at.read("whole/summary.json"))).toEqual(summary);
+    expect(readdirSync(at.path("whole/teams"))).toEqual(["blackout-1.safetensors", "blackout-2.safetensors"]);
+    const { mean } = summary.rows.find((row) => row.measure === "success" && row.defense === "mac");
+    expect(first.stdout).toMatch(new RegExp(`^stale +mac +${mean.toFixed(3)} .*^digest ${digest}$`, "ms"));
+  });
+
+  test.each([2, 5])("gives the same bytes with %i workers", async (workers) => {
+    await at.lab(`run plan.json --out workers-${workers} --workers ${workers}`);
+    expect(at.results(`workers-${workers}`)).toEqual(at.results("whole"));
+  });
+
+  test.each([
+    ["run nothing --out x", /neither a plan file nor a preset \(study/],
+    ["run plan.json", /--out/],
+    ["run plan.json --out x --workers 0", /from 1 to 256/],
+    ["run plan.json --out x --shard 0/2", /I from 1 to N/],
+    ["run plan.json --out plan.json", /Cannot write to plan\.json/],
+    ["run whole --out x", /Cannot read whole/],
+    ["run study --out whole", /another plan, which differs in "seeds"/],
+    ["run plan.json --out whole --shard 1/2", /holds a whole run, not shard 1\/2/],
+    ["export whole --out x.txt", /\.zip, \.jsonl/],
+    ["verify nowhere", /no such file/],
+    ["verify plan.json", /not a zip/],
+  ])("refuses %s", async (line, message) => {
+    expect(await at.refusal(line)).toMatch(message);
+    expect(readdirSync(at.folder)).not.toContain("x");
+  });
+
+  test("refuses a plan that was edited inside its run folder", async () => {
+    copy("whole", "edited");
+    edit("edited/plan.json", '"episodes": 20', '"episodes": 21');
+    expect(await at.refusal("run edited/plan.json --out edited")).toMatch(/differs in "episodes"/);
+  });
+
+  test("does not write over someone's files", async () => {
+    mkdirSync(at.path("mine"));
+    at.write("mine/trials.jsonl", "mine");
+    expect(await at.refusal("run plan.json --out mine")).toMatch(/is not a run/);
+    expect(readdirSync(at.path("mine"))).toEqual(["trials.jsonl"]);
+  });
+
+  test("finds own teams beside the plan, and notices when one changes", async () => {
+    copy("whole/teams", "own");
+    at.write("own/plan.json", { ...TINY, teams: ["blackout-1.safetensors", "blackout-2.safetensors"] });
+    await at.lab("run own/plan.json --out own-run");
+    const success = (run) =>
+      JSON.parse(at.read(`${run}/summary.json`))
+        .rows.filter((row) => row.measure === "success")
+        .map((row) => row.perTeam);
+    expect(success("own-run")).toEqual(success("whole"));
+    expect((await at.lab("verify own-run")).stdout).toMatch(/Taken as given/);
+    await at.lab("run own-run/plan.json --out own-run");
+    const weights = readFileSync(at.path("own/blackout-2.safetensors"));
+    weights[weights.length - 4] ^= 1;
+    writeFileSync(at.path("own/blackout-2.safetensors"), weights);
+    expect(await at.refusal("run own/plan.json --out own-run")).toMatch(/have changed/);
+  });
+});
+
+describe("verify", () => {
+  test("passes a folder, its zip, and its summary alone", async () => {
+    await at.lab("export whole --out whole.zip");
+    copy("whole/summary.json", "alone/summary.json");
+    for (const run of ["whole", "whole.zip", "alone"]) {
+      expect((await at.lab(`verify ${run}`)).stdout).toMatch(new RegExp(`^Verified.*${digest}`, "s"));
+    }
+  });
+
+  test.each([
+    ["trials.jsonl", '"episode":3,', '"episode":4,', /trials\.jsonl was changed, first on line 4\./],
+    ["trials.jsonl", /$/, "{}\n", /line 121\./],
+    ["trials.jsonl", /.*\n$/, "", /line 120\./],
+    ["summary.json", '"n":2', '"n":3', /differs in rows\[0\]/],
+    ["summary.json", /"digest": "/, '"digest": "0', /has the digest 0/],
+  ])("notices an edit of %s (%#)", async (file, from, to, message) => {
+    copy("whole", "altered");
+    edit(`altered/${file}`, from, to);
+    await expect(verify(at.path("altered"), {})).rejects.toThrow(message);
+  });
+
+  test("notices a wrong trial and a wrong mean with no units/ to compare them with", async () => {
+    copy("whole", "bare");
+    rmSync(at.path("bare/units"), { recursive: true });
+    edit("bare/trials.jsonl", '"episode":3,', '"episode":4,');
+    expect(await at.refusal("verify bare")).toMatch(/first on line 4/);
+    rmSync(at.path("bare/trials.jsonl"));
+    edit("bare/summary.json", /"mean":[^,]*/, '"mean":0.123');
+    expect(await at.refusal("verify bare")).toMatch(/rows\[0\] from what computing it again gives/);
+  });
+});
+
+test("export writes the trials and the summary again", async () => {
+  for (const name of ["out.json", "out.jsonl", "out.csv"]) await exportRun(at.path("whole"), at.path(name));
+  expect([at.read("out.json"), at.read("out.jsonl")]).toEqual(at.results("whole"));
+  expect(at.read("out.csv").trim().split("\n")).toHaveLength(1 + JSON.parse(at.read("out.json")).rows.length);
+});
+
+describe("merge", () => {
+  beforeAll(async () => {
+    // Three shards for two teams, so one is empty.
+    for (const index of [1, 2, 3]) await at.lab(`run plan.json --out s${index} --shard ${index}/3`);
+    at.write("other.json", { ...TINY, episodes: 21 });
+    await at.lab("run other.json --out other --shard 2/3");
+    await at.lab("run plan.json --out half --shard 2/2");
+    for (const name of ["unfinished", "older", "holed"]) copy("s2", name);
+    rmSync(at.path("unfinished/summary.json"));
+    edit("older/run.json", version, "0.0.0");
+    rmSync(at.path("holed/units/team.blackout-2.json"));
+  }, 60_000);
+
+  test("gives the unsharded run, from shards in any order", async () => {
+    await at.lab("export s1 --out s1.zip");
+    await at.lab("merge s3 s1.zip s2 --out merged");
+    expect(at.results("merged")).toEqual(at.results("whole"));
+    const team = (run) => readFileSync(at.path(`${run}/teams/blackout-2.safetensors`));
+    expect(team("merged").equals(team("whole"))).toBe(true);
+  });
+
+  test.each([
+    ["s2", /missing: 1\/3, 3\/3\./],
+    ["s1 s2 s2 s3", /2\/3 is repeated/],
+    ["s1 other s3", /plans differ in "episodes"/],
+    ["s1 half s3", /shards of 2 and of 3/],
+    ["s1 older s3", /versions 0\.0\.0 and/],
+    ["s1 unfinished s3", /Run shard 2\/3 again/],
+    ["s1 holed s3", /No shard holds units\/team\.blackout-2\.json/],
+    ["s1 whole", /whole is not a shard/],
+  ])("refuses %s", async (shards, message) => {
+    const paths = shards.split(" ").map((name) => at.path(name));
+    await expect(merge(paths, at.path("refused"))).rejects.toThrow(message);
+    expect(readdirSync(at.folder)).not.toContain("refused");
+  });
+});
