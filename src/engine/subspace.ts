@@ -4,9 +4,21 @@ import { Wasm } from "./simd/wasm.ts";
 /** The most directions that the kernel projects onto. */
 export const COORDINATES = 16;
 
+const FULL_BYTES = 32_000_000;
+let filling: Wasm | undefined;
+
+/**
+ * A browser allows about a hundred memories among all its workers, so fits share one until it is full.
+ * A full one is collected with the last fit in it.
+ */
+function sharedWasm(): Wasm {
+  if (!filling || filling.memory.buffer.byteLength > FULL_BYTES) filling = new Wasm();
+  return filling;
+}
+
 /** Splits points into their coordinates along some principal directions and a remainder, in float64. */
 export class Subspace {
-  readonly wasm = new Wasm();
+  readonly wasm = sharedWasm();
   /** Where `project` leaves the point, padded with zeros to `paddedDims` numbers. */
   readonly point: number;
   readonly paddedDims: number;

@@ -10,6 +10,7 @@ const DELIMITERS = [",", ";", "\t", "|", " "];
 const MOST_TITLE_LINES = 50;
 /** What pandas, R and spreadsheets call a column of row numbers. */
 const INDEX = /^(|index|level_0|unnamed: \d+(\.\d+)?)$/;
+const TOTAL = /^\s*((grand |sub)?totals?|sum|average):?\s*$/i;
 
 type Split = (text: string) => Papa.ParseResult<string[]>;
 
@@ -118,6 +119,11 @@ function takeRow(header: Header, rows: Rows, decimals: Decimals, text: string, l
       `Line ${line} repeats the header. If files were joined, check their episode ids and remove it.`,
     );
   }
+  if (TOTAL.test(cells[header.episode])) {
+    throw new InputError(
+      `Line ${line} looks like a row of totals. Remove it, or give that episode another id.`,
+    );
+  }
   for (const place of indexes) {
     // Row numbers come before the message. Anything else under such a name may be a part of it.
     if (!isBlank(cells[place]) && !(place < numbers[0] && /^\s*\d+\s*$/.test(cells[place]))) {
@@ -134,10 +140,16 @@ function takeRow(header: Header, rows: Rows, decimals: Decimals, text: string, l
       throw unusable(
         `Line ${line}, column ${quoted(names[numbers[i]])}`,
         isBlank(cell) ? "blank" : quoted(cell),
+        adviceOn(cell),
       );
     }
     message[i] = value;
   }
+}
+
+function adviceOn(cell: string): string {
+  if (/\d[.,\s]\d{3}[.,\s]\d/.test(cell)) return " Save it with no thousands separator.";
+  return /^[^\d]{4,}$/.test(cell) ? " Remove any column that is not part of the message." : "";
 }
 
 function isBlank(cell: string): boolean {

@@ -46,7 +46,7 @@ function recordIn(text: string, line: number): object {
     const special = /[[,:]\s*(NaN|-?Infinity)\s*[,\]}]/.exec(text);
     if (special) throw unusable(`A value on line ${line}`, special[1]);
     throw new InputError(
-      `Line ${line} is not one whole JSON object: it is damaged, cut short, or spans lines.`,
+      `Line ${line} is not one whole JSON object: it is damaged, cut short, or one of a list. Write one object on each line.`,
     );
   }
   if (typeof record === "object" && record !== null && !Array.isArray(record)) return record;

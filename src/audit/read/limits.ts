@@ -17,8 +17,10 @@ export function isUsable(value: number): boolean {
   return Math.abs(value) <= LARGEST;
 }
 
-export function unusable(place: string, value: string): InputError {
-  return new InputError(`${place} is ${value}, but a message holds only numbers between -1e15 and 1e15.`);
+export function unusable(place: string, value: string, advice = ""): InputError {
+  return new InputError(
+    `${place} is ${value}, but a message holds only numbers between -1e15 and 1e15.${advice}`,
+  );
 }
 
 export function checkCounts(messages: number, dims: number): void {

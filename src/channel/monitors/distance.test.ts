@@ -49,6 +49,14 @@ describe.each([
     expect(queries.map((query) => [score(query), score(query)][1])).toEqual(first);
   });
 
+  test("is not disturbed by later fits, which share its memory", () => {
+    const score = fit(cloud(200, { seed: 1, dims: 20, noise: 0.01 }));
+    const queries = cloud(10, { seed: 2, dims: 20, noise: 0.3 });
+    const before = queries.map(score);
+    const other = fit(cloud(3000, { seed: 3, dims: 20, noise: 0.01 }));
+    expect(queries.map((query) => [other(query), score(query)][1])).toEqual(before);
+  });
+
   test("sees a query that was changed in place", () => {
     const score = fit([Float32Array.of(1, 1, 1)]);
     const query = Float32Array.of(1, 1, 3);
