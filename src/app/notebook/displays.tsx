@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { conditionLabel } from "../../beacon/labels.ts";
 import type { BeaconReplay } from "../../beacon/replay.ts";
 import { aurocFigure, withPooling } from "../../figures/auroc.ts";
-import type { Chart, Linker } from "../../figures/chart.ts";
+import { type Chart, draw, type Linker } from "../../figures/chart.ts";
 import { failuresFigure } from "../../figures/failures.ts";
 import { frontierFigure } from "../../figures/frontier.ts";
 import { leaderboardOf } from "../../figures/leaderboard.ts";
@@ -28,7 +28,7 @@ interface Drawing extends Summary<Plan> {
   pooling?: string;
 }
 
-const FIGURES = new Map<string, (drawing: Drawing) => Chart | Chart[]>([
+const FIGURES = new Map<string, (drawing: Drawing) => Chart | undefined>([
   ["success", ({ rows, link }) => successFigure(rows, { link })],
   ["accuracy", ({ rows, link }) => accuracyFigure(rows, { link })],
   ["failures", ({ rows, link }) => failuresFigure(rows, { link })],
@@ -36,16 +36,19 @@ const FIGURES = new Map<string, (drawing: Drawing) => Chart | Chart[]>([
   ["roc", ({ scoreCurves, pooling }) => rocFigure(withPooling(scoreCurves, pooling))],
   ["scores", ({ scoreCurves, link, pooling }) => scoreFigure(withPooling(scoreCurves, pooling), link)],
   ["training", ({ trainingCurves }) => trainingFigure(trainingCurves)],
-  ["sweep", ({ rows, link, measure }) => sweepFigures(rows, measure, link)],
+  ["sweep", ({ rows, link, measure }) => sweepFigures(rows, measure, link).at(0)],
   [
     "frontier",
-    ({ rows, link }) => [leaderboardOf(rows) ?? []].flat().map((board) => frontierFigure(board, { link })),
+    ({ rows, link }) => {
+      const board = leaderboardOf(rows);
+      return board && frontierFigure(board, { link });
+    },
   ],
 ]);
 
-export function namedCharts(name: string, summary: Summary<Plan>, options: Keys, link?: Linker): Chart[] {
-  const draw = FIGURES.get(name);
-  if (!draw)
+export function namedChart(name: string, summary: Summary<Plan>, options: Keys, link?: Linker): Chart {
+  const make = FIGURES.get(name);
+  if (!make)
     throw new InputError(`There is no figure "${name}"; use one of ${[...FIGURES.keys()].join(", ")}.`);
   const { measure = "success", pooling, ...keys } = options as Keys & Partial<Drawing>;
   const selected = {
@@ -53,21 +56,16 @@ export function namedCharts(name: string, summary: Summary<Plan>, options: Keys,
     scoreCurves: having(summary.scoreCurves, keys),
     trainingCurves: having(summary.trainingCurves, keys),
   };
-  const charts = [draw({ ...summary, ...selected, link, measure, pooling })].flat();
-  if (charts.length === 0) throw new InputError(`These rows make no "${name}" figure.`);
-  return charts;
+  const chart = make({ ...summary, ...selected, link, measure, pooling });
+  if (!chart || selected.rows.length === 0)
+    throw new InputError(`These keys select nothing for a "${name}" figure.`);
+  return chart;
 }
 
-export function figures(charts: Chart[]): HTMLElement {
-  // Drawn once here, so that a faulty chart fails in its cell.
-  for (const chart of charts) chart.plot(640);
-  return mount(
-    <>
-      {charts.map((chart, at) => (
-        <Figure key={at} {...chart} />
-      ))}
-    </>,
-  );
+export function figureOf(chart: Chart): HTMLElement {
+  // Drawn once here, so that a faulty chart fails in its cell and not later, in the page.
+  draw(chart, 640, document);
+  return mount(<Figure {...chart} />);
 }
 
 const MOST_TABLE_ROWS = 500;

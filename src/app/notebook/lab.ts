@@ -1,5 +1,5 @@
 import { demoEpisode } from "../../beacon/demo.ts";
-import { type Kind, labelOf } from "../../beacon/labels.ts";
+import { conditionLabel, labelOf } from "../../beacon/labels.ts";
 import type { Condition } from "../../channel/condition.ts";
 import type { Chart } from "../../figures/chart.ts";
 import { attackColor } from "../../figures/colors.ts";
@@ -20,7 +20,7 @@ import { loadShipped } from "../results/shipped.ts";
 import { library } from "../runs/library.ts";
 import { loadSummary } from "../runs/watch.ts";
 import { define, usesOwnDefinition } from "./definitions.ts";
-import { figures, namedCharts, player, table } from "./displays.tsx";
+import { figureOf, namedChart, player, table } from "./displays.tsx";
 import { button, choice, slider } from "./inputs.tsx";
 import { having, type Keys, row, rows } from "./select.ts";
 
@@ -99,9 +99,9 @@ async function trials(
 }
 
 function figure(what: string | Pick<Chart, "plot">, summary: Summary<Plan>, options: Keys = {}): HTMLElement {
-  if (typeof what !== "string") return figures([{ name: "figure", title: "Figure", caption: "", ...what }]);
+  if (typeof what !== "string") return figureOf({ name: "figure", title: "Figure", caption: "", ...what });
   const source = sources.get(summary);
-  return figures(namedCharts(what, summary, options, source && ((mark) => trialsHref(source, mark))));
+  return figureOf(namedChart(what, summary, options, source && ((mark) => trialsHref(source, mark))));
 }
 
 async function episode(
@@ -144,7 +144,8 @@ export function createLab(evaluation: Evaluation): object {
     number: (quantity: Quantity, digits?: number) => formatNumber(valueOf(quantity), digits),
     percent,
     interval,
-    label: (kind: Kind, name: string) => labelOf(kind, name),
+    label: labelOf,
+    describe: conditionLabel,
     color: (attack: string) => attackColor(attack),
     figure,
     episode,
