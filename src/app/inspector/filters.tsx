@@ -19,7 +19,7 @@ const OUTCOME_LABELS: Record<OutcomeFilter, string> = {
 /** What the filters can be set to in one run. */
 export interface Choices {
   values: Map<FilterKey, string[]>;
-  conditions: { value: string; label: string }[];
+  conditions: { value: string; label: string; attack: string }[];
   monitors: string[];
 }
 
@@ -27,14 +27,21 @@ export function choicesIn(units: TrialUnit[], monitors: string[]): Choices {
   const byCondition = new Map(units.map((unit) => [unit.condition, unit]));
   return {
     values: new Map(FILTER_KEYS.map((key) => [key, [...new Set(units.map((unit) => valueOf(unit, key)))]])),
-    conditions: [...byCondition].map(([value, unit]) => ({ value, label: conditionWords(unit) })),
+    conditions: [...byCondition].map(([value, unit]) => ({
+      value,
+      label: conditionWords(unit),
+      attack: valueOf(unit, "attack"),
+    })),
     monitors,
   };
 }
 
 export function readFilter(params: URLSearchParams, { values, conditions, monitors }: Choices): Filter {
   const outcome = OUTCOMES.find((name) => name === params.get("outcome"));
-  const versus = conditions.find(({ value }) => value === params.get("versus")) ?? conditions.at(0);
+  const versus =
+    conditions.find(({ value }) => value === params.get("versus")) ??
+    conditions.find(({ attack }) => attack !== params.get("attack")) ??
+    conditions.at(0);
   // A key that no trial here has, such as a fallback in a task with none, filters nothing.
   const given = FILTER_KEYS.filter((key) => params.has(key) && values.get(key)?.some(Boolean));
   return {

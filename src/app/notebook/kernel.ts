@@ -34,6 +34,7 @@ export class Kernel {
     const state: DefineState = { root: root as HTMLDivElement, expanded: [], variables: [] };
     // The runtime computes a deleted variable once more, which must not touch its successor's output.
     let removed = false;
+    let latest: AbortController | undefined;
     const report = (status: Status): void => void (removed || onStatus(status));
     const fail = (error: unknown): void => {
       if (removed) return;
@@ -48,15 +49,19 @@ export class Kernel {
 
       // Each evaluation gets its own `lab`, so that its runs report here and stop when it is outdated.
       const run = (invalidation: Promise<void>, ...values: unknown[]): Promise<unknown> => {
-        const outdated = new AbortController();
+        const outdated = (latest = new AbortController());
         void invalidation.then(() => outdated.abort());
         const lab = createLab({
           signal: outdated.signal,
           onProgress: (done) => report({ state: "running", done }),
         });
         const scope = new Map(shared.map((name, at) => [name, values[at]]));
-        scope.set("lab", lab).set("invalidation", invalidation);
-        return around(() => evaluate(...inputs.map((name) => scope.get(name))));
+        scope.set("lab", lab);
+        scope.set(
+          "invalidation",
+          new Promise((resolve) => outdated.signal.addEventListener("abort", resolve)),
+        );
+        return around(() => removed || evaluate(...inputs.map((name) => scope.get(name))));
       };
       const definition = {
         id: ++this.jobs,
@@ -84,6 +89,8 @@ export class Kernel {
     }
     return () => {
       removed = true;
+      // A runtime that is closing no longer invalidates what is deleted.
+      latest?.abort();
       for (const variable of state.variables.splice(0)) variable.delete();
     };
   }

@@ -35,12 +35,15 @@ export async function listTitles(): Promise<{ name: string; title: string }[]> {
   const shipped = [...SHIPPED]
     .sort(([a], [b]) => rank(a) - rank(b))
     .map(([name, text]) => ({ name, title: titleOf(parseNotebook(text)) }));
-  const own = (await listNotebooks()).filter(({ name }) => !isShipped(name));
+  const own = (await listNotebooks().catch(() => [])).filter(({ name }) => !isShipped(name));
   return [...shipped, ...own.map(({ name, cells }) => ({ name, title: titleOf(cells) }))];
 }
 
 export async function loadNotebook(name: string): Promise<Notebook> {
-  const kept = await readNotebook(name);
+  // Where storage is off, shipped notebooks still open, and the first edit says that it is not kept.
+  const kept = await readNotebook(name).catch((error: unknown) =>
+    isShipped(name) ? undefined : Promise.reject(error),
+  );
   const base = SHIPPED.get(name);
   if (base === undefined) {
     if (kept) return kept;

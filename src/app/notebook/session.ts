@@ -23,7 +23,7 @@ export class Session {
   constructor(notebook: Notebook) {
     this.notebook = signal(notebook);
     this.guard = new HangGuard(notebook.name);
-    this.suspect = signal(this.guard.suspect());
+    this.suspect = signal(notebook.revision > 0 && !this.asShipped ? this.guard.suspect() : undefined);
     this.editing = signal(notebook.cells.filter(({ draft }) => draft !== undefined).map(({ id }) => id));
     this.saved = Promise.resolve(notebook.revision);
   }
@@ -32,14 +32,18 @@ export class Session {
     return this.notebook.value.cells;
   }
 
+  private get asShipped(): boolean {
+    return isShipped(this.notebook.value.name) && !isEdited(this.notebook.value);
+  }
+
   get live(): boolean {
     return this.notebook.value.trusted && this.suspect.value === undefined;
   }
 
   /** An edit is stored before it runs, so that a hang cannot lose it. */
   async evaluate(id: number, run: () => unknown): Promise<unknown> {
-    await this.saved;
-    return this.guard.watch(id, run);
+    // What was never stored cannot come back after a reload, and so needs no guard.
+    return (await this.saved) > 0 ? this.guard.watch(id, run) : run();
   }
 
   start(): void {
@@ -112,7 +116,7 @@ export class Session {
     const before = this.cells;
     this.change({ cells });
     this.undoable.value = { message, cells: before };
-    if (isShipped(this.notebook.value.name) && !isEdited(this.notebook.value)) this.start();
+    if (this.asShipped) this.start();
   }
 
   private change(changes: Partial<Notebook>): void {

@@ -21,7 +21,7 @@ interface Schema extends DBSchema {
 
 let opening: Promise<IDBPDatabase<Schema>> | undefined;
 
-function database(): Promise<IDBPDatabase<Schema>> {
+async function database(): Promise<IDBPDatabase<Schema>> {
   opening ??= openDB<Schema>("replay-lab-notebooks", 1, {
     upgrade: (db) => void db.createObjectStore("notebooks", { keyPath: "name" }),
     // A later version in another tab is waiting to upgrade.
