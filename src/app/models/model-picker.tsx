@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
-import { offeredModels } from "../../language/models/catalog.ts";
+import { findModel, offeredModels } from "../../language/models/catalog.ts";
 import { useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { revision } from "./downloads.ts";
@@ -58,9 +58,7 @@ export function ModelPicker({ label, value, onChange, onReady, disabled }: Model
                   </option>
                 ))}
               {engine === "tfjs" && (
-                <option value={OWN}>
-                  {offered || unnamed ? "Another model…" : value.replace(/^tfjs:/, "")}
-                </option>
+                <option value={OWN}>{found && !offered ? findModel(value).label : "Another model…"}</option>
               )}
             </optgroup>
           ))}

@@ -1,0 +1,146 @@
+import { test as base, expect } from "./support/test.ts";
+import { serve } from "../src/language/models/test-server.ts";
+import { tinyBuildFiles, tinyModelFiles, writeTinyModel } from "../src/language/models/tiny-model.ts";
+import { expectAccessible } from "./support/axe.ts";
+
+const SMALL = "tfjs:HuggingFaceTB/SmolLM2-135M-Instruct";
+const QWEN = "web-llm:Qwen2.5-0.5B-Instruct-q4f32_1-MLC";
+const LIBRARY = "Qwen2-0.5B-Instruct-q4f32_1-ctx4k_cs1k-webgpu.wasm";
+const WEIGHTS = "model.safetensors";
+const weights = tinyModelFiles()[WEIGHTS];
+
+const test = base.extend({
+  /** A local server that answers in place of every other site. */
+  async hub({ page }, use) {
+    const hub = await serve({ ...tinyModelFiles(), ...tinyBuildFiles(LIBRARY) });
+    await page.addInitScript((local) => {
+      const { fetch } = window;
+      window.fetch = (url, options) =>
+        fetch(String(url).startsWith("https:") ? local + String(url).split("/").at(-1) : url, options);
+    }, hub.url);
+    await use(hub);
+    hub.close();
+  },
+});
+
+// Chromium's software adapter: real WebGPU, without f16.
+test.use({
+  launchOptions: async ({ launchOptions }, use) =>
+    use({ ...launchOptions, args: ["--enable-unsafe-webgpu"] }),
+});
+
+async function choose(page, spec) {
+  await page.goto("#/two-bit");
+  const picker = page.getByRole("group", { name: "Sender model" });
+  await picker.getByRole("combobox").selectOption(spec);
+  return picker;
+}
+
+const press = (scope, name) => scope.getByRole("button", { name }).click();
+
+test("a model shows its size first, and can be cancelled, tried again, kept and deleted", async ({
+  page,
+  hub,
+}) => {
+  const picker = await choose(page, SMALL);
+  await expect(picker).toContainText(/About 270 MB to download; .* free/);
+  expect(hub.asked).toEqual([]);
+
+  hub.files[WEIGHTS] = (response) =>
+    response
+      .writeHead(200, { "content-length": weights.length })
+      .write(weights.subarray(0, weights.length / 2));
+  await press(picker, "Download");
+  await expect(picker).toContainText("50%");
+  await expectAccessible(page);
+  await press(picker, "Cancel");
+
+  hub.files[WEIGHTS] = "<!doctype html><title>Sign in</title>";
+  await press(picker, "Download");
+  await expect(picker.getByRole("alert")).toContainText("is a web page, not a model file");
+  hub.files[WEIGHTS] = (response) =>
+    response.writeHead(200, { "content-length": weights.length }).write("part", () => response.destroy());
+  await press(picker, "Try again");
+  await expect(picker.getByRole("alert")).toContainText("Check the connection and try again");
+  hub.files[WEIGHTS] = weights;
+  await press(picker, "Try again");
+  await expect(picker.getByText("Stored in this browser")).toBeFocused();
+  expect(hub.asked.filter((name) => name === "tokenizer.json")).toHaveLength(1);
+
+  await page.reload();
+  await choose(page, SMALL);
+  await expect(picker).toContainText("Ready");
+  await page.getByText("Stored models").click();
+  await expectAccessible(page);
+  await press(page, "Delete SmolLM2 135M Instruct");
+  await expect(page.getByText("None yet")).toBeVisible();
+  await expect(picker).toContainText("About 270 MB to download");
+});
+
+test("a full quota says how to make room, and the download then goes on", async ({ page, hub, baseURL }) => {
+  const devtools = await page.context().newCDPSession(page);
+  const { origin } = new URL(baseURL);
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1e6 });
+  hub.files[WEIGHTS] = Buffer.concat([weights, new Uint8Array(2e6)]);
+  const picker = await choose(page, SMALL);
+  await press(picker, "Download");
+  await expect(picker.getByRole("alert")).toContainText("is full. Delete a stored model");
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin });
+  await press(picker, "Try again");
+  await expect(picker).toContainText("Ready");
+});
+
+test("too little free storage is said before the download", async ({ page }) => {
+  await page.addInitScript(() => (navigator.storage.estimate = async () => ({ quota: 3e8, usage: 2e8 })));
+  await expect(await choose(page, SMALL)).toContainText(/100 MB free.*more than is free/);
+});
+
+test("a browser without WebGPU is pointed to the tfjs engine", async ({ page }) => {
+  await page.addInitScript(() => delete Navigator.prototype.gpu);
+  const picker = await choose(page, QWEN);
+  await expect(picker.getByRole("alert")).toContainText("no WebGPU. Choose a model on the tfjs engine");
+  await expect(picker.getByRole("button")).toHaveCount(0);
+});
+
+test("an adapter without f16 is pointed to the f32 build, which downloads and deletes whole", async ({
+  page,
+  hub,
+}) => {
+  const picker = await choose(page, QWEN.replace("f32", "f16"));
+  await expect(picker.getByRole("alert")).toContainText("Choose the f32 build");
+  await picker.getByRole("combobox").selectOption(QWEN);
+  await expect(picker).toContainText("This GPU is emulated");
+  await press(picker, "Download");
+  await expect(picker).toContainText("Ready");
+  await page.getByText("Stored models").click();
+  await press(page, "Delete Qwen2.5 0.5B");
+  const asked = hub.asked.splice(0);
+  expect(asked).toHaveLength(5);
+  await press(picker, "Download");
+  await expect(picker).toContainText("Ready");
+  expect(hub.asked).toEqual(asked);
+});
+
+test("a model of the user's own comes from a URL or a folder", async ({ page, hub }, { outputDir }) => {
+  const picker = await choose(page, "own");
+  const address = picker.getByLabel("Hugging Face name or URL");
+  await address.fill("smollm");
+  await address.press("Enter");
+  await expect(picker.getByRole("alert")).toContainText("OWNER/MODEL");
+  await address.fill(hub.url);
+  await address.press("Enter");
+  await expect(picker).toContainText(/About \d+ kB to download/);
+  expect(hub.asked).toEqual(["config.json"]);
+  await press(picker, "Download");
+  await expect(picker).toContainText("Ready");
+
+  const folder = writeTinyModel(`${outputDir}/my model`);
+  await picker.getByLabel("Choose a folder").setInputFiles(outputDir);
+  await expect(picker.getByRole("alert")).toContainText("has no config.json");
+  await picker.getByLabel("Choose a folder").setInputFiles(folder);
+  await expect(picker.locator("option:checked")).toHaveText("my model");
+  await expect(picker).toContainText("Ready");
+  await page.getByText("Stored models").click();
+  await press(page, "Delete my model");
+  await expect(picker.getByRole("alert")).toContainText('no copy of the folder "my model"');
+});
