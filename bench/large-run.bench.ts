@@ -95,11 +95,6 @@ async function measure(trials: number, folder: string): Promise<void> {
     [jsonl, zip].map((path) => `${Math.round(statSync(path).size / 1e6)} MB`).join(", "),
   );
 
-  await onBench(`attack=clean&episodes=${episodes}&world.maxSteps=1`, async (page) => {
-    await measurePage(page, "idle", () => setTimeout(1000));
-    await page.getByRole("button", { name: "Run condition" }).click();
-    await measurePage(page, "run and store", () => page.locator(".run-digest").waitFor());
-  });
   await onBench("", async (page) => {
     await page.evaluate(() => location.assign("#/runs"));
     await page.getByLabel("Import a run zip").setInputFiles(zip);
@@ -114,6 +109,11 @@ async function measure(trials: number, folder: string): Promise<void> {
       throw new Error("The two shells exported different trials.");
     await measurePage(page, "export a zip", () => exported(page, "run.zip"));
     await measurePage(page, "browse to the last trial", () => browse(page, trials));
+  });
+  await onBench(`attack=clean&episodes=${episodes}&world.maxSteps=1`, async (page) => {
+    await measurePage(page, "idle", () => setTimeout(1000));
+    await page.getByRole("button", { name: "Run condition" }).click();
+    await measurePage(page, "run and store", () => page.locator(".run-digest").waitFor());
   });
 }
 
