@@ -7,7 +7,7 @@ export default defineConfig({
   base: "./",
   // Routes live in the fragment, so a missing file is a 404 here as on a static host.
   appType: "mpa",
-  build: { outDir: "dist/page", manifest: true },
+  build: { outDir: "dist/page", manifest: true, license: { fileName: "LICENSES.md" } },
   worker: { format: "es" },
   optimizeDeps: { rolldownOptions: { plugins: [trimNotebookKit] } },
   plugins: [

@@ -1,16 +1,7 @@
 // Bundles the command line, its worker and the package's API, with all their dependencies, into dist/node.
 import { createHash } from "node:crypto";
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { hostname } from "node:os";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { writeWhole } from "./write-whole.js";
 
 const folder = "dist/node";
 
@@ -24,13 +15,6 @@ function fingerprint() {
     hash.update(`${path} ${statSync(path, { throwIfNoEntry: false })?.mtimeMs}\n`);
   }
   return hash.digest("hex");
-}
-
-/** Many jobs may build at once: they write the same bytes, and no reader sees half a file. */
-function writeWhole(name, content) {
-  const partial = `${folder}/${name}.${hostname()}-${process.pid}`;
-  writeFileSync(partial, content, { mode: name === "main.js" ? 0o755 : 0o644 });
-  renameSync(partial, `${folder}/${name}`);
 }
 
 // Otherwise old chunks stay, as a run that is under way may yet load them.
@@ -60,6 +44,8 @@ if (!existsSync(`${folder}/.stamp`) || readFileSync(`${folder}/.stamp`, "utf8") 
     },
   });
   mkdirSync(folder, { recursive: true });
-  for (const file of output) writeWhole(file.fileName, file.code ?? file.source);
-  writeWhole(".stamp", stamp);
+  for (const file of output) {
+    writeWhole(`${folder}/${file.fileName}`, file.code ?? file.source, file.name === "main" ? 0o755 : 0o644);
+  }
+  writeWhole(`${folder}/.stamp`, stamp);
 }

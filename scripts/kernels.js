@@ -1,6 +1,7 @@
 // Compiles the AssemblyScript kernels into a module that holds their bytes, so that the page,
 // its workers, Node and the tests all load them the same way.
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
+import { writeWhole } from "./write-whole.js";
 
 const sources = "src/engine/simd/assembly";
 const target = "src/engine/simd/kernels.generated.ts";
@@ -13,7 +14,7 @@ if (readdirSync(sources).some((name) => modified(`${sources}/${name}`) > modifie
   const { error } = await main([`${sources}/index.ts`, ...flags.split(" ")], {
     stderr: process.stderr,
     writeFile: (_, bytes) =>
-      writeFileSync(target, `export default "${Buffer.from(bytes).toString("base64")}";\n`),
+      writeWhole(target, `export default "${Buffer.from(bytes).toString("base64")}";\n`),
   });
   if (error) process.exit(1);
 }

@@ -20,6 +20,7 @@ const FIELDS = ["digest", "plan", "departures", "gates", "rows", "scoreCurves", 
 const claimSchema = z.looseObject({
   format: z.literal(1),
   version: z.string(),
+  engine: z.string(),
   digest: z.string().nullable(),
 });
 type Claim = z.output<typeof claimSchema>;
@@ -32,6 +33,11 @@ export async function verify(path: string, options: Reporter & { workers?: numbe
   const units = hasUnits(files, plan) ? await checkedUnits(run) : undefined;
   const job = { plan, platform: nodePlatform, ...options };
   const reused = await about(path, async () => {
+    if (!units && claim.engine.includes("webgpu")) {
+      throw new InputError(
+        "Its teams were trained on a GPU, so it can be verified only with its units/ and teams/.",
+      );
+    }
     if (!units && files.has("trials.jsonl")) {
       // With no units/ to vouch for the trials, they must be kept to compare.
       const store = memoryStore();
