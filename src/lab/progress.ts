@@ -29,6 +29,7 @@ export class ProgressMeter {
 
   start(unit: Unit): void {
     this.running.set(unit.key, undefined);
+    this.stage = unit.stage;
   }
 
   report(progress: UnitProgress): void {
@@ -49,12 +50,11 @@ export class ProgressMeter {
     const spent = this.finished + sum(active.map(({ key, done }) => this.cost(key) * done));
     const seconds = (performance.now() - this.began) / 1000;
     const [oldest] = this.running.keys();
-    this.stage = this.units.get(oldest)?.stage ?? this.stage;
     return {
       done: this.total > 0 ? Math.min(1, spent / this.total) : 1,
       secondsLeft:
         seconds > 1 && this.gained > 0 ? Math.max(0, ((this.total - spent) * seconds) / this.gained) : null,
-      stage: this.stage,
+      stage: this.units.get(oldest)?.stage ?? this.stage,
       active,
     };
   }
