@@ -18,8 +18,14 @@ import {
 type Parts = "rows" | "scoreCurves" | "trainingCurves";
 type Next = () => number;
 
-/** The measures whose teams are drawn as dots, or compared between runs by default. */
-const DRAWN = new Set(["success", "accuracy", "auroc"]);
+/** Whether single teams' values are kept for a measure. */
+const KEEPS_TEAMS: Record<Detail, (measure: string) => boolean> = {
+  all: () => true,
+  figures: (measure) => measure === "success" || measure === "auroc",
+  success: (measure) => measure === "success",
+  means: () => false,
+};
+
 const CURVE_POINTS = 24;
 
 /** A way to round a number to a whole one, and back. */
@@ -104,10 +110,10 @@ export function toColumns(
   findings: Findings,
   detail: Detail,
 ): { tables: Record<Parts, Table>; columns: number[][]; teamValues: number } {
-  const rows = findings.rows.map((row): Row => {
-    const kept = detail === "all" || (detail === "figures" && DRAWN.has(row.measure));
-    return kept ? row : { ...row, perTeam: [], teams: [], excluded: undefined };
-  });
+  const rows = findings.rows.map(
+    (row): Row =>
+      KEEPS_TEAMS[detail](row.measure) ? row : { ...row, perTeam: [], teams: [], excluded: undefined },
+  );
   const { scoreCurves } = findings;
   const training =
     detail === "means"

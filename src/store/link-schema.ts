@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { ROC_RATES, type RowKeys, SCORE_QUANTILES } from "../study/summary.ts";
 
-/** How much of each row a link carries, fullest first. Means, intervals and verdicts are in all three. */
-export const DETAILS = ["all", "figures", "means"] as const;
+/** How much of each row a link carries, fullest first. Means, intervals and verdicts are in every one. */
+export const DETAILS = ["all", "figures", "success", "means"] as const;
 export type Detail = (typeof DETAILS)[number];
 
 // Drawing takes time for each row, dot and letter, so all three are bounded.

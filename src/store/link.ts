@@ -19,10 +19,10 @@ const LONG = 15_850;
 /** The payload of a results link, as full as its length allows. */
 export function encodeLink(summary: Summary<Plan>): string {
   if (summary.digest === null) throw new InputError("Only a finished run can be shared as a link.");
-  const [all, figures, means] = DETAILS.map((detail) => encodeWith(summary, detail));
-  const within = (most: number): string | null | undefined =>
-    [all, figures].find((text) => text && text.length <= most);
-  const payload = within(SHORT) ?? within(LONG) ?? means;
+  const payloads = DETAILS.map((detail) => encodeWith(summary, detail) ?? "");
+  const within = (most: number): string | undefined =>
+    payloads.slice(0, -1).find((text) => text && text.length <= most);
+  const payload = within(SHORT) ?? within(LONG) ?? payloads.at(-1);
   if (!payload) throw new InputError("This run has too many results for a link. Export it as a zip instead.");
   return payload;
 }
