@@ -19,10 +19,13 @@ const LONG = 15_850;
 /** The payload of a results link, as full as its length allows. */
 export function encodeLink(summary: Summary<Plan>): string {
   if (summary.digest === null) throw new InputError("Only a finished run can be shared as a link.");
-  const payloads = DETAILS.map((detail) => encodeWith(summary, detail) ?? "");
-  const within = (most: number): string | undefined =>
-    payloads.slice(0, -1).find((text) => text && text.length <= most);
-  const payload = within(SHORT) ?? within(LONG) ?? payloads.at(-1);
+  const payloads: string[] = [];
+  for (const detail of DETAILS) {
+    const payload = encodeWith(summary, detail) ?? "";
+    if (payload && payload.length <= SHORT && detail !== "means") return payload;
+    payloads.push(payload);
+  }
+  const payload = payloads.find((text) => text && text.length <= LONG) ?? payloads.at(-1);
   if (!payload) throw new InputError("This run has too many results for a link. Export it as a zip instead.");
   return payload;
 }
