@@ -6,7 +6,7 @@ import {
   startCondition,
   storedCount,
   undisturbed,
-  untilStored,
+  startHeld,
 } from "./support/bench.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -22,28 +22,29 @@ test("a full quota stops the run, keeps its work, and resumes once there is room
   page,
   context,
   baseURL,
-  newProfile,
 }) => {
-  const calm = await undisturbed(newProfile);
   const origin = new URL(baseURL as string).origin;
   const devtools = await context.newCDPSession(page);
-  // Room for a team and some of its trials, but not for all three.
-  await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 250_000 });
-  await startCondition(page, EVALUATION);
+  // Room for some of these teams, but not for all ten.
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 700_000 });
+  await startCondition(page, { seeds: "1-10", episodes: 10 });
   await expect(runStatus(page).getByRole("alert")).toContainText("storage is full");
   expect(await storedCount(page, "entries")).toBeGreaterThan(0);
 
   await devtools.send("Storage.overrideQuotaForOrigin", { origin });
   await page.getByRole("button", { name: "Resume" }).click();
-  expect(await finishedDigest(page)).toBe(calm.digest);
+  await page.getByRole("button", { name: "Verify" }).click();
+  await expect(runStatus(page)).toContainText("Verified: ");
 });
 
 test("a crashed worker is replaced, and the page says so", async ({ page, newProfile }) => {
   const calm = await undisturbed(newProfile);
-  await startCondition(page, EVALUATION);
-  await untilStored(page, "entries", 1);
-  await page.workers()[0].evaluate(() => reportError(new Error("out of memory")));
+  const release = await startHeld(page);
+  for (const worker of page.workers()) {
+    await worker.evaluate(() => void setTimeout(() => reportError(new Error("out of memory"))));
+  }
   await expect(runStatus(page)).toContainText("out of memory");
+  release();
   expect(await finishedDigest(page)).toBe(calm.digest);
 });
 
@@ -72,10 +73,10 @@ test("an older tab gives way to a newer one, which finishes its run", async ({
   const calm = await undisturbed(newProfile);
   const newer = await context.newPage();
   await becomeNewer(newer);
-  await startCondition(page, EVALUATION);
-  await untilStored(page, "entries", 1);
+  const release = await startHeld(page);
   await newer.goto(page.url());
   await expect(page.getByText("A newer Replay Lab has opened the stored runs").first()).toBeVisible();
+  release();
   expect(await finishedDigest(newer)).toBe(calm.digest);
 });
 

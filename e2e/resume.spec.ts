@@ -1,9 +1,9 @@
 import {
-  EVALUATION,
   exported,
   finishedDigest,
   runStatus,
   startCondition,
+  startHeld,
   storedCount,
   undisturbed,
   untilStored,
@@ -11,10 +11,16 @@ import {
 import { expect, test } from "./support/test.ts";
 
 test("a reload mid-training ends with the bytes of an undisturbed run", async ({ page, newProfile }) => {
-  const training = { teams: "train", newSeeds: 77, episodes: 50, "trainer.updates": 120 };
+  const training = { teams: "train", newSeeds: 77, episodes: 50, "trainer.updates": 60 };
+  // The workers' clocks race, so that even this short training saves checkpoints on its way.
+  await page.context().route("**/assets/worker-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({
+      response,
+      body: `performance.now = () => 50 * Date.now();${await response.text()}`,
+    });
+  });
   await startCondition(page, training);
-  await expect(page.getByText(/Teams train on the CPU/).filter({ visible: true })).toBeVisible();
-  await expect(page.getByText(/Team 77 after \d+ updates/)).toBeVisible();
   await untilStored(page, "checkpoints", 1);
   expect(await storedCount(page, "entries")).toBe(0);
   await page.reload();
@@ -28,21 +34,20 @@ test("a reload mid-training ends with the bytes of an undisturbed run", async ({
 
 test("a reload mid-evaluation loses and doubles no trial", async ({ page, newProfile }) => {
   const calm = await undisturbed(newProfile);
-  await startCondition(page, EVALUATION);
-  await untilStored(page, "entries", 4);
-  await page.goto("icon.svg");
-  expect(await storedCount(page, "entries")).toBeLessThan(calm.units);
-  await page.goBack();
+  const release = await startHeld(page);
+  await page.reload();
+  release();
   expect(await finishedDigest(page)).toBe(calm.digest);
   expect((await exported(page, "trials.jsonl")).equals(calm.trials)).toBe(true);
 });
 
 test("a paused run stays paused across a reload, and then resumes", async ({ page, newProfile }) => {
   const calm = await undisturbed(newProfile);
-  await startCondition(page, EVALUATION);
+  const release = await startHeld(page);
   await page.getByRole("button", { name: "Pause" }).click();
   await expect(runStatus(page)).toContainText("Paused. Finished work is kept.");
   await expect.poll(() => page.workers().length).toBe(0);
+  release();
   await page.reload();
   await page.getByRole("button", { name: "Resume" }).click();
   expect(await finishedDigest(page)).toBe(calm.digest);
@@ -53,7 +58,9 @@ test("a second tab shows a run without working on it, and takes over when the fi
   context,
 }) => {
   await startCondition(page, { teams: "train", newSeeds: 5, "trainer.updates": 20_000 });
-  await expect(runStatus(page)).toContainText("Training");
+  await expect(runStatus(page)).toContainText("Teams train on the CPU");
+  await expect(page.getByText(/Team 5 after \d+ updates/)).toBeVisible();
+  await expect(page.locator("[data-figure=training] svg")).toBeInViewport();
   const second = await context.newPage();
   await second.goto(page.url());
   await expect(runStatus(second)).toContainText("In another tab: Training");

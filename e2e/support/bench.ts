@@ -21,7 +21,6 @@ export async function startCondition(page: Page, controls: Controls) {
 /** Waits for the run on the page to finish. */
 export async function finishedDigest(page: Page) {
   const digest = runStatus(page).locator("code");
-  await expect(digest).toBeVisible({ timeout: 90_000 });
   return digest.getAttribute("title");
 }
 
@@ -43,23 +42,34 @@ export function storedCount(page: Page, table: "runs" | "entries" | "data" | "ch
 }
 
 export async function untilStored(page: Page, table: "entries" | "checkpoints", least: number) {
-  await expect.poll(() => storedCount(page, table), { intervals: [20] }).toBeGreaterThanOrEqual(least);
+  await expect
+    .poll(() => storedCount(page, table), { intervals: [50], timeout: 0 })
+    .toBeGreaterThanOrEqual(least);
 }
 
-/** Long enough to interrupt, since every tag is really computed. */
-export const EVALUATION = { defense: "mac", seeds: "1-3", episodes: 4000 };
+export const EVALUATION = { defense: "mac", seeds: "1-3", episodes: 300 };
 
-let reference: { digest: string | null; trials: Buffer; units: number } | undefined;
+/** Starts EVALUATION with its last team held back, so that on any machine it is part done until released. */
+export async function startHeld(page: Page) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.context().route("**/teams/blackout-3.safetensors", async (route) => {
+    await released;
+    await route.continue();
+  });
+  await startCondition(page, EVALUATION);
+  await untilStored(page, "entries", 4);
+  return release;
+}
+
+let reference: { digest: string | null; trials: Buffer } | undefined;
 
 /** What EVALUATION gives when nothing goes wrong. Computed once. */
 export async function undisturbed(newProfile: () => Promise<BrowserContext>) {
   if (reference) return reference;
   const page = await (await newProfile()).newPage();
   await startCondition(page, EVALUATION);
-  reference = {
-    digest: await finishedDigest(page),
-    trials: await exported(page, "trials.jsonl"),
-    units: await storedCount(page, "entries"),
-  };
+  reference = { digest: await finishedDigest(page), trials: await exported(page, "trials.jsonl") };
+  await page.close();
   return reference;
 }
