@@ -58,7 +58,7 @@ describe("the success figure", () => {
       expect.closeTo(0.25),
       expect.closeTo(0.75),
     ]);
-    expect(excluded.closest("[fill]").getAttribute("fill")).toBe("transparent");
+    expect(excluded.closest("g").getAttribute("fill")).toBe("transparent");
   });
 
   test("shows a user's text as text", () => {

@@ -9,7 +9,7 @@ import { InputError } from "../stats/input-error.ts";
 import { firstDifference, whyUnverifiable } from "./link-check.ts";
 import { toColumns } from "./link-columns.ts";
 import { seal, unseal } from "./link-envelope.ts";
-import { decodeLink, encodeLink } from "./link.ts";
+import { decodeLink, encodeLink, encodeWith } from "./link.ts";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 const shipped = (name) => JSON.parse(read(`../../results/${name}/summary.json`));
@@ -72,7 +72,7 @@ describe("a link", () => {
   test("shows the digits and the text that its sender saw", () => {
     fc.assert(
       fc.property(fc.array(row, { maxLength: 30 }), fc.array(text, { minLength: 1 }), (rows, departures) => {
-        const { summary } = decodeLink(encodeLink({ ...small, rows, departures }));
+        const { summary } = decodeLink(encodeWith({ ...small, rows, departures }, "all"));
         expect(summary.rows.map(shown)).toEqual(rows.map(shown));
         expect(summary).toMatchObject({
           plan: small.plan,
