@@ -14,9 +14,11 @@ const test = base.extend({
   async hub({ page }, use) {
     const hub = await serve({ ...tinyModelFiles(), ...tinyBuildFiles(LIBRARY) });
     await page.addInitScript((local) => {
-      const { fetch } = window;
-      window.fetch = (url, options) =>
-        fetch(String(url).startsWith("https:") ? local + String(url).split("/").at(-1) : url, options);
+      const fetch = window.fetch.bind(window);
+      window.fetch = (resource, options) => {
+        const url = resource instanceof Request ? resource.url : String(resource);
+        return fetch(url.startsWith("https:") ? local + url.split("/").at(-1) : resource, options);
+      };
     }, hub.url);
     await use(hub);
     hub.close();

@@ -44,11 +44,11 @@ let device: GPUDevice | undefined;
 let dispatches = 0;
 
 if ("GPUAdapter" in globalThis) {
-  const { requestDevice } = GPUAdapter.prototype;
+  const requestDevice = Reflect.get(GPUAdapter.prototype, "requestDevice");
   GPUAdapter.prototype.requestDevice = async function (descriptor) {
     return (device = await requestDevice.call(this, descriptor));
   };
-  const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+  const dispatchWorkgroups = Reflect.get(GPUComputePassEncoder.prototype, "dispatchWorkgroups");
   GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...counts) {
     dispatches++;
     return dispatchWorkgroups.apply(this, counts);

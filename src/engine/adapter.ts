@@ -21,9 +21,10 @@ export async function chooseEngine(): Promise<EngineChoice> {
   // The same request as tfjs makes, so that we judge the adapter that it will get.
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" }).catch(() => null);
   if (!adapter) return onCpu("The browser offers no WebGPU adapter.");
-  const { vendor = "", architecture = "", description = "", isFallbackAdapter } = adapter.info ?? {};
+  // Browsers from before 2025 have no `info`, and the fallback flag on the adapter itself.
+  const info: Partial<GPUAdapterInfo> = adapter.info ?? {};
+  const { vendor = "", architecture = "", description = "", isFallbackAdapter } = info;
   const name = `${vendor} ${architecture}`.trim();
-  // Browsers from before 2025 have the flag on the adapter itself.
   const fallback = isFallbackAdapter || ("isFallbackAdapter" in adapter && adapter.isFallbackAdapter);
   if (fallback || SOFTWARE.test(`${name} ${description}`)) {
     return onCpu(

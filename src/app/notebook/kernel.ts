@@ -35,7 +35,9 @@ export class Kernel {
     // The runtime computes a deleted variable once more, which must not touch its successor's output.
     let removed = false;
     let latest: AbortController | undefined;
-    const report = (status: Status): void => void (removed || onStatus(status));
+    const report = (status: Status): void => {
+      if (!removed) onStatus(status);
+    };
     const fail = (error: unknown): void => {
       if (removed) return;
       clear(state);

@@ -30,7 +30,7 @@ import { having, type Keys, row, rows } from "./select.ts";
 export interface Evaluation {
   /** Aborts when the cell is edited, or something that it reads changes. */
   signal: AbortSignal;
-  onProgress(done: number): void;
+  onProgress: (done: number) => void;
 }
 
 const MOST_TRIALS = 1_000_000;
