@@ -89,6 +89,6 @@ function streamOf(log: Log, episode: number): Stream {
     dims: log.dims,
     truth: [],
     signer: () => new Uint8Array(TAG_BYTES),
-    speak: () => numbersOf(log, episode),
+    message: (step) => numbersOf(log, episode).subarray(step * log.dims, (step + 1) * log.dims),
   });
 }

@@ -1,19 +1,26 @@
 import { UNDEFENDED } from "../channel/condition.ts";
+import type { Episode } from "./episodes.ts";
 import { fingerprintOf } from "./evaluate.ts";
+import { playEpisodes, type Seat } from "./play.ts";
 import { FIELD_TABLE, GATE_EPISODES } from "./protocol.ts";
 import type { FieldsResult, GateResult } from "./results.ts";
 import { Scene, scenesOf } from "./scene.ts";
 import type { Stage } from "./stage.ts";
+import { MESSAGE_SIZE } from "./world.ts";
 
 /** Gate 1's counts. */
 export function playGateSet(stage: Stage): GateResult {
+  const { world, policy } = stage;
+  const zeros = new Float32Array(MESSAGE_SIZE);
   const successes = { clean: 0, silence: 0 };
   for (const [scene, episodes] of scenesOf(stage, "gate", GATE_EPISODES)) {
-    for (const attack of ["clean", "silence"] as const) {
-      successes[attack] += stage
-        .play({ attack, ...UNDEFENDED }, scene, episodes)
-        .filter((walk) => walk.success).length;
-    }
+    // With no defense, a channel would only hand the messages on.
+    const caught = (seat: (episode: Episode) => Seat): number =>
+      playEpisodes(episodes, { world, policy, endOnCatch: scene.endOnCatch, seat }).filter(
+        (walk) => walk.success,
+      ).length;
+    successes.clean += caught((episode) => ({ hear: episode.message }));
+    successes.silence += caught(() => ({ hear: () => zeros }));
   }
   return successes;
 }

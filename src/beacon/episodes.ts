@@ -46,18 +46,33 @@ export class Episode extends Stream {
       dims: MESSAGE_SIZE,
       truth: [table[0], table[1]],
       signer,
-      speak: () => policy.speak(states),
+      message: messagesOf(policy, states),
     });
     this.set = set;
     this.listenerStart = listener;
     this.table = table;
   }
 
-  beaconAt(step: number): Point {
-    return { x: this.table[step * 3], y: this.table[step * 3 + 1] };
+  beaconAt(step: number, out: Point = { x: 0, y: 0 }): Point {
+    out.x = this.table[step * 3];
+    out.y = this.table[step * 3 + 1];
+    return out;
   }
 
   actionUniform(step: number): number {
     return this.table[step * 3 + 2];
   }
+}
+
+/** Steps spoken at once. Most episodes end early, and a stale replay needs only the first. */
+const CHUNK = 8;
+
+function messagesOf(policy: Policy, states: Float32Array): (step: number) => Float32Array {
+  const chunks: Float32Array[] = [];
+  return (step) => {
+    const chunk = Math.floor(step / CHUNK);
+    const first = chunk * CHUNK;
+    chunks[chunk] ??= policy.speak(states.subarray(first * STATE_SIZE, (first + CHUNK) * STATE_SIZE));
+    return chunks[chunk].subarray((step - first) * MESSAGE_SIZE, (step - first + 1) * MESSAGE_SIZE);
+  };
 }

@@ -45,13 +45,15 @@ export function evaluate(
   const walks = stage.play(condition, scene, episodes, (episode, context, index) => {
     const log = logs[index];
     const followers = monitors.map((monitor) => stage.lookout.statistic(monitor, scene, episode, context));
+    let previous: Frame | null = null;
     return {
       heard(reception, step) {
         const { frame, decision, alarm } = reception;
         if (!decision.accepted && decision.irregular) log.rejected++;
         if (alarm) log.alarmStep ??= step;
         if (frame?.source !== episode || frame.step !== step) log.onset ??= step;
-        if (frame && !isSound(frame)) log.wireFaults++;
+        if (frame && frame !== previous && !isSound(frame)) log.wireFaults++;
+        previous = frame;
         const statistics: number[] = [];
         for (let i = 0; frame && i < followers.length; i++) {
           // Once a monitor has flagged, only a recorder cares what it says next.

@@ -41,40 +41,64 @@ export interface PlayOptions {
   seat(episode: Episode, context: Float32Array[], index: number): Seat;
 }
 
+interface Player {
+  episode: Episode;
+  seat: Seat;
+  walk: Walk;
+  own: Float32Array;
+  beacon: Point;
+  listener: Point;
+}
+
 export function playEpisodes(episodes: Episode[], options: PlayOptions): Walk[] {
   const { world, policy, endOnCatch } = options;
   const walks = episodes.map((): Walk => ({ success: false, steps: 0, return: 0 }));
   const inputs = new Float32Array(BATCH * INPUTS);
-  const join = (index: number) => {
-    const own = new Float32Array(OWN_SIZE);
-    const episode = episodes[index];
-    const seat = options.seat(episode, [own.subarray(0, 2), own.subarray(2)], index);
-    return { episode, own, seat, walk: walks[index], listener: { ...episode.listenerStart } };
-  };
+  const owns = new Float32Array(episodes.length * OWN_SIZE);
+  const players: Player[] = [];
 
-  let players: ReturnType<typeof join>[] = [];
   for (let next = 0; next < episodes.length || players.length > 0; ) {
-    while (players.length < BATCH && next < episodes.length) players.push(join(next++));
-    players.forEach(({ episode, own, seat, walk, listener }, row) => {
-      writeOwn(world, episode.beaconAt(walk.steps), listener, own, 0);
-      inputs.set(own, row * INPUTS);
-      inputs.set(seat.hear(walk.steps), row * INPUTS + OWN_SIZE);
-    });
+    for (; players.length < BATCH && next < episodes.length; next++) {
+      const episode = episodes[next];
+      const own = owns.subarray(next * OWN_SIZE, (next + 1) * OWN_SIZE);
+      const seat = options.seat(episode, [own.subarray(0, 2), own.subarray(2)], next);
+      const listener = { ...episode.listenerStart };
+      players.push({ episode, seat, walk: walks[next], own, beacon: episode.beaconAt(0), listener });
+    }
+    for (let row = 0; row < players.length; row++) observe(world, players[row], inputs, row * INPUTS);
     const probabilities = policy.listen(inputs.subarray(0, players.length * INPUTS));
-    players = players.filter(({ episode, seat, walk, listener }, row) => {
-      const step = walk.steps++;
-      const beacon = episode.beaconAt(step);
-      const before = distance(beacon, listener);
-      const action = sampleAction(probabilities, row * ACTIONS, episode.actionUniform(step));
-      moveListener(world, listener, action);
-      const caught = isCatch(world, beacon, listener);
-      walk.success ||= caught;
-      walk.return += reward(caught, before, distance(caught ? beacon : episode.beaconAt(step + 1), listener));
-      seat.moved?.(probabilities.subarray(row * ACTIONS, (row + 1) * ACTIONS), action, listener);
-      return !(caught && endOnCatch) && walk.steps < episode.steps;
-    });
+    let playing = 0;
+    for (let row = 0; row < players.length; row++) {
+      const player = players[row];
+      const caught = act(world, player, probabilities, row * ACTIONS);
+      if (!(caught && endOnCatch) && player.walk.steps < player.episode.steps) players[playing++] = player;
+    }
+    players.length = playing;
   }
   return walks;
+}
+
+/** Writes the listener's inputs. */
+function observe(world: WorldSettings, player: Player, inputs: Float32Array, at: number): void {
+  const { seat, walk, own, beacon, listener } = player;
+  writeOwn(world, beacon, listener, own, 0);
+  for (let i = 0; i < OWN_SIZE; i++) inputs[at + i] = own[i];
+  inputs.set(seat.hear(walk.steps), at + OWN_SIZE);
+}
+
+/** Moves the listener and then the beacon, and says whether it was caught in between. */
+function act(world: WorldSettings, player: Player, probabilities: Float32Array, at: number): boolean {
+  const { episode, seat, walk, beacon, listener } = player;
+  const before = distance(beacon, listener);
+  const action = sampleAction(probabilities, at, episode.actionUniform(walk.steps));
+  moveListener(world, listener, action);
+  const caught = isCatch(world, beacon, listener);
+  const atCatch = distance(beacon, listener);
+  episode.beaconAt(++walk.steps, beacon);
+  walk.success ||= caught;
+  walk.return += reward(caught, before, caught ? atCatch : distance(beacon, listener));
+  seat.moved?.(probabilities.subarray(at, at + ACTIONS), action, listener);
+  return caught;
 }
 
 /** The listener's action probabilities for each of several messages in one situation. */

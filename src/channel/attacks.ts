@@ -47,10 +47,10 @@ export const attacks = new Catalog<Attack>("attack", [
     label: "Stale replay",
     summary: "The episode's first message is sent again at every step.",
     knows: "This episode's first frame.",
-    start:
-      ({ live }) =>
-      () =>
-        live.frame(0),
+    start({ live }) {
+      const first = live.frame(0);
+      return () => first;
+    },
   },
   {
     name: "foreign",

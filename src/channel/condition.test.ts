@@ -15,14 +15,13 @@ const STEPS = 12;
 
 /** Its message at a step is [episode, step], so a delivery shows where it came from. */
 function streamOf(episode, { seed = 1, steps = STEPS } = {}) {
-  const speak = () => Float32Array.from(range(steps).flatMap((step) => [episode, step]));
   return new Stream({
     episode,
     steps,
     dims: 2,
     truth: [episode],
     signer: seededSigners("test", seed)(`${episode}`),
-    speak,
+    message: (step) => Float32Array.of(episode, step),
   });
 }
 

@@ -2,13 +2,13 @@ import { type Signer, TAG_BYTES, type TagScope } from "./mac.ts";
 
 /** What travels on the wire. */
 export interface Frame {
-  message: Float32Array;
+  readonly message: Float32Array;
   /** The step that the frame names, and that a full tag covers. */
-  step: number;
+  readonly step: number;
   /** The sender's tag, under whichever scope the two ends agreed on. */
   tag(scope: TagScope): Uint8Array;
   /** Who really sent it; null if nobody did. For the experimenter: no defense may read it. */
-  source: Stream | null;
+  readonly source: Stream | null;
 }
 
 export interface StreamOptions {
@@ -18,8 +18,8 @@ export interface StreamOptions {
   /** What the sender was describing when the episode began, such as a position. */
   truth: readonly number[];
   signer: Signer;
-  /** All its messages as [steps, dims]. Called once, and only if they are needed. */
-  speak(): Float32Array;
+  /** The message of a step: the same numbers whenever it is asked for. */
+  message: (step: number) => Float32Array;
 }
 
 /** Everything that a sender says in one episode. */
@@ -29,8 +29,7 @@ export class Stream {
   readonly dims: number;
   readonly truth: readonly number[];
   readonly signer: Signer;
-  private readonly speak: () => Float32Array;
-  private messages?: Float32Array;
+  readonly message: (step: number) => Float32Array;
   /** For each step, a tag and then a byte that says whether it has been computed. */
   private readonly tags: Partial<Record<TagScope, Uint8Array>> = {};
 
@@ -40,12 +39,7 @@ export class Stream {
     this.dims = options.dims;
     this.truth = options.truth;
     this.signer = options.signer;
-    this.speak = () => options.speak();
-  }
-
-  message(step: number): Float32Array {
-    this.messages ??= this.speak();
-    return this.messages.subarray(step * this.dims, (step + 1) * this.dims);
+    this.message = options.message;
   }
 
   frame(step: number): Frame {

@@ -43,7 +43,7 @@ export class Traffic {
         dims: message.length,
         truth: [signal],
         signer,
-        speak: () => message,
+        message: () => message,
       });
     });
   }
