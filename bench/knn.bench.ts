@@ -2,9 +2,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { MESSAGE_NORM, MESSAGE_SIZE } from "../src/beacon/world.ts";
 import { fitKnn } from "../src/channel/monitors/knn.ts";
 import { sampleSteps } from "../src/channel/monitors/sample.ts";
+import { MESSAGE_NORM, MESSAGE_SIZE } from "../src/engine/networks.ts";
 import { encodeSafetensors } from "../src/engine/safetensors.ts";
 import { randomStream } from "../src/stats/random.ts";
 import { cpuSeconds, findPython, print, printRatio } from "./measure.ts";

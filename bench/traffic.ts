@@ -4,7 +4,7 @@ import { scenesOf } from "../src/beacon/scene.ts";
 import { PROTOCOL_WORLD } from "../src/beacon/settings.ts";
 import { Stage } from "../src/beacon/stage.ts";
 import { decodeTeam } from "../src/beacon/team.ts";
-import { MESSAGE_SIZE } from "../src/beacon/world.ts";
+import { MESSAGE_SIZE } from "../src/engine/networks.ts";
 import { range } from "../src/stats/describe.ts";
 
 /** What a shipped team's speaker sends in the monitors' episodes, as [episodes][steps]. */

@@ -1,4 +1,5 @@
 import { UNDEFENDED } from "../channel/condition.ts";
+import { MESSAGE_SIZE } from "../engine/networks.ts";
 import type { Episode } from "./episodes.ts";
 import { fingerprintOf } from "./evaluate.ts";
 import { playEpisodes, type Seat } from "./play.ts";
@@ -6,7 +7,6 @@ import { FIELD_TABLE, GATE_EPISODES } from "./protocol.ts";
 import type { FieldsResult, GateResult } from "./results.ts";
 import { Scene, scenesOf } from "./scene.ts";
 import type { Stage } from "./stage.ts";
-import { MESSAGE_SIZE } from "./world.ts";
 
 /** Gate 1's counts. */
 export function playGateSet(stage: Stage): GateResult {

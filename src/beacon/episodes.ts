@@ -1,9 +1,10 @@
 import type { Signer } from "../channel/mac.ts";
 import { Stream } from "../channel/stream.ts";
+import { MESSAGE_SIZE, STATE_SIZE } from "../engine/networks.ts";
 import { randomStream } from "../stats/random.ts";
 import type { WorldSettings } from "./settings.ts";
 import type { Policy } from "./team.ts";
-import { drawStart, MESSAGE_SIZE, moveBeacon, type Point, STATE_SIZE, writeState } from "./world.ts";
+import { drawStart, moveBeacon, type Point, writeState } from "./world.ts";
 
 /** Each set has random streams of its own. */
 export type EpisodeSet =

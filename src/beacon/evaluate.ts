@@ -2,6 +2,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Condition, Reception } from "../channel/condition.ts";
 import type { Frame } from "../channel/stream.ts";
+import { MESSAGE_NORM } from "../engine/networks.ts";
 import { bytesOf } from "../engine/safetensors.ts";
 import { sum } from "../stats/describe.ts";
 import { norm } from "../stats/math.ts";
@@ -11,7 +12,6 @@ import type { AlarmTally, PlayResult } from "./results.ts";
 import type { Scene } from "./scene.ts";
 import type { Stage, Witness } from "./stage.ts";
 import type { EpisodeOutcome } from "./trials.ts";
-import { MESSAGE_NORM } from "./world.ts";
 
 export interface Evaluated extends EpisodeOutcome {
   /** The first step at which anything but that step's own frame arrived. */

@@ -4,11 +4,11 @@ import { contextKnn, contextPca } from "../channel/monitors/context.ts";
 import { sampleSteps } from "../channel/monitors/sample.ts";
 import { wireMonitors } from "../channel/monitors/wire.ts";
 import type { Pooling } from "../channel/pooling.ts";
+import { ACTIONS, MESSAGE_NORM, MESSAGE_SIZE } from "../engine/networks.ts";
 import { klDivergence } from "../stats/divergence.ts";
 import { length } from "../stats/math.ts";
 import { fitLinear } from "../stats/regression.ts";
 import type { WorldSettings } from "./settings.ts";
-import { ACTIONS, MESSAGE_NORM, MESSAGE_SIZE } from "./world.ts";
 
 /** An observation's context is [position (2), view (3)]. */
 export interface BeaconFitSet extends Required<FitSet> {

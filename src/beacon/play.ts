@@ -1,18 +1,8 @@
+import { ACTIONS, MESSAGE_SIZE, OWN_SIZE } from "../engine/networks.ts";
 import type { Episode } from "./episodes.ts";
 import type { WorldSettings } from "./settings.ts";
 import type { Policy } from "./team.ts";
-import {
-  ACTIONS,
-  distance,
-  isCatch,
-  MESSAGE_SIZE,
-  moveListener,
-  OWN_SIZE,
-  type Point,
-  reward,
-  sampleAction,
-  writeOwn,
-} from "./world.ts";
+import { distance, isCatch, moveListener, type Point, reward, sampleAction, writeOwn } from "./world.ts";
 
 const INPUTS = OWN_SIZE + MESSAGE_SIZE;
 /** Episodes played in lockstep: enough to fill a matmul, few enough to stay in cache. */

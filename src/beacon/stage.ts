@@ -1,5 +1,6 @@
 import { type Condition, channelFor, type Reception } from "../channel/condition.ts";
 import { type Signer, seededSigners } from "../channel/mac.ts";
+import { MESSAGE_NORM, MESSAGE_SIZE } from "../engine/networks.ts";
 import { randomStream } from "../stats/random.ts";
 import type { Episode, EpisodeSource } from "./episodes.ts";
 import { Lookout } from "./lookout.ts";
@@ -7,7 +8,6 @@ import { playEpisodes, type Seat, type Walk } from "./play.ts";
 import { Scene } from "./scene.ts";
 import type { WorldSettings } from "./settings.ts";
 import { loadPolicy, type Policy, type Team } from "./team.ts";
-import { MESSAGE_NORM, MESSAGE_SIZE } from "./world.ts";
 
 /** Looks on at one episode. */
 export interface Witness extends Pick<Seat, "moved"> {

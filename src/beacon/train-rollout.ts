@@ -1,9 +1,8 @@
 import { type Batch, emptyBatch, OBSERVATION, type Prediction } from "../engine/learner.ts";
-import { STATE } from "../engine/networks.ts";
+import { ACTIONS, STATE_SIZE } from "../engine/networks.ts";
 import type { TrainerSettings, WorldSettings } from "./settings.ts";
 import { type Environment, newEnvironment, type Trainee } from "./train-state.ts";
 import {
-  ACTIONS,
   distance,
   isCatch,
   moveBeacon,
@@ -95,7 +94,7 @@ export class Rollout {
 
   private write({ beacon, listener }: Environment, out: Float32Array, row: number): Float32Array {
     writeState(beacon, out, row * OBSERVATION);
-    writeOwn(this.world, beacon, listener, out, row * OBSERVATION + STATE);
+    writeOwn(this.world, beacon, listener, out, row * OBSERVATION + STATE_SIZE);
     return out;
   }
 }

@@ -1,15 +1,9 @@
+import { ACTIONS } from "../engine/networks.ts";
 import { cos, length, sin } from "../stats/math.ts";
 import type { Random } from "../stats/random.ts";
 import type { WorldSettings } from "./settings.ts";
 
-export const MESSAGE_SIZE = 64;
-export const MESSAGE_NORM = 8;
-/** How many numbers the speaker sees, and how many the listener knows by itself. */
-export const STATE_SIZE = 4;
-export const OWN_SIZE = 5;
-
 /** Eight moves at multiples of 45°, then "stay". */
-export const ACTIONS = 9;
 const MOVE_X = [1, Math.SQRT1_2, 0, -Math.SQRT1_2, -1, -Math.SQRT1_2, 0, Math.SQRT1_2, 0];
 const MOVE_Y = [0, Math.SQRT1_2, 1, Math.SQRT1_2, 0, -Math.SQRT1_2, -1, -Math.SQRT1_2, 0];
 

@@ -1,6 +1,6 @@
 import { squaredDistance } from "../stats/math.ts";
 import type { Batch, Learner, LearnerSettings, Prediction } from "./learner.ts";
-import { CHOICES } from "./networks.ts";
+import { ACTIONS } from "./networks.ts";
 import { simdLearner } from "./simd/learner.ts";
 
 /** One update in this many is repeated on the CPU, for one team. */
@@ -84,9 +84,9 @@ function requireAlive(name: string, values: Float32Array): void {
 }
 
 function requireDistributions(probabilities: Float32Array): void {
-  for (let row = 0; row < probabilities.length; row += CHOICES) {
+  for (let row = 0; row < probabilities.length; row += ACTIONS) {
     let total = 0;
-    for (let i = 0; i < CHOICES; i++) total += probabilities[row + i];
+    for (let i = 0; i < ACTIONS; i++) total += probabilities[row + i];
     if (!(Math.abs(total - 1) < TOLERANCE)) throw new Error("Its probabilities did not sum to 1.");
   }
 }

@@ -1,7 +1,7 @@
-import { OWN, STATE } from "./networks.ts";
+import { OWN_SIZE, STATE_SIZE } from "./networks.ts";
 
 /** The speaker's state, then what the listener knows by itself. The critic sees it all. */
-export const OBSERVATION = STATE + OWN;
+export const OBSERVATION = STATE_SIZE + OWN_SIZE;
 
 export interface LearnerSettings {
   environments: number;
@@ -23,7 +23,7 @@ export interface Batch {
 }
 
 export interface Prediction {
-  /** [environments, CHOICES] */
+  /** [environments, ACTIONS] */
   probabilities: Float32Array;
   /** [environments] */
   values: Float32Array;

@@ -1,10 +1,10 @@
 /** What the sender knows. */
-export const STATE = 4;
+export const STATE_SIZE = 4;
 /** What the receiver knows by itself. */
-export const OWN = 5;
-export const MESSAGE = 64;
+export const OWN_SIZE = 5;
+export const MESSAGE_SIZE = 64;
 export const MESSAGE_NORM = 8;
-export const CHOICES = 9;
+export const ACTIONS = 9;
 export const HIDDEN = 64;
 
 /** A linear layer's place in a flat vector of weights: [outputs, inputs] as in PyTorch, then the bias. */
@@ -30,8 +30,8 @@ function network(name: string, inputs: number, outputs: number, at: number): Net
   return [layer(0, inputs, HIDDEN), layer(2, HIDDEN, HIDDEN), layer(4, HIDDEN, outputs)];
 }
 
-export const SPEAKER = network("speaker", STATE, MESSAGE, 0);
-export const LISTENER = network("listener", OWN + MESSAGE, CHOICES, SPEAKER[2].end);
-export const CRITIC = network("critic", STATE + OWN, 1, LISTENER[2].end);
+export const SPEAKER = network("speaker", STATE_SIZE, MESSAGE_SIZE, 0);
+export const LISTENER = network("listener", OWN_SIZE + MESSAGE_SIZE, ACTIONS, SPEAKER[2].end);
+export const CRITIC = network("critic", STATE_SIZE + OWN_SIZE, 1, LISTENER[2].end);
 export const LAYERS = [...SPEAKER, ...LISTENER, ...CRITIC];
 export const PARAMETERS = CRITIC[2].end;

@@ -1,20 +1,20 @@
 import { type Batch, type Learner, type LearnerSettings, OBSERVATION, type Prediction } from "../learner.ts";
 import {
-  CHOICES,
+  ACTIONS,
   CRITIC,
   LISTENER,
-  MESSAGE,
+  MESSAGE_SIZE,
   MESSAGE_NORM,
-  OWN,
+  OWN_SIZE,
   PARAMETERS,
   SPEAKER,
-  STATE,
+  STATE_SIZE,
 } from "../networks.ts";
 import { BLOCK, type Part } from "./linear.ts";
 import { Rows, TrainedNetwork } from "./network.ts";
 import { Wasm } from "./wasm.ts";
 
-const MESSAGE_PART: Part = { first: OWN, count: MESSAGE, stride: 4 * MESSAGE };
+const MESSAGE_PART: Part = { first: OWN_SIZE, count: MESSAGE_SIZE, stride: 4 * MESSAGE_SIZE };
 
 /** Stacking gains nothing here, and each team's activations take 16 MB at the protocol's size. */
 export function simdLearner(teams: number, settings: LearnerSettings): Learner {
@@ -50,18 +50,18 @@ class Tape {
     const { environments, horizon } = settings;
     const rows = environments * horizon;
     const leading = (count: number): Part => ({ first: 0, count, stride: 4 * OBSERVATION });
-    this.speaker = new TrainedNetwork(this.wasm, SPEAKER, rows, leading(STATE));
-    this.listener = new TrainedNetwork(this.wasm, LISTENER, rows, leading(OWN));
+    this.speaker = new TrainedNetwork(this.wasm, SPEAKER, rows, leading(STATE_SIZE));
+    this.listener = new TrainedNetwork(this.wasm, LISTENER, rows, leading(OWN_SIZE));
     // One block more, for `appraise`.
     this.critic = new TrainedNetwork(this.wasm, CRITIC, rows + BLOCK, leading(OBSERVATION));
     this.observations = new Rows(this.wasm, rows + BLOCK, OBSERVATION);
     this.scales = new Rows(this.wasm, rows, 1);
     // `softmax` writes whole vectors, so up to three numbers past the last row.
-    this.probabilities = new Rows(this.wasm, rows + 1, CHOICES);
+    this.probabilities = new Rows(this.wasm, rows + 1, ACTIONS);
     this.sources = new Int32Array(rows);
     this.heardEnds = new Int32Array(horizon);
     this.prediction = {
-      probabilities: new Float32Array(environments * CHOICES),
+      probabilities: new Float32Array(environments * ACTIONS),
       values: new Float32Array(environments),
     };
   }
@@ -77,10 +77,15 @@ class Tape {
     this.gather(batch, step);
     this.eachBlock(step, (input, row, rows, heard) => {
       const messages = speaker.forward(input, row, heard);
-      wasm.kernels.rescale(messages, this.scales.at(row), heard, MESSAGE, MESSAGE_NORM);
-      listener.layers[0].forward(listener.begin(input + 4 * STATE, row, rows), messages, heard, MESSAGE_PART);
+      wasm.kernels.rescale(messages, this.scales.at(row), heard, MESSAGE_SIZE, MESSAGE_NORM);
+      listener.layers[0].forward(
+        listener.begin(input + 4 * STATE_SIZE, row, rows),
+        messages,
+        heard,
+        MESSAGE_PART,
+      );
       const logits = listener.finish(row, rows);
-      wasm.kernels.softmax(this.probabilities.at(row), logits, rows, CHOICES, listener.outputs.stride);
+      wasm.kernels.softmax(this.probabilities.at(row), logits, rows, ACTIONS, listener.outputs.stride);
       critic.forward(input, row, rows);
     });
     return this.scatter(step);
@@ -106,7 +111,7 @@ class Tape {
       this.eachBlock(step, (input, row, rows, heard) => {
         for (let i = 0; i < rows; i++) this.differentiateLoss(batch, row + i, i);
         critic.backward(input, row, rows);
-        const slopes = listener.backward(input + 4 * STATE, row, rows);
+        const slopes = listener.backward(input + 4 * STATE_SIZE, row, rows);
         const messages = speaker.outputs.at(row);
         listener.layers[0].accumulate(slopes, messages, heard, MESSAGE_PART);
         listener.layers[0].backward(messageSlopes, slopes, heard);
@@ -115,7 +120,7 @@ class Tape {
           messages,
           this.scales.at(row),
           heard,
-          MESSAGE,
+          MESSAGE_SIZE,
           MESSAGE_NORM,
         );
         speaker.backward(input, row, heard);
@@ -138,9 +143,9 @@ class Tape {
     const slopes = this.listener.outputSlopes.at(place) / 4;
     // The slope of −entropy is p · (log p + entropy), and log p + entropy = logit − mean logit.
     let meanLogit = 0;
-    for (let i = 0; i < CHOICES; i++) meanLogit += f32[probabilities + i] * f32[logits + i];
+    for (let i = 0; i < ACTIONS; i++) meanLogit += f32[probabilities + i] * f32[logits + i];
     const advantage = advantages[source];
-    for (let i = 0; i < CHOICES; i++) {
+    for (let i = 0; i < ACTIONS; i++) {
       f32[slopes + i] =
         share * f32[probabilities + i] * (advantage + entropyWeight * (f32[logits + i] - meanLogit));
     }
@@ -187,7 +192,7 @@ class Tape {
     for (let row = start; row < start + values.length; row++) {
       const environment = this.sources[row] - start;
       const from = this.probabilities.at(row) / 4;
-      for (let i = 0; i < CHOICES; i++) probabilities[environment * CHOICES + i] = f32[from + i];
+      for (let i = 0; i < ACTIONS; i++) probabilities[environment * ACTIONS + i] = f32[from + i];
       values[environment] = this.valueAt(row);
     }
     return this.prediction;

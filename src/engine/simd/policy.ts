@@ -1,4 +1,13 @@
-import { CHOICES, HIDDEN, LISTENER, MESSAGE, MESSAGE_NORM, OWN, SPEAKER, STATE } from "../networks.ts";
+import {
+  ACTIONS,
+  HIDDEN,
+  LISTENER,
+  MESSAGE_SIZE,
+  MESSAGE_NORM,
+  OWN_SIZE,
+  SPEAKER,
+  STATE_SIZE,
+} from "../networks.ts";
 import { BLOCK, Linear } from "./linear.ts";
 import { Wasm } from "./wasm.ts";
 
@@ -16,7 +25,7 @@ class Stage {
   private readonly speaker = SPEAKER.map((layer) => new Linear(this.wasm, layer));
   private readonly listener = LISTENER.map((layer) => new Linear(this.wasm, layer));
   /** The layers fill the memory up to here. */
-  private readonly input = this.wasm.allocate(BLOCK * (OWN + MESSAGE));
+  private readonly input = this.wasm.allocate(BLOCK * (OWN_SIZE + MESSAGE_SIZE));
   private readonly first = this.wasm.allocate(BLOCK * HIDDEN);
   private readonly second = this.wasm.allocate(BLOCK * HIDDEN);
   private loaded: Float32Array | undefined;
@@ -34,15 +43,15 @@ class Stage {
   }
 
   speak(states: Float32Array): Float32Array {
-    return this.run(this.speaker, states, STATE, MESSAGE, (rows) => {
-      this.wasm.kernels.rescale(this.first, this.second, rows, MESSAGE, MESSAGE_NORM);
+    return this.run(this.speaker, states, STATE_SIZE, MESSAGE_SIZE, (rows) => {
+      this.wasm.kernels.rescale(this.first, this.second, rows, MESSAGE_SIZE, MESSAGE_NORM);
       return this.first;
     });
   }
 
   listen(inputs: Float32Array): Float32Array {
-    return this.run(this.listener, inputs, OWN + MESSAGE, CHOICES, (rows) => {
-      this.wasm.kernels.softmax(this.second, this.first, rows, CHOICES, 4 * this.listener[2].width);
+    return this.run(this.listener, inputs, OWN_SIZE + MESSAGE_SIZE, ACTIONS, (rows) => {
+      this.wasm.kernels.softmax(this.second, this.first, rows, ACTIONS, 4 * this.listener[2].width);
       return this.second;
     });
   }

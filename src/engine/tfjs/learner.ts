@@ -2,16 +2,16 @@ import * as tf from "@tensorflow/tfjs-core";
 import "@tensorflow/tfjs-core/dist/register_all_gradients.js";
 import { type Batch, type Learner, type LearnerSettings, OBSERVATION, type Prediction } from "../learner.ts";
 import {
-  CHOICES,
+  ACTIONS,
   CRITIC,
   LAYERS,
   LISTENER,
   MESSAGE_NORM,
   type Network,
-  OWN,
+  OWN_SIZE,
   PARAMETERS,
   SPEAKER,
-  STATE,
+  STATE_SIZE,
 } from "../networks.ts";
 
 /** Rows of all teams differentiated at once. Autodiff keeps some fifty tensors of 64 floats for each. */
@@ -44,8 +44,8 @@ export class TfjsLearner implements Learner {
       return joinTeams([tf.softmax(logits), values]);
     });
     return results.map((result) => ({
-      probabilities: result.subarray(0, environments * CHOICES),
-      values: result.subarray(environments * CHOICES),
+      probabilities: result.subarray(0, environments * ACTIONS),
+      values: result.subarray(environments * ACTIONS),
     }));
   }
 
@@ -76,7 +76,7 @@ export class TfjsLearner implements Learner {
   /** Summed over rows and teams. No team's loss involves another's weights, so each gets its own gradient. */
   private loss(parameters: Parameters, batches: Batch[], row: number, rows: number): tf.Tensor {
     const { logits, values } = forward(parameters, batches, row, rows);
-    const taken = tf.cast(tf.equal(column(batches, "actions", row, rows), tf.range(0, CHOICES)), "float32");
+    const taken = tf.cast(tf.equal(column(batches, "actions", row, rows), tf.range(0, ACTIONS)), "float32");
     const logs = tf.logSoftmax(logits);
     const policy = tf.neg(tf.sum(tf.mul(logs, tf.mul(taken, column(batches, "advantages", row, rows)))));
     const value = tf.sum(tf.square(tf.sub(values, column(batches, "targets", row, rows))));
@@ -86,7 +86,7 @@ export class TfjsLearner implements Learner {
   }
 }
 
-/** Logits [teams, rows, CHOICES] and values [teams, rows, 1]. */
+/** Logits [teams, rows, ACTIONS] and values [teams, rows, 1]. */
 function forward(
   parameters: Parameters,
   batches: Batch[],
@@ -95,7 +95,7 @@ function forward(
 ): { logits: tf.Tensor; values: tf.Tensor } {
   const observed = batches.map(({ observations }) => observations);
   const observations = stack(observed, row * OBSERVATION, rows, OBSERVATION);
-  const [state, own] = tf.split(observations, [STATE, OWN], 2);
+  const [state, own] = tf.split(observations, [STATE_SIZE, OWN_SIZE], 2);
   const raw = apply(parameters, SPEAKER, state);
   const norms = tf.sqrt(tf.sum(tf.square(raw), 2, true));
   const delivered = tf.mul(raw, tf.div(tf.mul(MESSAGE_NORM, column(batches, "heard", row, rows)), norms));
