@@ -7,6 +7,7 @@ import { evaluate, tally } from "./evaluate.ts";
 import type { BeaconPlan } from "./plan.ts";
 import { type BeaconReplay, replayEpisode } from "./replay.ts";
 import type { TeamResult } from "./results.ts";
+import { shippedGate, shippedWeights } from "./shipped.ts";
 import { Stage } from "./stage.ts";
 import { decodeTeam, encodeTeam, type Team } from "./team.ts";
 import { trainTeams } from "./train.ts";
@@ -73,7 +74,7 @@ async function outcomeOf(plan: BeaconPlan, unit: BeaconUnit, host: Host): Promis
   if (!stage) return { result: null, data: NO_DATA };
   switch (unit.kind) {
     case "gate":
-      return { result: playGateSet(stage), data: NO_DATA };
+      return { result: (plan.teams === "shipped" && shippedGate(team)) || playGateSet(stage), data: NO_DATA };
     case "fields":
       return { result: measureFieldTable(stage), data: NO_DATA };
     case "watch":
@@ -91,8 +92,7 @@ async function outcomeOf(plan: BeaconPlan, unit: BeaconUnit, host: Host): Promis
 }
 
 function weightsOf(plan: BeaconPlan, team: PlannedTeam, host: Host): Promise<Uint8Array> {
-  if (plan.teams !== "shipped") return host.data(unitKey("team", team));
-  return host.asset(`teams/${team.training}-${team.seed}.safetensors`);
+  return plan.teams === "shipped" ? shippedWeights(team, host) : host.data(unitKey("team", team));
 }
 
 function newStage(plan: BeaconPlan, { seed, world }: PlannedTeam, team: Team): Stage {

@@ -1,0 +1,24 @@
+import type { Host } from "../study/task.ts";
+import type { GateResult } from "./results.ts";
+import { PROTOCOL_WORLD } from "./settings.ts";
+import gates from "./shipped-gates.json";
+import type { PlannedTeam } from "./units.ts";
+
+let last: { path: string; weights: Uint8Array } | undefined;
+
+/** The last file is kept, since the next unit is usually the same team's. */
+export async function shippedWeights({ training, seed }: PlannedTeam, host: Host): Promise<Uint8Array> {
+  const path = `teams/${training}-${seed}.safetensors`;
+  if (last?.path !== path) last = { path, weights: await host.asset(path) };
+  return last.weights;
+}
+
+/**
+ * A team's gate counts belong to it as its weights do, and playing them again would be most of a
+ * bench run. They hold only in the protocol's world. shipped.test.ts computes and writes them.
+ */
+export function shippedGate({ training, seed, world }: PlannedTeam): GateResult | undefined {
+  const settings = Object.keys(PROTOCOL_WORLD) as (keyof typeof world)[];
+  if (settings.some((name) => world[name] !== PROTOCOL_WORLD[name])) return undefined;
+  return (gates as Record<string, GateResult>)[`${training}-${seed}`];
+}
