@@ -17,7 +17,9 @@ async function pressAndTime(): Promise<Times> {
   observer.observe({ type: "longtask" });
   const began = performance.now();
   async function drawn(selector: string): Promise<number> {
-    while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+    // Asking for every frame would itself take time from the workers.
+    while (!document.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve, 20));
+    await new Promise(requestAnimationFrame);
     return performance.now() - began;
   }
   document.querySelector<HTMLElement>("form button.primary")?.click();

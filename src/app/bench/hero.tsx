@@ -13,6 +13,7 @@ import { Notice } from "../controls/notice.tsx";
 import { Arena, ArenaLegend } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
 import { platform } from "../platform/platform.ts";
+import { records } from "../runs/library.ts";
 import type { Form } from "./form.ts";
 import { form } from "./state.ts";
 
@@ -59,9 +60,10 @@ export function Hero(): JSX.Element {
   const last = Math.max(0, ...replays.map(({ steps }) => steps.length));
   const { step, playing, seek, toggle } = usePlayback(last, { autoplay: true, onLoop: next });
   const color = attackColor(shown.attack);
+  const isWorking = records.value?.some(({ status }) => status === "running");
 
   return (
-    <figure class="hero">
+    <figure class={isWorking ? "hero stepping" : "hero"}>
       {["Live messages", title].map((text, side) => (
         <div key={side}>
           <p class="hero-title">{text}</p>

@@ -26,6 +26,9 @@ interface Activity {
   elsewhere?: boolean;
 }
 
+/** Each report lays the page out again, while the workers wait on the same thread to store their units. */
+const PROGRESS_MS = 250;
+
 const jobs = new Map<string, AbortController>();
 const activities = new Map<string, Signal<Activity>>();
 
@@ -127,6 +130,11 @@ async function work(id: string, signal: AbortSignal): Promise<void> {
   const record = await runs.get(id);
   // The tab that held the lock may have finished the run.
   if (record?.status !== "running") return;
+  let latest: Progress | undefined;
+  const ticker = setInterval(() => {
+    if (latest && !signal.aborted) announce({ kind: "progress", id, progress: latest });
+    latest = undefined;
+  }, PROGRESS_MS);
   try {
     await runPlan({
       plan: record.plan,
@@ -135,13 +143,15 @@ async function work(id: string, signal: AbortSignal): Promise<void> {
       engine: record.engine,
       signal,
       onEntry: (entry) => announce({ kind: "entry", id, entry }),
-      onProgress: (progress) => announce({ kind: "progress", id, progress }),
+      onProgress: (progress) => (latest = progress),
       onNotice: (message) => announce({ kind: "notice", id, message }),
     });
     await runs.update(id, { status: "done" });
   } catch (error) {
     if (signal.aborted) return;
     await runs.update(id, { status: "failed", error: messageOf(error) }).catch(() => Promise.reject(error));
+  } finally {
+    clearInterval(ticker);
   }
 }
 

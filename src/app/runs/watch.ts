@@ -72,11 +72,13 @@ function follow(
 
   function redraw(): void {
     const began = performance.now();
-    show({ results: { summary: summarize(plan, entries), kept: keptShare(plan, entries) } });
+    const summary = summarize(plan, entries);
+    // Until there is a value to draw, drawing and resting would only hold back the first dot.
+    const isBlank = summary.rows.every(({ mean }) => mean === null) && summary.trainingCurves.length === 0;
+    if (state === "reading" || !isBlank) show({ results: { summary, kept: keptShare(plan, entries) } });
+    state = "resting";
     // A large run rests longer, so that summarising never takes much of the page's time.
-    const rest = Math.max(REDRAW_MS, 10 * (performance.now() - began));
-    state = entries.size > 0 ? "resting" : "idle";
-    if (state === "resting") setTimeout(wake, rest);
+    setTimeout(wake, Math.max(isBlank ? 0 : REDRAW_MS, 10 * (performance.now() - began)));
   }
 
   function wake(): void {
