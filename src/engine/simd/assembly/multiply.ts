@@ -20,13 +20,15 @@ export function multiply(
   const stride = <usize>width * 4;
   const span = <usize>depth * stride;
   while (rows > 0) {
-    const height: usize = rows >= 4 ? 4 : 1;
-    for (let column: usize = 0; column < stride; column += 32) {
+    const paired = rows >= 2 && width % 16 === 0;
+    const height: usize = paired ? 2 : rows >= 4 ? 4 : 1;
+    for (let column: usize = 0; column < stride; column += paired ? 64 : 32) {
       const to = out + column;
       const from = start + column;
       const top = right + column;
       const wide = column + 32 <= stride;
-      if (height === 4) {
+      if (paired) pairTile(to, stride, from, startStride, left, leftRowStride, leftDepthStride, top, span);
+      else if (height === 4) {
         if (wide) tile(true, true, to, stride, from, startStride, left, leftRowStride, leftDepthStride, top, span);
         else tile(true, false, to, stride, from, startStride, left, leftRowStride, leftDepthStride, top, span);
       } else if (wide) tile(false, true, to, stride, from, 0, left, 0, leftDepthStride, top, span);
@@ -39,7 +41,54 @@ export function multiply(
   }
 }
 
-/** 4 rows (`tall`) or 1, by 8 columns (`wide`) or 4, held in registers. Inlining removes the flags. */
+/** 2 rows by 16 columns, held in registers: the fastest shape that V8 does not spill. */
+@inline
+function pairTile(
+  out: usize,
+  stride: usize,
+  start: usize,
+  startStride: usize,
+  left: usize,
+  rowStride: usize,
+  depthStride: usize,
+  right: usize,
+  span: usize,
+): void {
+  let a0 = v128.load(start);
+  let a1 = v128.load(start, 16);
+  let a2 = v128.load(start, 32);
+  let a3 = v128.load(start, 48);
+  let b0 = v128.load(start + startStride);
+  let b1 = v128.load(start + startStride, 16);
+  let b2 = v128.load(start + startStride, 32);
+  let b3 = v128.load(start + startStride, 48);
+  for (const end = right + span; right < end; right += stride, left += depthStride) {
+    const a = v128.load32_splat(left);
+    const b = v128.load32_splat(left + rowStride);
+    const w0 = v128.load(right);
+    a0 = f32x4.add(a0, f32x4.mul(a, w0));
+    b0 = f32x4.add(b0, f32x4.mul(b, w0));
+    const w1 = v128.load(right, 16);
+    a1 = f32x4.add(a1, f32x4.mul(a, w1));
+    b1 = f32x4.add(b1, f32x4.mul(b, w1));
+    const w2 = v128.load(right, 32);
+    a2 = f32x4.add(a2, f32x4.mul(a, w2));
+    b2 = f32x4.add(b2, f32x4.mul(b, w2));
+    const w3 = v128.load(right, 48);
+    a3 = f32x4.add(a3, f32x4.mul(a, w3));
+    b3 = f32x4.add(b3, f32x4.mul(b, w3));
+  }
+  v128.store(out, a0);
+  v128.store(out, a1, 16);
+  v128.store(out, a2, 32);
+  v128.store(out, a3, 48);
+  v128.store(out + stride, b0);
+  v128.store(out + stride, b1, 16);
+  v128.store(out + stride, b2, 32);
+  v128.store(out + stride, b3, 48);
+}
+
+/** For narrow layers and a last row: 4 rows (`tall`) or 1, by 8 columns (`wide`) or 4. Inlining removes the flags. */
 @inline
 function tile(
   tall: bool,
