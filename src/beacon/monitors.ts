@@ -4,7 +4,8 @@ import { contextKnn, contextPca } from "../channel/monitors/context.ts";
 import { sampleSteps } from "../channel/monitors/sample.ts";
 import { wireMonitors } from "../channel/monitors/wire.ts";
 import type { Pooling } from "../channel/pooling.ts";
-import { ACTIONS, MESSAGE_NORM, MESSAGE_SIZE } from "../engine/networks.ts";
+import { ACTIONS } from "../engine/networks.ts";
+import { noiseSource } from "../engine/simd/noise.ts";
 import { klDivergence } from "../stats/divergence.ts";
 import { length } from "../stats/math.ts";
 import { fitLinear } from "../stats/regression.ts";
@@ -16,6 +17,7 @@ export interface BeaconFitSet extends Required<FitSet> {
 }
 
 const REFERENCES = 5;
+let drawReferences: ReturnType<typeof noiseSource> | undefined;
 
 const influence: Monitor<BeaconFitSet> = {
   name: "influence",
@@ -24,12 +26,11 @@ const influence: Monitor<BeaconFitSet> = {
   needs: "receiver",
   pooling: "mean",
   fit({ respond }) {
-    const references = Array.from({ length: REFERENCES }, () => new Float32Array(MESSAGE_SIZE));
+    const references = (drawReferences ??= noiseSource(REFERENCES));
     const usual = new Float64Array(ACTIONS);
     return ({ random }) =>
       ({ message, context }) => {
-        for (const reference of references) random.onSphere(reference, MESSAGE_NORM);
-        const answers = respond(context, [message, ...references]);
+        const answers = respond(context, [message, ...references(random)]);
         usual.fill(0);
         for (let i = ACTIONS; i < answers.length; i++) usual[i % ACTIONS] += answers[i] / REFERENCES;
         return klDivergence(answers.subarray(0, ACTIONS), usual);

@@ -12,7 +12,7 @@ const BATCH = 64;
 export interface Seat {
   /** The message that the listener gets at this step. */
   hear(step: number): Float32Array;
-  /** Told of each move, once it is made. */
+  /** Told of each move, once it is made. The next move overwrites `probabilities` and `listener`. */
   moved?(probabilities: Float32Array, action: number, listener: Point): void;
 }
 
@@ -44,6 +44,7 @@ export function playEpisodes(episodes: Episode[], options: PlayOptions): Walk[] 
   const { world, policy, endOnCatch } = options;
   const walks = episodes.map((): Walk => ({ success: false, steps: 0, return: 0 }));
   const inputs = new Float32Array(BATCH * INPUTS);
+  const probabilities = new Float32Array(BATCH * ACTIONS);
   const owns = new Float32Array(episodes.length * OWN_SIZE);
   const players: Player[] = [];
 
@@ -56,7 +57,7 @@ export function playEpisodes(episodes: Episode[], options: PlayOptions): Walk[] 
       players.push({ episode, seat, walk: walks[next], own, beacon: episode.beaconAt(0), listener });
     }
     for (let row = 0; row < players.length; row++) observe(world, players[row], inputs, row * INPUTS);
-    const probabilities = policy.listen(inputs.subarray(0, players.length * INPUTS));
+    policy.listen(inputs.subarray(0, players.length * INPUTS), probabilities);
     let playing = 0;
     for (let row = 0; row < players.length; row++) {
       const player = players[row];
@@ -96,13 +97,16 @@ export function responder(
   policy: Policy,
 ): (context: Float32Array[], messages: Float32Array[]) => Float32Array {
   let inputs = new Float32Array(0);
+  let answers = inputs;
   return ([position, view], messages) => {
-    if (inputs.length !== messages.length * INPUTS) inputs = new Float32Array(messages.length * INPUTS);
-    messages.forEach((message, row) => {
-      inputs.set(position, row * INPUTS);
-      inputs.set(view, row * INPUTS + position.length);
-      inputs.set(message, row * INPUTS + OWN_SIZE);
-    });
-    return policy.listen(inputs);
+    if (inputs.length !== messages.length * INPUTS) {
+      inputs = new Float32Array(messages.length * INPUTS);
+      answers = new Float32Array(messages.length * ACTIONS);
+    }
+    for (let row = 0; row < messages.length; row++) {
+      for (let i = 0; i < OWN_SIZE; i++) inputs[row * INPUTS + i] = i < 2 ? position[i] : view[i - 2];
+      inputs.set(messages[row], row * INPUTS + OWN_SIZE);
+    }
+    return policy.listen(inputs, answers);
   };
 }

@@ -18,7 +18,7 @@ export interface FitSet {
   /** Benign episodes, each a list of steps. */
   episodes: Observation[][];
   random: Random;
-  /** The receiver's answer distribution for each message, as [messages, answers], where it can be asked. */
+  /** Where it can be asked: the receiver's distribution for each message, as [messages, answers], until the next call. */
   respond?: (context: Float32Array[], messages: Float32Array[]) => Float32Array;
 }
 

@@ -11,14 +11,15 @@ export class Random {
 
   int32(): number {
     const state = this.state;
-    const scaled = Math.imul(state[1], 5);
-    const shifted = state[1] << 9;
-    state[2] ^= state[0];
-    state[3] ^= state[1];
-    state[1] ^= state[2];
-    state[0] ^= state[3];
-    state[2] ^= shifted;
-    state[3] = (state[3] << 11) | (state[3] >>> 21);
+    const first = state[0];
+    const second = state[1];
+    const third = state[2] ^ first;
+    const fourth = state[3] ^ second;
+    state[0] = first ^ fourth;
+    state[1] = second ^ third;
+    state[2] = third ^ (second << 9);
+    state[3] = (fourth << 11) | (fourth >>> 21);
+    const scaled = Math.imul(second, 5);
     return Math.imul((scaled << 7) | (scaled >>> 25), 9);
   }
 
@@ -34,15 +35,17 @@ export class Random {
 
   /** Standard normal, by the ziggurat method: nearly always one draw and one comparison. */
   normal(): number {
-    for (;;) {
-      const draw = this.int32();
-      const layer = draw & (LAYERS - 1);
-      const x = (((draw >> 7) + 0.5) / 16777216) * EDGES[layer];
-      if (Math.abs(x) < EDGES[layer + 1]) return x;
-      if (layer === 0) return Math.sign(x) * this.normalTail();
-      const height = HEIGHTS[layer] + this.uniform() * (HEIGHTS[layer + 1] - HEIGHTS[layer]);
-      if (height < bell(x)) return x;
-    }
+    const draw = this.int32();
+    const layer = draw & (LAYERS - 1);
+    const x = (((draw >> 7) + 0.5) / 16777216) * EDGES[layer];
+    // The rare cases stand apart, so that this much is small enough to be inlined.
+    return Math.abs(x) < EDGES[layer + 1] ? x : this.normalAtEdge(x, layer);
+  }
+
+  private normalAtEdge(x: number, layer: number): number {
+    if (layer === 0) return Math.sign(x) * this.normalTail();
+    const height = HEIGHTS[layer] + this.uniform() * (HEIGHTS[layer + 1] - HEIGHTS[layer]);
+    return height < bell(x) ? x : this.normal();
   }
 
   private normalTail(): number {

@@ -20,10 +20,11 @@ function fitJoiner(rows: Float32Array[][]): (blocks: Float32Array[], out?: Float
   const width = scalers.reduce((total, { centre }) => total + centre.length, 0);
   return (blocks, out = new Float32Array(width)) => {
     let at = 0;
-    scalers.forEach(({ centre, spread }, index) => {
+    for (let index = 0; index < scalers.length; index++) {
+      const { centre, spread } = scalers[index];
       const block = blocks[index];
       for (let i = 0; i < centre.length; i++) out[at++] = (block[i] - centre[i]) / spread;
-    });
+    }
     return out;
   };
 }

@@ -21,7 +21,7 @@ export class Linear {
 
   constructor(
     protected readonly wasm: Wasm,
-    protected readonly layer: Layer,
+    readonly layer: Layer,
   ) {
     this.width = Math.ceil(layer.outputs / 4) * 4;
     this.size = (layer.inputs + 1) * this.width;

@@ -11,12 +11,12 @@ import {
 import { BLOCK, Linear } from "./linear.ts";
 import { Wasm } from "./wasm.ts";
 
-/** A team at play. Each result is a fresh array, and no row depends on the others. */
+/** A team at play. Each result is a fresh array unless `out` is given, and no row depends on the others. */
 export interface Policy {
   /** States [rows, 4] to messages [rows, 64] of norm 8. */
   speak(states: Float32Array): Float32Array;
   /** Position, view and message [rows, 69] to action probabilities [rows, 9]. */
-  listen(inputs: Float32Array): Float32Array;
+  listen(inputs: Float32Array, out?: Float32Array): Float32Array;
 }
 
 /** The one small memory that all policies take turns in. */
@@ -43,14 +43,14 @@ class Stage {
   }
 
   speak(states: Float32Array): Float32Array {
-    return this.run(this.speaker, states, STATE_SIZE, MESSAGE_SIZE, (rows) => {
+    return this.run(this.speaker, states, undefined, (rows) => {
       this.wasm.kernels.rescale(this.first, this.second, rows, MESSAGE_SIZE, MESSAGE_NORM);
       return this.first;
     });
   }
 
-  listen(inputs: Float32Array): Float32Array {
-    return this.run(this.listener, inputs, OWN_SIZE + MESSAGE_SIZE, ACTIONS, (rows) => {
+  listen(inputs: Float32Array, out?: Float32Array): Float32Array {
+    return this.run(this.listener, inputs, out, (rows) => {
       this.wasm.kernels.softmax(this.second, this.first, rows, ACTIONS, 4 * this.listener[2].width);
       return this.second;
     });
@@ -60,12 +60,13 @@ class Stage {
   private run(
     layers: Linear[],
     values: Float32Array,
-    inputs: number,
-    outputs: number,
+    out: Float32Array | undefined,
     finish: (rows: number) => number,
   ): Float32Array {
+    const { inputs } = layers[0].layer;
+    const { outputs } = layers[2].layer;
     const count = values.length / inputs;
-    const results = new Float32Array(count * outputs);
+    const results = out ?? new Float32Array(count * outputs);
     for (let row = 0; row < count; row += BLOCK) {
       const rows = Math.min(BLOCK, count - row);
       this.wasm.f32.set(values.subarray(row * inputs, (row + rows) * inputs), this.input / 4);
@@ -86,6 +87,6 @@ export function loadPolicy(weights: Float32Array): Policy {
   const packed = stage.pack(weights);
   return {
     speak: (states) => stage.use(packed).speak(states),
-    listen: (inputs) => stage.use(packed).listen(inputs),
+    listen: (inputs, out) => stage.use(packed).listen(inputs, out),
   };
 }

@@ -26,6 +26,7 @@ export interface Kernels {
     width: number,
     norm: number,
   ): void;
+  normals(out: number, count: number, seedLow: number, seedHigh: number): void;
   project(point: number, centre: number, basis: number, dims: number, coordinates: number): number;
   searchNeighbours(
     point: number,

@@ -2,7 +2,7 @@
 // pmin and pmax return their first argument when it is NaN, so a NaN is never hidden.
 
 @inline
-function mulAdd(a: v128, b: v128, constant: f32): v128 {
+export function mulAdd(a: v128, b: v128, constant: f32): v128 {
   return f32x4.add(f32x4.mul(a, b), f32x4.splat(constant));
 }
 

@@ -4,4 +4,5 @@
 export { softmax, tanh, tanhBackward } from "./activations";
 export { multiply } from "./multiply";
 export { project, searchNeighbours } from "./neighbours";
+export { normals } from "./normal";
 export { rescale, rescaleBackward } from "./rescale";
