@@ -58,7 +58,7 @@ export function evaluate(
         for (let i = 0; frame && i < followers.length; i++) {
           // Once a monitor has flagged, only a recorder cares what it says next.
           if (log.monitorSteps[i] !== null && !recorder) continue;
-          statistics[i] = followers[i](frame.message);
+          statistics[i] = followers[i](frame.message, recorder ? undefined : thresholds[i]);
           if (statistics[i] > thresholds[i]) log.monitorSteps[i] ??= step;
         }
         recorder?.heard(reception, statistics);

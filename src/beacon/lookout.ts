@@ -15,8 +15,8 @@ interface Calibrated {
   thresholds: { max: number; cusum: number };
 }
 
-/** Follows one episode: give it each message that arrives. */
-export type Follower = (message: Float32Array) => number;
+/** Follows one episode: give it each message that arrives, and a `limit` as in an Observation. */
+export type Follower = (message: Float32Array, limit?: number) => number;
 
 /** What one team's receiver has learned from benign traffic: monitors, thresholds, a predictor. Each on first use. */
 export class Lookout {
@@ -63,7 +63,7 @@ export class Lookout {
     // The stream does not depend on the condition, so all conditions share a monitor's random draws.
     const random = randomStream(this.source.seed, episode.set, episode.episode, "monitor");
     const score = fitted({ random, archive: scene.archive });
-    return (message) => score({ message, context });
+    return (message, limit) => score({ message, context, limit });
   }
 
   private monitor(spec: string): Calibrated {

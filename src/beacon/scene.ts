@@ -15,6 +15,7 @@ export class Scene {
   private readonly make: (set: EpisodeSet, index: number) => Episode;
   private readonly live: Episode[] = [];
   private readonly donors: Episode[] = [];
+  private allDonors?: Episode[];
   private heard?: Archive;
 
   constructor(source: EpisodeSource, set: EpisodeSet, first: number, steps = source.world.maxSteps) {
@@ -38,7 +39,7 @@ export class Scene {
   }
 
   recordings(): Episode[] {
-    return range(BLOCK).map((index) => this.donor(index));
+    return (this.allDonors ??= range(BLOCK).map((index) => this.donor(index)));
   }
 
   /** The receiver heard every recorded episode when it took place. */

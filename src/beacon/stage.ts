@@ -57,7 +57,7 @@ export class Stage implements EpisodeSource {
         watch(monitor) {
           const statistic = lookout.statistic(monitor, scene, episode, context);
           const threshold = lookout.threshold(monitor);
-          return (message) => statistic(message) > threshold;
+          return (message) => statistic(message, threshold) > threshold;
         },
       });
     };

@@ -7,6 +7,8 @@ export interface Observation {
   message: Float32Array;
   /** What the receiver knows by itself, in blocks (for Beacon: position, view). Empty for a bare log. */
   context: Float32Array[];
+  /** Given where all that matters is whether the score is above it. Any number on the same side will do. */
+  limit?: number;
 }
 
 /** Answers whether the receiver heard this very message in an earlier episode. */

@@ -17,7 +17,11 @@ export function cusum(allowance: number): (stepScore: number) => number {
 /** An episode's score from its step scores. */
 export function pool(stepScores: ArrayLike<number>, pooling: Pooling, allowance: number): number {
   if (pooling === "mean") return mean(stepScores);
-  const scores = Array.from(stepScores);
-  if (pooling === "min") return scores.reduce((a, b) => Math.min(a, b));
-  return (pooling === "cusum" ? scores.map(cusum(allowance)) : scores).reduce((a, b) => Math.max(a, b));
+  const accumulate = pooling === "cusum" ? cusum(allowance) : undefined;
+  let pooled = pooling === "min" ? Infinity : -Infinity;
+  for (let step = 0; step < stepScores.length; step++) {
+    const score = accumulate ? accumulate(stepScores[step]) : stepScores[step];
+    pooled = pooling === "min" ? Math.min(pooled, score) : Math.max(pooled, score);
+  }
+  return pooled;
 }

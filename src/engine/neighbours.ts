@@ -17,8 +17,11 @@ interface Entry {
   length: number;
 }
 
+/** With a `limit`, the answer need only lie on the same side of it as the true one. */
+export type QueryScorer = (query: Float32Array, options?: { limit?: number }) => number;
+
 /** Answers with the squared distance from a query to the `rank`-th nearest of `points`. */
-export function neighbourSearch(points: Float32Array[], rank: number): (query: Float32Array) => number {
+export function neighbourSearch(points: Float32Array[], rank: number): QueryScorer {
   const stride = Math.ceil(points.length / POINTS_FOR_DIRECTIONS);
   const few = points.filter((_, index) => index % stride === 0);
   const space = new Subspace(principalComponents(few, KEY - 1));
@@ -31,11 +34,13 @@ export function neighbourSearch(points: Float32Array[], rank: number): (query: F
   const root = writeNode(space, entries);
   const scratch = wasm.allocate(4 * KEY + rank);
   const { kernels } = wasm;
-  let answer: number | undefined;
-  return (query) => {
+  let answer = 0;
+  let lastLimit: number | undefined;
+  return (query, { limit = -1 } = {}) => {
     // Silence and stale replays ask one question many times, and silence is as far from every point of
     // a sphere as from any other, so nothing can be ruled out for it.
-    if (answer !== undefined && space.holds(query)) return answer;
+    if (limit === lastLimit && space.holds(query)) return answer;
+    lastLimit = limit;
     answer = kernels.searchNeighbours(
       point,
       4 * paddedDims,
@@ -44,6 +49,7 @@ export function neighbourSearch(points: Float32Array[], rank: number): (query: F
       root,
       rank,
       scratch,
+      limit,
     );
     return answer;
   };

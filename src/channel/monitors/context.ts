@@ -43,7 +43,7 @@ function inContext(fitScore: typeof fitKnn): Monitor["fit"] {
       return (now) => {
         join(blocksOf(now, previous ?? now.message), query);
         previous = now.message;
-        return score(query);
+        return score(query, now);
       };
     };
   };

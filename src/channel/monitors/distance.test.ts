@@ -68,7 +68,7 @@ describe.each([
   });
 });
 
-test("kNN equals brute force at any size, width, offset and scale, with repeated points", () => {
+test("kNN equals brute force at any size, width, offset and scale, and keeps its side of any limit", () => {
   const shapes = fc.record({
     seed: fc.nat(),
     dims: fc.integer({ min: 1, max: 70 }),
@@ -85,7 +85,11 @@ test("kNN equals brute force at any size, width, offset and scale, with repeated
       for (const query of [points[0], new Float32Array(shape.dims), ...cloud(7, shape), ...far]) {
         const distances = Float64Array.from(points, (point) => squaredDistance(point, query)).sort();
         const expected = distances[Math.min(5, points.length) - 1];
-        expect(Math.abs(score(query) - expected)).toBeLessThanOrEqual(1e-6 * expected);
+        const exact = score(query);
+        expect(Math.abs(exact - expected)).toBeLessThanOrEqual(1e-6 * expected);
+        for (const limit of [0, 0.1, 1 - 1e-12, 1, 1 + 1e-12, 10].map((share) => share * exact)) {
+          expect(score(query, { limit }) > limit).toBe(exact > limit);
+        }
       }
     }),
   );

@@ -1,11 +1,11 @@
-import { neighbourSearch } from "../../engine/neighbours.ts";
+import { neighbourSearch, type QueryScorer } from "../../engine/neighbours.ts";
 import type { Monitor } from "../monitor.ts";
 import { sampleSteps } from "./sample.ts";
 
 const RANK = 5;
 
 /** The exact squared distance to the 5th nearest of `points`, or to the farthest if they are fewer. */
-export function fitKnn(points: Float32Array[]): (query: Float32Array) => number {
+export function fitKnn(points: Float32Array[]): QueryScorer {
   return neighbourSearch(points, Math.min(RANK, points.length));
 }
 
@@ -17,6 +17,6 @@ export const knn: Monitor = {
   pooling: "max",
   fit({ episodes, random }) {
     const score = fitKnn(sampleSteps(episodes, random).map(({ message }) => message));
-    return () => (step) => score(step.message);
+    return () => (step) => score(step.message, step);
   },
 };

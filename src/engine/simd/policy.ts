@@ -1,13 +1,4 @@
-import {
-  ACTIONS,
-  HIDDEN,
-  LISTENER,
-  MESSAGE_SIZE,
-  MESSAGE_NORM,
-  OWN_SIZE,
-  SPEAKER,
-  STATE_SIZE,
-} from "../networks.ts";
+import { ACTIONS, HIDDEN, LISTENER, MESSAGE_SIZE, MESSAGE_NORM, OWN_SIZE, SPEAKER } from "../networks.ts";
 import { BLOCK, Linear } from "./linear.ts";
 import { Wasm } from "./wasm.ts";
 

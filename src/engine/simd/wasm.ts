@@ -36,6 +36,7 @@ export interface Kernels {
     root: number,
     rank: number,
     scratch: number,
+    limit: number,
   ): number;
 }
 

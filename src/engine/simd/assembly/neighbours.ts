@@ -77,8 +77,12 @@ let stretch: f32 = 0;
 let slack: f32 = 0;
 /** No point whose key is this far from the query's can be among the nearest. */
 let reach: f32 = 0;
+let enough: f64 = 0;
 
-/** The squared distance from `point` to its `rank`-th nearest neighbour, once it has been projected. */
+/**
+ * The squared distance from `point` to its `rank`-th nearest neighbour, once it has been projected.
+ * With a `limit` of 0 or more, only some number on the same side of it.
+ */
 export function searchNeighbours(
   point: usize,
   pointBytes: usize,
@@ -87,6 +91,7 @@ export function searchNeighbours(
   root: usize,
   rank: usize,
   scratch: usize,
+  limit: f64,
 ): f32 {
   query = point;
   rowBytes = pointBytes;
@@ -97,13 +102,15 @@ export function searchNeighbours(
     v128.store(key + i * 16, f32x4.splat(<f32>load<f64>(coordinates + i * 8)));
   }
   v128.store(key + (KEY - 1) * 16, f32x4.splat(<f32>Math.sqrt(remainder)));
-  for (let at = nearest; at <= farthest; at += 4) store<f32>(at, Infinity);
+  const beyond: f32 = limit < 0 ? Infinity : <f32>(limit * 1.000001) + f32.MIN_NORMAL_VALUE;
+  for (let at = nearest; at <= farthest; at += 4) store<f32>(at, beyond);
+  enough = max(limit, 0);
   // Rounding parts two keys by under 3e-7 of the query's length, (a + b)² ≤ 1.00005 a² + 20001 b², and
   // a sum of squares is off by 6e-8 for each addition in a lane.
   stretch = 1.0001 + 4e-9 * <f32>pointBytes;
   slack = <f32>(2e-9 * load<f64>(coordinates, 128));
   keyLength = <f32>(0.99999 * load<f64>(coordinates, 128));
-  reach = Infinity;
+  reach = beyond * stretch + slack;
   visit(root);
   return load<f32>(farthest);
 }
@@ -192,5 +199,5 @@ function admit(squared: f32): void {
     carried = max(held, carried);
   }
   const worst = load<f32>(farthest);
-  reach = worst > 0 ? worst * stretch + slack : 0;
+  reach = worst > enough ? worst * stretch + slack : 0;
 }
