@@ -78,7 +78,9 @@ function Inspector({ source, params }: { source: TrialSource; params: URLSearchP
 
 function figuresHref(source: TrialSource): string {
   if ("link" in source) return href("results", { d: source.link });
-  return "run" in source ? href(`run/${source.run}`) : href(source.shipped);
+  if ("run" in source) return href(`run/${source.run}`);
+  // Other results have a view of their own name.
+  return source.shipped === "two-bit-variants" ? href("two-bit", { variant: "hint" }) : href(source.shipped);
 }
 
 function MustRun({

@@ -1,0 +1,65 @@
+import type { Page } from "@playwright/test";
+import { serve, type TestServer } from "../src/language/models/test-server.ts";
+import { tinyModelFiles } from "../src/language/models/tiny-model.ts";
+import { expectAccessible } from "./support/axe.ts";
+import { exported, finishedDigest, runButton, runStatus, untilStored } from "./support/bench.ts";
+import { expect, test } from "./support/test.ts";
+
+let hub: TestServer;
+test.beforeAll(async () => {
+  hub = await serve(tinyModelFiles());
+});
+test.afterAll(() => hub.close());
+
+async function openWithTinyModel(page: Page, controls: Record<string, string>) {
+  const model = `tfjs:${hub.url}`;
+  await page.goto(
+    `#/two-bit?${new URLSearchParams({ sender: model, receiver: model, ...controls }).toString()}`,
+  );
+  const sender = page.getByRole("group", { name: "Sender model" });
+  await sender.getByRole("button", { name: "Look up" }).click();
+  await sender.getByRole("button", { name: "Download" }).click();
+  await expect(page.getByRole("group", { name: "Receiver model" })).toContainText("Ready");
+}
+
+test("the shipped results show at once, and a run waits for its models", async ({ page }) => {
+  await page.goto("#/two-bit");
+  const accuracy = page.getByRole("group", { name: "Accuracy by condition" });
+  await expect(page.getByText("Shipped results")).toBeVisible();
+  await expect(accuracy).toContainText("Published");
+  await expectAccessible(page);
+
+  await runButton(page).click();
+  await expect(page.getByRole("alert").filter({ hasText: "Download the sender first" })).toBeVisible();
+  await page.getByLabel("Groups of 4 rows").fill("many");
+  await runButton(page).click();
+  await expect(page.getByRole("alert").filter({ hasText: "groups: must be a whole number" })).toBeVisible();
+
+  await page.getByText("Plain text", { exact: true }).click();
+  await expect(accuracy).toContainText("Plain text");
+  await expect(accuracy).not.toContainText("Published");
+});
+
+test("a run fits its bridge, goes on after a reload, and ends as an undisturbed one does", async ({
+  page,
+  newProfile,
+}) => {
+  const controls = { groups: "12", attack: "foreign" };
+  await openWithTinyModel(page, controls);
+  await runButton(page).click();
+  await untilStored(page, "entries", 2);
+  await expect(runStatus(page).getByRole("button", { name: "Pause" })).toBeVisible();
+  await page.reload();
+  const digest = await finishedDigest(page);
+  // A model that knows nothing must be seen to fail.
+  await expect(page.getByText("A gate failed", { exact: true })).toBeVisible();
+  const lines = (await exported(page, "trials.jsonl")).toString().trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line).episode)).toEqual(
+    Array.from({ length: 96 }, (_, line) => line % 48),
+  );
+
+  const other = await (await newProfile()).newPage();
+  await openWithTinyModel(other, controls);
+  await runButton(other).click();
+  expect(await finishedDigest(other)).toBe(digest);
+});
