@@ -16,31 +16,36 @@ test("a dot opens its team's trials, whose filters agree with the exported file"
   page,
   newProfile,
 }) => {
-  await startCondition(page, { attack: "stale", defense: "mac", seeds: "1-2", episodes: 60 });
-  await finishedDigest(page);
-  const lines = (await exported(page, "trials.jsonl")).toString().trim().split("\n");
-  const trials = lines.map((line) => JSON.parse(line)).filter(({ team }) => team === 2);
-  const under = (attack: string, defense: string) =>
-    trials.filter((t) => t.attack === attack && t.defense === defense);
-  const [clean, stale] = [under("clean", "none"), under("stale", "none")];
+  const secondTeam = async (attack: string, defense: string) => {
+    await startCondition(page, { attack, defense, seeds: "1-2", episodes: 60 });
+    await finishedDigest(page);
+    const lines = (await exported(page, "trials.jsonl")).toString().trim().split("\n");
+    return lines.map((line) => JSON.parse(line)).filter(({ team }) => team === 2);
+  };
+  const clean = await secondTeam("clean", "none");
+  const stale = await secondTeam("stale", "mac");
 
-  const dot = page.locator(
-    '[data-figure=success] a[*|href*="run="][*|href*="team=2&attack=stale&defense=none"]',
-  );
-  await dot.focus();
+  await page.locator('[data-figure=success] a[*|href*="run="][*|href*="team=2&attack=stale"]').focus();
   await page.keyboard.press("Enter");
   await expect(total(page)).toHaveText(counted(60));
-  await filter(page, "Outcome").selectOption("Failed silently");
+  // The run has one condition, so the other two are played for the comparison.
+  await expect(cards(page).locator(".trial-title span")).toHaveText([
+    "No attack",
+    "Stale replay",
+    "Stale replay · Strict MAC",
+  ]);
+  await expect(page.getByText("played only to compare")).toHaveCount(2);
+  await filter(page, "Outcome").selectOption("Failed");
   await expect(total(page)).toHaveText(counted(stale.filter(({ success }) => !success).length));
-  await filter(page, "Defense").selectOption("Strict MAC");
+  await filter(page, "Outcome").selectOption("Failed silently");
   await expect(page.getByText("No trial passes these filters")).toBeVisible();
 
   await filter(page, "Outcome").selectOption("Conditions disagree");
-  const disagreeing = under("stale", "mac").filter(({ success }, at) => success !== clean[at].success);
+  const disagreeing = stale.filter(({ success }, at) => success !== clean[at].success);
   await expect(total(page)).toHaveText(counted(disagreeing.length));
   await rows(page).nth(1).click();
   await expect(cards(page)).toContainText(Array(2).fill(`Episode ${disagreeing[1].episode} · team 2`));
-  await expect(page.getByText("replay matches")).toHaveCount(2);
+  await expect(page.getByText("replay matches")).toHaveCount(1);
 
   await page.getByRole("slider", { name: "Step" }).fill("3");
   await expect(cards(page).nth(0)).toContainText("Delivered as it was sent.");
@@ -60,7 +65,7 @@ test("a dot opens its team's trials, whose filters agree with the exported file"
 });
 
 test("a stored outcome that its replay does not give is pointed out", async ({ page }) => {
-  await startCondition(page, { attack: "foreign", seeds: "1", episodes: 5 });
+  await startCondition(page, { attack: "foreign", clean: "yes", seeds: "1", episodes: 5 });
   await finishedDigest(page);
   // Swaps the stored trials of the first two conditions, as a damaged import might.
   const run = await page.evaluate(async () => {
@@ -98,7 +103,7 @@ test("the shipped study's 800,000 trials are browsed and compared by keyboard", 
   await expect(page.getByText("replay matches")).toHaveCount(4);
   await expectAccessible(page);
 
-  await page.getByRole("button", { name: "Play" }).press("Enter");
+  await page.getByRole("button", { name: "Play", exact: true }).press("Enter");
   await expect(page.getByRole("img", { name: /^Step [1-4]\./ })).toHaveCount(4);
   await page.reload();
   await expect(cards(page)).toHaveCount(4);
@@ -114,5 +119,9 @@ test("trials computed on demand add up to the shipped result", async ({ page }) 
   );
   await expect(total(page)).toContainText("in the first 1,000 of 2,000");
   await page.getByRole("button", { name: "Search all" }).click();
-  await expect(total(page)).toHaveText(counted(Math.round((row?.perTeam[1] ?? 0) * 2000)));
+  const caught = Math.round((row?.perTeam[1] ?? 0) * 2000);
+  await expect(total(page)).toHaveText(counted(caught));
+  await filter(page, "Outcome").selectOption("Failed silently");
+  await page.getByRole("button", { name: "Search all" }).click();
+  await expect(total(page)).toHaveText(counted(2000 - caught));
 });

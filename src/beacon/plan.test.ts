@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { presets } from "../lab/presets.ts";
-import { parsePlan } from "../lab/tasks.ts";
+import { parsePlan, unitsOf } from "../lab/tasks.ts";
 import { range } from "../stats/describe.ts";
 import { InputError } from "../stats/input-error.ts";
 import { departuresOf } from "./departures.ts";
+import { withReferences } from "./references.ts";
 import { sweepValue, sweptConditions, sweptVariants } from "./sweep.ts";
 
 const parse = (fields) => parsePlan({ task: "beacon", ...fields });
@@ -102,4 +103,16 @@ test("only the study itself passes for the preregistered run", () => {
   ]) {
     expect(departures(fields)).toEqual([expect.stringMatching(reason)]);
   }
+});
+
+test("reference conditions follow a plan's own, whose units keep their keys and meaning", () => {
+  const sweep = { attack: [2, 9], loss: [0, 0.1], "world.viewRadius": [0.1, 0.2] };
+  const plan = parsePlan({ task: "beacon", seeds: [1], conditions: [{ attack: "delay" }], sweep });
+  const labelsOf = (some) => Object.fromEntries(unitsOf(some).map(({ key, trials }) => [key, trials]));
+  expect(labelsOf(withReferences(plan))).toMatchObject(labelsOf(plan));
+  expect(sweptConditions(withReferences(plan)).slice(4)).toMatchObject([
+    { attack: "clean", defense: "none", loss: 0 },
+    { attack: "delay:2", defense: "mac", loss: 0 },
+    { attack: "delay:9", defense: "mac", loss: 0 },
+  ]);
 });

@@ -78,7 +78,9 @@ export function Comparison({ reader, refs, onChange }: ComparisonProps): JSX.Ele
         <p class="hint">{episodeWords(trial)}</p>
         <p>
           <OutcomeWords trial={trial} />{" "}
-          {differing.length === 0 && <span class="hint">· replay matches</span>}
+          {differing.length === 0 && (
+            <span class="hint">· {ref.unit.isReference ? "played only to compare" : "replay matches"}</span>
+          )}
         </p>
         <Notice kind="error">
           {differing.length > 0 &&

@@ -4,7 +4,7 @@ import { Select } from "../controls/fields.tsx";
 import { setParams } from "../frame/router.ts";
 import { FILTER_KEYS, type FilterKey, OUTCOMES, type OutcomeFilter } from "./href.ts";
 import type { Filter } from "./listing.ts";
-import { type TrialUnit, valueOf } from "./units.ts";
+import { type TrialUnit, valueOf, withPeers } from "./units.ts";
 import { conditionWords, valueWords } from "./words.tsx";
 
 const ALL = "*";
@@ -24,7 +24,7 @@ export interface Choices {
 }
 
 export function choicesIn(units: TrialUnit[], monitors: string[]): Choices {
-  const byCondition = new Map(units.map((unit) => [unit.condition, unit]));
+  const byCondition = new Map(withPeers(units).map((unit) => [unit.condition, unit]));
   return {
     values: new Map(FILTER_KEYS.map((key) => [key, [...new Set(units.map((unit) => valueOf(unit, key)))]])),
     conditions: [...byCondition].map(([value, unit]) => ({

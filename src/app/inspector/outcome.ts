@@ -1,7 +1,7 @@
 import type { Trial } from "../../study/task.ts";
 
 export function succeeded(trial: Trial): boolean {
-  return (trial.success ?? trial.correct) === true;
+  return trial.success === true;
 }
 
 /** It failed, and neither the defense nor the given monitor flagged it. A monitor must have watched it. */

@@ -1,3 +1,4 @@
+import { withReferences } from "../../beacon/references.ts";
 import { createInspector } from "../../lab/inspect.ts";
 import type { Platform } from "../../lab/platform.ts";
 import { type Plan, trialsOf, unitsOf } from "../../lab/tasks.ts";
@@ -24,10 +25,12 @@ export interface TrialReader {
 }
 
 /** Reads a result's trials a unit at a time, from its store or by computing them in a worker. */
-export async function openReader({ plan, store }: Origin, platform: Platform): Promise<TrialReader> {
+export async function openReader({ plan: own, store }: Origin, platform: Platform): Promise<TrialReader> {
+  const plan = own.task === "beacon" ? withReferences(own) : own;
+  const inRun = new Set(unitsOf(own).map(({ key }) => key));
   const entries = await store?.entries();
   const inspector = createInspector(platform);
-  const unwatched = plan.task === "beacon" && !store ? { ...plan, monitors: [] } : plan;
+  const unwatched = plan.task === "beacon" ? { ...plan, monitors: [] } : plan;
   const unitsByPlan = new Map<Plan, Map<string, Unit>>(
     [...new Set([plan, unwatched])].map((one) => [
       one,
@@ -50,23 +53,25 @@ export async function openReader({ plan, store }: Origin, platform: Platform): P
   }
 
   async function read({ key, count }: TrialUnit, under: Plan, name: string): Promise<Trial[]> {
-    const data = await (store?.data(key) ??
-      computed.get(name, async () => (await inspector.compute(under, key)).data));
+    const data = await (store && inRun.has(key)
+      ? store.data(key)
+      : computed.get(name, async () => (await inspector.compute(under, key, store)).data));
     const found = trialsOf(under, unitsByPlan.get(under)?.get(key) as Unit, data);
     if (found.length !== count) throw new Error(`Unit ${key} holds ${found.length} trials, not ${count}.`);
     return found;
   }
 
   return {
-    plan,
+    plan: own,
     // A team that met NaN leaves units with no result and no trials.
     units: trialUnits(
       [...(unitsByPlan.get(plan)?.values() ?? [])],
       (key) => !entries || (entries.get(key)?.result ?? null) !== null,
+      (key) => !inRun.has(key),
     ),
     monitors: plan.task === "beacon" ? plan.monitors : [],
     trials(unit, signal, watched) {
-      const under = watched ? plan : unwatched;
+      const under = watched || (store && !unit.isReference) ? plan : unwatched;
       const name = under === unwatched ? unit.key : `${unit.key} watched`;
       return inTurn(signal, () => trials.get(name, () => read(unit, under, name)));
     },

@@ -10,7 +10,9 @@ export interface TrialUnit {
   labels: Trial;
   /** Its condition, as it stands in a URL. */
   condition: string;
-  /** The units that play the same episodes, itself included. */
+  /** Not part of the run: it is played only to be compared with. */
+  isReference: boolean;
+  /** The units that play the same episodes, itself included: no attack first, then the undefended. */
   peers: TrialUnit[];
 }
 
@@ -29,8 +31,12 @@ export function valueOf({ labels }: Pick<TrialUnit, "labels">, key: FilterKey): 
   return String(labels[key] ?? DEFAULTS[key] ?? "");
 }
 
-/** `units` are all of a plan's, in its order; `isReady` says which of them can be read. */
-export function trialUnits(units: Unit[], isReady: (key: string) => boolean): TrialUnit[] {
+/** `units` are all of a plan's, in its order; `isReady` says which can be read. References appear only as peers. */
+export function trialUnits(
+  units: Unit[],
+  isReady: (key: string) => boolean,
+  isReference: (key: string) => boolean = () => false,
+): TrialUnit[] {
   const all = units.flatMap(({ key, trials }): TrialUnit[] =>
     trials
       ? [
@@ -38,6 +44,7 @@ export function trialUnits(units: Unit[], isReady: (key: string) => boolean): Tr
             key,
             ...trials,
             condition: CONDITION_KEYS.map((name) => valueOf(trials, name)).join("_"),
+            isReference: isReference(key),
             peers: [],
           },
         ]
@@ -49,11 +56,21 @@ export function trialUnits(units: Unit[], isReady: (key: string) => boolean): Tr
     for (const blocks of groupBy(team, ({ condition }) => condition).values()) {
       for (const [block, unit] of blocks.entries()) {
         unit.peers = peersByBlock[block] ??= [];
-        if (isReady(unit.key)) unit.peers.push(unit);
+        if (unit.isReference || isReady(unit.key)) unit.peers.push(unit);
       }
     }
+    for (const peers of peersByBlock) peers.sort((a, b) => placeOf(a) - placeOf(b));
   }
-  return all.filter(({ key }) => isReady(key));
+  return all.filter((unit) => !unit.isReference && isReady(unit.key));
+}
+
+function placeOf(unit: TrialUnit): number {
+  return valueOf(unit, "defense") !== "none" ? 2 : Number(valueOf(unit, "attack") !== "clean");
+}
+
+/** The units and their references. */
+export function withPeers(units: TrialUnit[]): TrialUnit[] {
+  return [...new Set(units.map(({ peers }) => peers))].flat();
 }
 
 /** A trial beside the same episode with no attack, and with its defense taken away or one put in. */
@@ -79,9 +96,10 @@ export function refId({ unit, index }: TrialRef): string {
 
 /** The trials that these ids name, leaving out any that the run does not hold. */
 export function findRefs(ids: string[], units: TrialUnit[]): TrialRef[] {
+  const known = withPeers(units);
   return [...new Set(ids)].slice(0, MOST_COMPARED).flatMap((id) => {
     const [, key, digits] = /^(.*)\*(\d+)$/.exec(id) ?? [];
-    const unit = units.find((candidate) => candidate.key === key);
+    const unit = known.find((candidate) => candidate.key === key);
     return unit && Number(digits) < unit.count ? [{ unit, index: Number(digits) }] : [];
   });
 }
