@@ -26,7 +26,8 @@ writeFileSync(
 
 for (const [name, queries] of Object.entries({ clean, random: noise })) {
   let ours = Infinity;
-  for (let turn = 0; turn < 3; turn++) ours = Math.min(ours, await cpuSeconds(() => queries.map(score)));
+  for (let turn = 0; turn < 3; turn++)
+    ours = Math.min(ours, await cpuSeconds(() => queries.map((query) => score(query))));
   print(`A ${name} message`, `${((1e6 * ours) / queries.length).toFixed(1)} µs`);
   if (!python) continue;
   const theirs: { setting: string; seconds: number; scores: number[] } = JSON.parse(

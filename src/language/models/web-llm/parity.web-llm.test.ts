@@ -19,6 +19,12 @@ Object.assign(globalThis, globals);
 const gpu = create([]);
 vi.setConfig({ testTimeout: 1_800_000, hookTimeout: 1_800_000 });
 
+// web-llm never handles a read that a lost device aborts. A browser logs that, but Node would exit.
+const { mapAsync } = globals.GPUBuffer.prototype;
+globals.GPUBuffer.prototype.mapAsync = function (...range) {
+  return mapAsync.apply(this, range).catch(() => new Promise(() => {}));
+};
+
 const farthest = (a, b) => a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
 
 describe.each(readdirSync(folder).filter((name) => name.endsWith(".wasm")))("%s", (name) => {
