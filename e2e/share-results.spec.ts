@@ -47,7 +47,7 @@ test("a link opens in a clean profile, does no work, and verifies", async ({ pag
   await reader.keyboard.press("ArrowLeft");
   await expect(reader.locator(":focus")).toHaveAccessibleName(/^Team 2/);
   await reader.keyboard.press("Enter");
-  await expect(reader).toHaveURL(/#\/trials\?link=1\..*attack=stale.*team=2/);
+  await expect(reader).toHaveURL(/#\/trials\?link=1\..*team=2&attack=stale/);
 });
 
 test("a link with a true digest and a false number fails Verify", async ({ page }) => {
