@@ -85,7 +85,7 @@ test("the pooling switch redraws the monitors and is kept in the address", async
       .mean.toFixed(3);
   await page.goto(`#/results?d=${fixture("link-format-1.txt")}`);
   await expect(figure(page, "auroc")).toContainText(auroc());
-  await page.getByRole("radio", { name: "min", exact: true }).check();
+  await page.getByRole("radio", { name: "Min", exact: true }).check();
   await page.reload();
   await expect(figure(page, "auroc-min")).toContainText(auroc("min"));
   await page.getByText("Every number as a table").click();

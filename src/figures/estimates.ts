@@ -37,6 +37,8 @@ export function estimatePlot(
   }));
   const sample = options.domain[0] < 0 ? -1 : 0;
   const widestValue = formatEstimate({ mean: sample, low: sample, high: sample });
+  // A two-bit row has no teams, so its mean has the lane to itself.
+  const hasTeams = estimates.some(({ row }) => row.channel === undefined);
   return lanePlot(lanes, { ...options, key: keyOf(estimates), widestValue }, width, (placed) => {
     const shipped = placed.flatMap(({ shipped, y }) => (shipped ? [{ label: "", row: shipped, y }] : []));
     const own = placed.filter(({ shippedOnly }) => !shippedOnly);
@@ -49,14 +51,14 @@ export function estimatePlot(
         shipped.flatMap((lane) => teamDots(lane, analysedTeams(lane.row))),
         { ...position, fill: FAINT, fillOpacity: 0.6, pointerEvents: "none" },
       ),
-      meanMarks(shipped, FAINT),
+      meanMarks(shipped, FAINT, hasTeams),
       ruleX(
         placed.filter(({ published }) => typeof published === "number"),
         { x: "published", ...band(14), stroke: MUTED, strokeWidth: 1.2 },
       ),
       dot(teams, { ...linked, fill: "color", fillOpacity: 0.7 }),
       dot(excluded, { ...linked, stroke: "color", strokeWidth: 1, fill: "transparent" }),
-      meanMarks(own, INK),
+      meanMarks(own, INK, hasTeams),
     ];
   });
 }
@@ -77,15 +79,15 @@ function teamDots({ row, link, y }: Placed, values: { team: number; value: numbe
   }));
 }
 
-function meanMarks(lanes: Placed[], color: string): Markish {
+function meanMarks(lanes: Placed[], color: string, underTeams: boolean): Markish {
   const means = lanes.filter(({ row }) => row.mean !== null).map(({ row, y }) => ({ ...row, y }));
-  const shared = { y: "y", dy: MEAN_OFFSET, pointerEvents: "none" };
+  const shared = { y: "y", dy: underTeams ? MEAN_OFFSET : 0, pointerEvents: "none" };
   return [
     ruleY(
       means.filter(({ low }) => low !== null),
       { ...shared, x1: "low", x2: "high", stroke: color, strokeWidth: 1.5 },
     ),
-    dot(means, { ...shared, x: "mean", r: 2.5, fill: color }),
+    dot(means, { ...shared, x: "mean", r: underTeams ? 2.5 : 4, fill: color }),
   ];
 }
 

@@ -1,8 +1,8 @@
 import { rect, ruleY } from "@observablehq/plot";
-import type { Row } from "../study/summary.ts";
+import { isAwaited, type Row } from "../study/summary.ts";
 import type { Chart } from "./chart.ts";
 import { attackColor, INK, MUTED } from "./colors.ts";
-import { formatNumber } from "./format.ts";
+import { AWAITED, formatNumber } from "./format.ts";
 import { defenseLabel, join, linkLabel, monitorLabel, subjectLabels } from "./labels.ts";
 import { band, lanePlot } from "./lanes.ts";
 import { findRow, groupBy, rowsOf } from "./rows.ts";
@@ -16,11 +16,13 @@ export function failuresFigure(rows: Row[], { link }: FigureOptions = {}): Chart
       const condition = { ...row, monitor: undefined };
       const success =
         (findRow(rows, "success", condition) ?? findRow(rows, "accuracy", condition))?.mean ?? null;
-      const failed = success === null ? null : 1 - success;
+      // Rounding must not show a declared failure where nothing can declare, nor a whole below its part.
+      const isUnwatched = row.defense === "none" && !row.alarm && !row.monitor;
+      const failed = success === null ? null : isUnwatched ? row.mean : Math.max(1 - success, row.mean ?? 0);
       return {
         label: join([row.monitor ? `Monitor: ${monitorLabel(row)}` : defenseLabel(row), linkLabel(row)]),
         group,
-        value: `${formatNumber(row.mean)} of ${formatNumber(failed)}`,
+        value: isAwaited(row) ? AWAITED : `${formatNumber(row.mean)} of ${formatNumber(failed)}`,
         href: link?.(row),
         color: attackColor(row.attack ?? ""),
         silent: row.mean,

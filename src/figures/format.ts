@@ -1,4 +1,7 @@
-import type { Row } from "../study/summary.ts";
+import { isAwaited, type Row } from "../study/summary.ts";
+
+/** Stands where a value is still to come. */
+export const AWAITED = "not yet";
 
 /** With a true minus sign, and none on a value that rounds to zero. */
 export function formatNumber(value: number | null, digits = 3): string {
@@ -12,7 +15,9 @@ export function formatLevel(level: number): string {
 }
 
 /** Such as "0.372 [0.360, 0.384]". */
-export function formatEstimate({ mean, low, high }: Pick<Row, "mean" | "low" | "high">): string {
+export function formatEstimate(row: Pick<Row, "mean" | "low" | "high" | "reason">): string {
+  const { mean, low, high } = row;
+  if (isAwaited(row)) return AWAITED;
   if (low === null || high === null) return formatNumber(mean);
   return `${formatNumber(mean)} [${formatNumber(low)}, ${formatNumber(high)}]`;
 }

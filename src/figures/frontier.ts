@@ -105,7 +105,7 @@ function clusters(ascending: TradeOff[], pixelsPerUnit: number): Cluster[] {
   for (const { rank, success, declared } of ascending) {
     const near = labels.findLast(
       (label) =>
-        Math.abs(label.declared - declared) * HEIGHT < 18 &&
+        Math.abs(label.declared - declared) * HEIGHT < 26 &&
         (success - label.success) * pixelsPerUnit < 12 + 3.5 * label.ranks.length,
     );
     if (!near) labels.push({ success, declared, ranks: String(rank), first: success });

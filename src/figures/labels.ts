@@ -1,4 +1,5 @@
-import { conditionLabel, labelOf } from "../beacon/labels.ts";
+import { conditionLabel, labelOf, summaryOf } from "../beacon/labels.ts";
+import type { Definition } from "../channel/catalog.ts";
 import { armLabel, scoresOf } from "../language/labels.ts";
 import type { RowKeys } from "../study/summary.ts";
 
@@ -24,10 +25,17 @@ export function attackLabel({ attack }: RowKeys): string {
   return attack === undefined ? "" : labelOf("attack", attack);
 }
 
-export function monitorLabel({ monitor, channel }: RowKeys): string {
-  if (monitor === undefined) return "";
-  const score = channel && scoresOf("hint").find(({ name }) => name === monitor);
-  return score ? score.label : labelOf("monitor", monitor);
+/** The two-bit task's scores share some names with Beacon's monitors, but not their meanings. */
+function twoBitScore({ monitor, channel }: RowKeys): Definition | undefined {
+  return channel ? scoresOf("hint").find(({ name }) => name === monitor) : undefined;
+}
+
+export function monitorLabel(row: RowKeys): string {
+  return row.monitor === undefined ? "" : (twoBitScore(row)?.label ?? labelOf("monitor", row.monitor));
+}
+
+export function monitorSummary(row: RowKeys): string | undefined {
+  return twoBitScore(row)?.summary ?? summaryOf("monitor", row.monitor ?? "");
 }
 
 /** All three of a defense's choices, but for those that are the default. */

@@ -1,6 +1,6 @@
 import { mean, quantile } from "../stats/describe.ts";
 import { auroc, truePositiveRates } from "../stats/roc.ts";
-import { type Findings, ROC_RATES, type Row, SCORE_QUANTILES } from "../study/summary.ts";
+import { type Findings, NOT_YET, ROC_RATES, type Row, SCORE_QUANTILES } from "../study/summary.ts";
 import type { Entry } from "../study/task.ts";
 import { accuracyGate, structuralGate } from "./gates.ts";
 import { scoresOf } from "./labels.ts";
@@ -60,7 +60,7 @@ function summarizeArm(
     const interval = statistics?.intervals[intervalName(condition, monitor ?? measure)];
     const isVoid = monitor !== undefined && gates.some(({ passed }) => passed === false);
     const reason =
-      (n === 0 && "No row has been played yet.") ||
+      (n === 0 && NOT_YET) ||
       (!statistics && "The interval is drawn once every row is in.") ||
       (!interval && "An interval needs at least two groups.") ||
       (isVoid && "A gate failed, so there is no verdict.");

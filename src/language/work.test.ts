@@ -111,7 +111,7 @@ test("what does not exist is null, with its reason", async () => {
   const plan = planOf({ groups: 1, conditions: [{ attack: "foreign", channel: "text" }] });
   const before = twoBitTask.summarize(plan, new Map());
   expect(before.gates.map(({ passed }) => passed)).toEqual([null, null]);
-  expect(matching(before.rows, { mean: null, reason: "No row has been played yet." })).toEqual(before.rows);
+  expect(matching(before.rows, { mean: null, reason: "Not computed yet." })).toEqual(before.rows);
   const { rows } = await runTwoBit(plan, async () => countingModel());
   expect(matching(rows, { low: null, n: 4, reason: "An interval needs at least two groups." })).toHaveLength(
     before.rows.length,

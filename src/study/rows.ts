@@ -1,6 +1,6 @@
 import { mean } from "../stats/describe.ts";
 import { tInterval } from "../stats/interval.ts";
-import type { Row, RowKeys } from "./summary.ts";
+import { NOT_YET, type Row, type RowKeys } from "./summary.ts";
 import { DESCRIPTIVE_LEVEL, type Estimate } from "./verdicts.ts";
 
 /** One team's value: undefined while its work is unfinished, null if no such value exists. */
@@ -41,7 +41,7 @@ export function rowOverTeams(
   let reason = rule?.withheld;
   if (perTeam.length === 1) reason = "An interval needs at least two teams.";
   else if (perTeam.length === 0) {
-    if (values.some(({ value }) => value === undefined)) reason = "Not computed yet.";
+    if (values.some(({ value }) => value === undefined)) reason = NOT_YET;
     else reason = (values.some((entry) => entry.analysed) && absent) || "No team passed its gate.";
   }
   return {

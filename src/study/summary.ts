@@ -83,3 +83,10 @@ export interface Summary<Plan extends BasePlan = BasePlan> extends Findings {
   /** Null until every unit is finished. */
   digest: string | null;
 }
+
+/** The reason of a row whose work is unfinished. */
+export const NOT_YET = "Not computed yet.";
+
+export function isAwaited({ reason }: Pick<Row, "reason">): boolean {
+  return reason === NOT_YET;
+}

@@ -67,7 +67,7 @@ export function Hero(): JSX.Element {
       {["Live messages", title].map((text, side) => (
         <div key={side}>
           <p class="hero-title">{text}</p>
-          {replays[side] ? <Arena replay={replays[side]} step={step} color={color} /> : <div class="arena" />}
+          {replays[side] ? <Arena replay={replays[side]} step={step} /> : <div class="arena" />}
         </div>
       ))}
       <figcaption>

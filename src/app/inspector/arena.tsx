@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import type { WorldSettings } from "../../beacon/settings.ts";
 import { distance, type Point } from "../../beacon/world.ts";
+import { attackColor } from "../../figures/colors.ts";
 import "./arena.css";
 
 /** What the arena reads of a BeaconReplay. */
 export interface ArenaReplay {
-  trial: { success?: unknown };
+  trial: { success?: unknown; attack?: unknown };
   world: WorldSettings;
   steps: { beacon: Point; listener: Point; next: Point; origin: { point: Point | null } | null }[];
 }
@@ -14,8 +15,6 @@ interface ArenaProps {
   replay: ArenaReplay;
   /** The moment before that step's move. From `replay.steps.length` on, the outcome. */
   step: number;
-  /** The colour of the replayed position, such as the attack's. */
-  color?: string;
 }
 
 const SIZE = 100;
@@ -29,7 +28,7 @@ const placed = ({ x, y }: Point): { transform: string } => ({
   transform: `translate(${x * SIZE}px, ${(1 - y) * SIZE}px)`,
 });
 
-export function Arena({ replay: { trial, world, steps }, step, color }: ArenaProps): JSX.Element {
+export function Arena({ replay: { trial, world, steps }, step }: ArenaProps): JSX.Element {
   const over = step >= steps.length;
   const past = steps.slice(0, step + 1);
   const now = past[past.length - 1];
@@ -45,7 +44,7 @@ export function Arena({ replay: { trial, world, steps }, step, color }: ArenaPro
       viewBox={`0 0 ${SIZE} ${SIZE}`}
       role="img"
       aria-label={`${status}. The listener is ${distance(listener, now.beacon).toFixed(2)} from the beacon.`}
-      style={{ "--ghost": color }}
+      style={{ "--ghost": attackColor(String(trial.attack)) }}
     >
       <path class="arena-grid" d={GRID} />
       <polyline class="arena-beacon-trail" points={trail(past.map(({ beacon }) => beacon))} />

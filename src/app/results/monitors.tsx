@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
-import { summaryOf } from "../../beacon/labels.ts";
 import { POOLINGS, type Pooling } from "../../channel/pooling.ts";
 import { aurocFigure, withPooling } from "../../figures/auroc.ts";
-import { join, monitorLabel, teamsLabel } from "../../figures/labels.ts";
+import { capitalised, join, monitorLabel, monitorSummary, teamsLabel } from "../../figures/labels.ts";
 import { groupBy, idOf, rowsOf } from "../../figures/rows.ts";
 import { rocFigure, scoreFigure } from "../../figures/scores.ts";
 import type { RowKeys } from "../../study/summary.ts";
@@ -26,7 +25,7 @@ export function Monitors({ summary, baseline, link }: SectionProps): JSX.Element
   const { field, shows } = useAttackChoice("detected", withPooling(aurocs));
   const poolingChoice = useChoice("pooling", [
     { value: "", label: "Default" },
-    ...POOLINGS.map((value) => ({ value, label: value })),
+    ...POOLINGS.map((value) => ({ value, label: value === "cusum" ? "CUSUM" : capitalised(value) })),
   ]);
   const pooled = aurocs.some((row) => row.pooling);
   const pooling = (pooled && poolingChoice.value) || undefined;
@@ -45,7 +44,6 @@ export function Monitors({ summary, baseline, link }: SectionProps): JSX.Element
   if (aurocs.length === 0) return null;
 
   const [id, tests] = watchers[Number(watcher.value)];
-  const [{ monitor = "" }] = tests;
   let curves = withPooling(summary.scoreCurves, pooling).filter((curve) => watcherOf(curve) === id);
   if (curves.length === 0 && summary.digest === null && pooled) {
     // Empty figures hold the place of those to come.
@@ -66,7 +64,7 @@ export function Monitors({ summary, baseline, link }: SectionProps): JSX.Element
       {curves.length > 0 && (
         <>
           <div class="fields wide">
-            <Select label="Monitor" hint={summaryOf("monitor", monitor)} {...watcher} />
+            <Select label="Monitor" hint={monitorSummary(tests[0])} {...watcher} />
           </div>
           <div class="figure-grid">
             <Figure {...rocFigure(curves)} />

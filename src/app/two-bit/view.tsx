@@ -18,7 +18,7 @@ export default function TwoBit({ params }: Route): JSX.Element {
   const results = useRef<HTMLElement>(null);
   return (
     <>
-      <h1>Can a language model tell a replayed message from its own?</h1>
+      <h1>Can a language model tell a replayed message from a fresh one?</h1>
       <p class="lede">
         One model sees a letter and passes it to another. An influence score asks how much the message moved
         the answer, in the hope that a replay would stand out.{" "}
