@@ -1,6 +1,5 @@
 // Peak memory at 0.8 and 8 million trials, on the command line and in the built page. Linux only.
 // Episodes last one step: their trials are as large to store and export, and much sooner played.
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { createReadStream, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
@@ -8,24 +7,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Browser, CDPSession, Page } from "@playwright/test";
+import { usageOf } from "./command.ts";
 import { print } from "./measure.ts";
 import { onBench } from "./page-browser.ts";
 
 const TEAMS = 20;
-const REPORT_USAGE =
-  "data:text/javascript,process.on('exit',()=>console.log(JSON.stringify(process.resourceUsage())))";
 
 function measureCommand(label: string, ...args: string[]): void {
-  const output = execFileSync(process.execPath, ["--import", REPORT_USAGE, "dist/node/main.js", ...args], {
-    encoding: "utf8",
-    stdio: "pipe",
-  });
-  const usage: NodeJS.ResourceUsage = JSON.parse(output.slice(output.lastIndexOf("{")));
-  const seconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-  print(
-    `Command line: ${label}`,
-    `${Math.round((usage.maxRSS * 1024) / 1e6)} MB, ${seconds.toFixed(0)} CPU s`,
-  );
+  const { megabytes, seconds } = usageOf(...args);
+  print(`Command line: ${label}`, `${Math.round(megabytes)} MB, ${seconds.toFixed(0)} CPU s`);
 }
 
 /** Private memory of all the browser's processes. The page cache, which the kernel may drop, is left out. */
@@ -95,10 +85,12 @@ async function measure(trials: number, folder: string): Promise<void> {
     [jsonl, zip].map((path) => `${Math.round(statSync(path).size / 1e6)} MB`).join(", "),
   );
 
-  await onBench("", async (page) => {
-    await page.evaluate(() => location.assign("#/runs"));
-    await page.getByLabel("Import a run zip").setInputFiles(zip);
-    await measurePage(page, "import the zip", () => page.locator(".run-digest").waitFor());
+  await onBench(`attack=clean&episodes=${episodes}&world.maxSteps=1`, async (page) => {
+    await measurePage(page, "idle", () => setTimeout(1000));
+    await page.getByRole("button", { name: "Run condition" }).click();
+    await measurePage(page, "run and store", () => page.locator(".run-digest").waitFor());
+    await page.getByRole("link", { name: "Finished" }).click();
+    const runAddress = page.url();
     let saved = "";
     await measurePage(
       page,
@@ -107,17 +99,17 @@ async function measure(trials: number, folder: string): Promise<void> {
     );
     if ((await hashOf(saved)) !== (await hashOf(jsonl)))
       throw new Error("The two shells exported different trials.");
-    await measurePage(page, "export a zip", () => exported(page, "run.zip"));
     await measurePage(page, "browse to the last trial", () => browse(page, trials));
+    await page.goto(runAddress);
+    await measurePage(page, "export a zip", () => exported(page, "run.zip"));
   });
-  await onBench(`attack=clean&episodes=${episodes}&world.maxSteps=1`, async (page) => {
-    await measurePage(page, "idle", () => setTimeout(1000));
-    await page.getByRole("button", { name: "Run condition" }).click();
-    await measurePage(page, "run and store", () => page.locator(".run-digest").waitFor());
+  await onBench("", async (page) => {
+    await page.evaluate(() => location.assign("#/runs"));
+    await page.getByLabel("Import a run zip").setInputFiles(zip);
+    await measurePage(page, "import the zip", () => page.locator(".run-digest").waitFor());
   });
 }
 
-execFileSync(process.execPath, ["scripts/build-node.js"]);
 for (const trials of [800_000, 8_000_000]) {
   const folder = mkdtempSync(join(tmpdir(), "replay-lab-bench-"));
   await measure(trials, folder).finally(() => rmSync(folder, { recursive: true }));

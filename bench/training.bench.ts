@@ -12,7 +12,7 @@ import { updater } from "../src/beacon/train-update.ts";
 import type { Learner } from "../src/engine/learner.ts";
 import { simdLearner } from "../src/engine/simd/learner.ts";
 import { sum } from "../src/stats/describe.ts";
-import { cpuSeconds, findPython, peakMegabytes, print, printRatio } from "./measure.ts";
+import { cpuSeconds, findPython, print, printRatio } from "./measure.ts";
 
 const SEED = 101;
 const { updates, blackoutRate } = PROTOCOL_TRAINER;
@@ -80,6 +80,5 @@ async function againstTfjs(): Promise<void> {
 }
 
 await againstPyTorch();
-print("Peak memory of the process, Node included", `${peakMegabytes().toFixed(0)} MB`);
 print("Share of the profile in the matmul kernel", `${(100 * (await matmulShare())).toFixed(0)}%`);
 await againstTfjs();

@@ -1,0 +1,23 @@
+import { execFileSync } from "node:child_process";
+
+const REPORT_USAGE =
+  "data:text/javascript,process.on('exit',()=>console.log(JSON.stringify(process.resourceUsage())))";
+
+execFileSync(process.execPath, ["scripts/build-node.js"]);
+
+export interface Usage {
+  /** Of CPU time, in all threads. */
+  seconds: number;
+  /** At the peak. */
+  megabytes: number;
+}
+
+/** What the command line needs to do what `args` say. */
+export function usageOf(...args: string[]): Usage {
+  const output = execFileSync(process.execPath, ["--import", REPORT_USAGE, "dist/node/main.js", ...args], {
+    encoding: "utf8",
+    stdio: "pipe",
+  });
+  const usage: NodeJS.ResourceUsage = JSON.parse(output.slice(output.lastIndexOf("{")));
+  return { seconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6, megabytes: (usage.maxRSS * 1024) / 1e6 };
+}
