@@ -6,6 +6,7 @@ export default defineConfig(({ mode }) => ({
     include: [mode === "test" ? "src/**/*.test.ts" : `src/**/*.${mode}.test.ts`],
     exclude: mode === "test" ? ["src/**/*.{model,web-llm}.test.ts"] : [],
     setupFiles: ["src/test-setup.ts"],
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // tfjs's Node build has no gradients, and Node cannot load the modules that hold them unbundled.
