@@ -70,7 +70,7 @@ export function evaluate(
 }
 
 /** Gate 3: a replayed message is a sent one, and a message is zeros or has the protocol's norm. */
-export function isSound({ message, source, step }: Frame): boolean {
+function isSound({ message, source, step }: Frame): boolean {
   const sent = source?.message(step) ?? message;
   for (let i = 0; i < message.length; i++) if (message[i] !== sent[i]) return false;
   const size = norm(message);

@@ -8,7 +8,7 @@ export type GateName = "teams" | "mac" | "wire" | "reload" | "monitors";
 type Finding = Pick<Gate, "passed" | "detail">;
 
 /** The study asks for 18 of its 20 teams. */
-export const LEAST_TEAMS = 18;
+const LEAST_TEAMS = 18;
 
 const UNFINISHED: Finding = { passed: null, detail: "Not computed yet." };
 

@@ -5,7 +5,7 @@ import { range } from "../stats/describe.ts";
 import { InputError } from "../stats/input-error.ts";
 import { departuresOf } from "./departures.ts";
 import { withReferences } from "./references.ts";
-import { sweepValue, sweptConditions, sweptVariants } from "./sweep.ts";
+import { sweptConditions, sweptVariants } from "./sweep.ts";
 
 const parse = (fields) => parsePlan({ task: "beacon", ...fields });
 const only = (condition) => ({ conditions: [{ attack: "clean", ...condition }] });
@@ -71,20 +71,16 @@ test("a sweep runs every combination, and a condition with no parameter once", (
     conditions: [{ attack: "clean" }, { attack: "delay", defense: "mac-age" }],
     sweep: { attack: [1, 2], defense: [0, 3], "world.viewRadius": [0.1, 0.2] },
   });
-  expect(sweptConditions(plan).map((row) => [sweepValue(row, "attack"), sweepValue(row, "defense")])).toEqual(
-    [
-      [undefined, undefined],
-      [1, 0],
-      [1, 3],
-      [2, 0],
-      [2, 3],
-    ],
-  );
-  expect(
-    sweptVariants(plan).map((variant) => [variant.world.viewRadius, sweepValue(variant, "world.viewRadius")]),
-  ).toEqual([
-    [0.1, 0.1],
-    [0.2, 0.2],
+  expect(sweptConditions(plan).map(({ attack, defense }) => `${attack} ${defense}`)).toEqual([
+    "clean none",
+    "delay:1 mac-age:0",
+    "delay:1 mac-age:3",
+    "delay:2 mac-age:0",
+    "delay:2 mac-age:3",
+  ]);
+  expect(sweptVariants(plan).map(({ world, setting }) => [world.viewRadius, setting])).toEqual([
+    [0.1, "world.viewRadius=0.1"],
+    [0.2, "world.viewRadius=0.2"],
   ]);
 });
 

@@ -2,7 +2,6 @@ import { type Attack, attacks } from "../channel/attacks.ts";
 import type { Found } from "../channel/catalog.ts";
 import { type Condition, findAlarm, findDefense } from "../channel/condition.ts";
 import { conditionId } from "../study/conditions.ts";
-import type { RowKeys } from "../study/summary.ts";
 import type { TrainerSettings, WorldSettings } from "./settings.ts";
 
 /** For each axis, the values that it takes. A sweep runs every combination. */
@@ -58,16 +57,4 @@ export function sweptVariants({ world, trainer, sweep }: Variant & { sweep: Swee
     );
   }
   return variants;
-}
-
-/** Where a row lies along an axis; undefined if the axis does not apply to it. */
-export function sweepValue(row: RowKeys, axis: string): number | undefined {
-  if (axis === "loss" || axis === "jitter") return row[axis] ?? 0;
-  const text = isNameAxis(axis)
-    ? row[axis]?.split(":")[1]
-    : row.setting
-        ?.split(" ")
-        .find((part) => part.startsWith(`${axis}=`))
-        ?.split("=")[1];
-  return Number.isFinite(Number(text)) ? Number(text) : undefined;
 }

@@ -4,7 +4,7 @@ import { fields, formatField, named, numberIn, oneOf, parseFields, setOf } from 
 import { findModel } from "./models/catalog.ts";
 
 export const CHANNELS = ["latent", "text"] as const;
-export const VARIANTS = ["plain", "hint"] as const;
+const VARIANTS = ["plain", "hint"] as const;
 export const ATTACKS = ["clean", "foreign", "random", "silence"] as const;
 export const DEFENSES = ["none", "mac"] as const;
 export const PROTOCOL_GROUPS = 64;

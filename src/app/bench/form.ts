@@ -52,7 +52,7 @@ export function changedIn(form: Form, names: string[]): Form {
 }
 
 /** Text that is no number stays text, for the plan's parser to refuse by the field's name. */
-export function numberOf(text: string): number | string {
+function numberOf(text: string): number | string {
   return text.trim() === "" || Number.isNaN(Number(text)) ? text : Number(text);
 }
 
@@ -72,7 +72,7 @@ export function numbersOf(text: string, field: string): (number | string)[] {
   });
 }
 
-export function settingsOf(form: Form, group: keyof typeof SETTINGS): Record<string, number | string> {
+function settingsOf(form: Form, group: keyof typeof SETTINGS): Record<string, number | string> {
   const names = Object.keys(SETTINGS[group]);
   return Object.fromEntries(names.map((name) => [name, numberOf(form[`${group}.${name}`])]));
 }
