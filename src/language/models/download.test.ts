@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { decodeSafetensors, encodeSafetensors, float32Of } from "../../engine/safetensors.ts";
+import { host } from "./host-node.ts";
 import { openModel } from "./open.ts";
 import { serve } from "./test-server.ts";
 import { tinyModelFiles } from "./tiny-model.ts";
@@ -92,4 +93,13 @@ test("a cache that can't be written names the way to another", async () => {
   writeFileSync(join(cache, "file"), "");
   vi.stubEnv("REPLAY_LAB_MODELS", join(cache, "file"));
   await expect(open()).rejects.toThrow("set REPLAY_LAB_MODELS");
+});
+
+test("a download that finishes second leaves the first one's file readable", async () => {
+  const url = server.url + WEIGHTS;
+  await host.downloads.put(url, new Blob(["first"]).stream());
+  const file = await host.downloads.get(url);
+  await host.downloads.put(url, new Blob(["second"]).stream());
+  expect(await file.text()).toBe("first");
+  expect(cached()).toHaveLength(1);
 });

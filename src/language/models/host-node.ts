@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { createWriteStream, existsSync, openAsBlob, statSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { createWriteStream, existsSync, openAsBlob, renameSync, statSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -35,7 +35,9 @@ export const host: Host = {
       try {
         await mkdir(dirname(path), { recursive: true });
         await pipeline(body, createWriteStream(partial));
-        await rename(partial, path);
+        // Another process may have finished first, and replacing its file would break the blob that it reads.
+        if (existsSync(path)) await rm(partial);
+        else renameSync(partial, path);
       } catch (error) {
         await rm(partial, { force: true }).catch(() => {});
         if (!(error instanceof Error && "syscall" in error)) throw error;
