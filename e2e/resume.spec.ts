@@ -59,7 +59,7 @@ test("a second tab shows a run without working on it, and takes over when the fi
 }) => {
   await startCondition(page, { teams: "train", newSeeds: 5, "trainer.updates": 20_000 });
   await expect(runStatus(page)).toContainText("Teams train on the CPU");
-  await expect(page.getByText(/Team 5 after \d+ updates/)).toBeVisible();
+  await expect(page.getByText(/Team 5 after [\d,]+ update/)).toBeVisible();
   await expect(page.locator("[data-figure=training] svg")).toBeInViewport();
   const second = await context.newPage();
   await second.goto(page.url());

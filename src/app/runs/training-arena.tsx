@@ -5,6 +5,7 @@ import type { BeaconPlan } from "../../beacon/plan.ts";
 import type { BeaconReplay } from "../../beacon/replay.ts";
 import { type PlannedTeam, plannedTeams, unitKey } from "../../beacon/units.ts";
 import type { UnitProgress } from "../../study/task.ts";
+import { counted } from "../controls/words.ts";
 import { Arena } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
 
@@ -34,7 +35,7 @@ function Practice({ team, done, weights }: Trainee): JSX.Element {
   const [episode, setEpisode] = useState(0);
   const { caption, replay } = useMemo(
     () => ({
-      caption: `Team ${team.seed} after ${Math.round(done * team.trainer.updates)} updates`,
+      caption: `Team ${team.seed} after ${counted(Math.round(done * team.trainer.updates), "update")}`,
       replay: demoEpisode(weights, "clean", episode, team.world),
     }),
     [episode, team.id, Math.floor(5 * done)],
