@@ -7,10 +7,10 @@ import { Stage } from "./stage.ts";
 import { decodeTeam } from "./team.ts";
 import { plannedTeams } from "./units.ts";
 
-const teamsOf = (fields) => plannedTeams(beaconTask.parse({ task: "beacon", teams: "shipped", ...fields }));
+const planOf = (fields) => beaconTask.parse({ task: "beacon", teams: "shipped", ...fields });
 
 test("the shipped gate counts are those that the shipped teams play", async () => {
-  const lines = teamsOf({ training: ["blackout", "plain"] }).map(({ id, seed, world }) => {
+  const lines = plannedTeams(planOf({ training: ["blackout", "plain"] })).map(({ id, seed, world }) => {
     const team = decodeTeam(readFileSync(`public/teams/${id}.safetensors`));
     const { clean, silence } = playGateSet(new Stage(team, seed, world, 0));
     return `  "${id}": { "clean": ${clean}, "silence": ${silence} }`;
@@ -19,6 +19,6 @@ test("the shipped gate counts are those that the shipped teams play", async () =
 });
 
 test("they are used only in the protocol's world", () => {
-  const teams = teamsOf({ seeds: [1], sweep: { "world.viewRadius": [0.15, 0.2] } });
-  expect(teams.map((team) => shippedGate(team) !== undefined)).toEqual([true, false]);
+  const plan = planOf({ seeds: [1], sweep: { "world.viewRadius": [0.15, 0.2] } });
+  expect(plannedTeams(plan).map((team) => shippedGate(plan, team) !== undefined)).toEqual([true, false]);
 });

@@ -1,6 +1,6 @@
 import type { Host } from "../study/task.ts";
+import { type BeaconPlan, changedSettings } from "./plan.ts";
 import type { GateResult } from "./results.ts";
-import { PROTOCOL_WORLD } from "./settings.ts";
 import gates from "./shipped-gates.json";
 import type { PlannedTeam } from "./units.ts";
 
@@ -17,8 +17,8 @@ export async function shippedWeights({ training, seed }: PlannedTeam, host: Host
  * A team's gate counts belong to it as its weights do, and playing them again would be most of a
  * bench run. They hold only in the protocol's world. shipped.test.ts computes and writes them.
  */
-export function shippedGate({ training, seed, world }: PlannedTeam): GateResult | undefined {
-  const settings = Object.keys(PROTOCOL_WORLD) as (keyof typeof world)[];
-  if (settings.some((name) => world[name] !== PROTOCOL_WORLD[name])) return undefined;
-  return (gates as Record<string, GateResult>)[`${training}-${seed}`];
+export function shippedGate(plan: BeaconPlan, team: PlannedTeam): GateResult | undefined {
+  // A team holds its own values of any swept setting.
+  if (plan.teams !== "shipped" || changedSettings({ ...team, sweep: {} }).length > 0) return undefined;
+  return (gates as Record<string, GateResult>)[`${team.training}-${team.seed}`];
 }

@@ -144,7 +144,7 @@ export function beaconUnits(plan: BeaconPlan): BeaconUnit[] {
         ...(plan.teams === "train" && { stack: setting ?? "all" }),
         ...(Array.isArray(plan.teams) && { given: true }),
       },
-      single("gate", "Checking teams", plan.teams === "shipped" && shippedGate(team) ? 0 : SECONDS.gate),
+      single("gate", "Checking teams", shippedGate(plan, team) ? 0 : SECONDS.gate),
       ...plays,
       ...(team.monitors.length > 0
         ? [single("watch", "Testing monitors", watchCost(plan, team, attacks))]
