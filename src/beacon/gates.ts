@@ -1,6 +1,6 @@
 import { UNDEFENDED } from "../channel/condition.ts";
 import { mean, sum } from "../stats/describe.ts";
-import type { Gate } from "../study/summary.ts";
+import { type Gate, NOT_YET } from "../study/summary.ts";
 import type { Cohort, Ledger } from "./ledger.ts";
 import type { PlayResult } from "./results.ts";
 
@@ -10,7 +10,7 @@ type Finding = Pick<Gate, "passed" | "detail">;
 /** The study asks for 18 of its 20 teams. */
 const LEAST_TEAMS = 18;
 
-const UNFINISHED: Finding = { passed: null, detail: "Not computed yet." };
+const UNFINISHED: Finding = { passed: null, detail: NOT_YET };
 
 function teamsGate(ledger: Ledger, cohorts: Cohort[]): Finding {
   const outcomes = cohorts.map(({ teams }) => teams.map((team) => ledger.passes(team)));
