@@ -1,7 +1,7 @@
 // A whole audit, from bytes to summary, as the suspect log grows tenfold.
-import { auditFiles } from "../src/audit/audit.ts";
-import type { LogFile } from "../src/audit/read/read.ts";
-import { encodeSafetensors } from "../src/engine/safetensors.ts";
+import { auditFiles } from "../src/tasks/audit/audit.ts";
+import type { LogFile } from "../src/tasks/audit/read/read.ts";
+import { encodeSafetensors } from "../src/core/safetensors.ts";
 import { cpuSeconds, print } from "./measure.ts";
 import { beaconTraffic, tensorOf } from "./traffic.ts";
 

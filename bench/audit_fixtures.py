@@ -8,7 +8,7 @@ import pandas as pd
 import torch
 from safetensors.torch import save_file
 
-os.chdir("src/audit/read/fixtures")
+os.chdir("src/tasks/audit/read/fixtures")
 log = (np.arange(24).reshape(4, 2, 3) - 7) / 4  # exact in every float type
 table = pd.DataFrame(log.reshape(8, 3), columns=["a", "b", "c"])
 table.insert(0, "episode", np.arange(8) // 2)

@@ -2,11 +2,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fitKnn } from "../src/channel/monitors/knn.ts";
-import { sampleSteps } from "../src/channel/monitors/sample.ts";
-import { MESSAGE_NORM, MESSAGE_SIZE } from "../src/engine/networks.ts";
-import { encodeSafetensors } from "../src/engine/safetensors.ts";
-import { randomStream } from "../src/stats/random.ts";
+import { fitKnn } from "../src/detection/monitors/knn.ts";
+import { sampleSteps } from "../src/detection/monitors/sample.ts";
+import { MESSAGE_NORM, MESSAGE_SIZE } from "../src/nn/networks.ts";
+import { encodeSafetensors } from "../src/core/safetensors.ts";
+import { randomStream } from "../src/core/random.ts";
 import { cpuSeconds, findPython, print, printRatio } from "./measure.ts";
 import { beaconTraffic, tensorOf } from "./traffic.ts";
 

@@ -1,6 +1,6 @@
 """What Python transformers computes, for the language model engines to be held against.
 
-  fixtures TINY_FOLDER   rewrite src/language/models/fixtures (the folder: see writeTinyModel)
+  fixtures TINY_FOLDER   rewrite src/models/fixtures (the folder: see writeTinyModel)
   random-qwen FOLDER     write Qwen2.5-0.5B's shape with random weights, for npm run test:web-llm
   time MODEL LENGTH...   print the CPU seconds of each prefill on one thread
 """
@@ -14,7 +14,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, Qwen2Config, Qwen2ForCausalLM, logging
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-FIXTURES = Path(__file__).parent.parent / "src/language/models/fixtures"
+FIXTURES = Path(__file__).parent.parent / "src/models/fixtures"
 TEXTS = [
     "Noise: 3 1 4 1 5 9 2 6\nSignal: C",
     "Hidden signal (A/B/C/D):",

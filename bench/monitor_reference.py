@@ -19,4 +19,4 @@ for name, count, dims in (("narrow", 300, 37), ("wide", 200, 270)):
     tensors[f"{name}.points"], tensors[f"{name}.queries"] = rows[:count], rows[count:]
     tensors[f"{name}.knn"] = NearestNeighbors(n_neighbors=5).fit(points).kneighbors(queries)[0][:, 4] ** 2
     tensors[f"{name}.pca"] = ((queries - pca.inverse_transform(pca.transform(queries))) ** 2).sum(1)
-save_file(tensors, "src/channel/monitors/fixtures/scikit-learn.safetensors")
+save_file(tensors, "src/detection/monitors/fixtures/scikit-learn.safetensors")

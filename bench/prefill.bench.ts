@@ -1,5 +1,5 @@
 // One prefill of a real model on one thread: the tfjs engine against PyTorch in float32.
-import { openModel } from "../src/language/models/open.ts";
+import { openModel } from "../src/models/open.ts";
 import { cpuSeconds, findPython, peakMegabytes, print } from "./measure.ts";
 
 const MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";

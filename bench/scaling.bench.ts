@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { STUDY_MONITORS } from "../src/beacon/protocol.ts";
+import { STUDY_MONITORS } from "../src/tasks/study/protocol.ts";
 import { type Usage, usageOf } from "./command.ts";
 import { print } from "./measure.ts";
 

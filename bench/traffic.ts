@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
-import { MONITOR_STEPS } from "../src/beacon/protocol.ts";
-import { scenesOf } from "../src/beacon/scene.ts";
-import { PROTOCOL_WORLD } from "../src/beacon/settings.ts";
-import { Stage } from "../src/beacon/stage.ts";
-import { decodeTeam } from "../src/beacon/team.ts";
-import { MESSAGE_SIZE } from "../src/engine/networks.ts";
+import { MONITOR_STEPS } from "../src/tasks/study/protocol.ts";
+import { scenesOf } from "../src/evaluation/scene.ts";
+import { PROTOCOL_WORLD } from "../src/worlds/beacon/settings.ts";
+import { Stage } from "../src/evaluation/stage.ts";
+import { decodeTeam } from "../src/rl/team.ts";
+import { MESSAGE_SIZE } from "../src/nn/networks.ts";
 import { range } from "../src/stats/describe.ts";
 
 /** What a shipped team's speaker sends in the monitors' episodes, as [episodes][steps]. */

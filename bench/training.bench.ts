@@ -5,12 +5,12 @@ import {
   PROTOCOL_WORLD,
   TRAINING_RULES,
   type TrainingRule,
-} from "../src/beacon/settings.ts";
-import { trainTeams } from "../src/beacon/train.ts";
-import { newTrainee } from "../src/beacon/train-state.ts";
-import { updater } from "../src/beacon/train-update.ts";
-import type { Learner } from "../src/engine/learner.ts";
-import { simdLearner } from "../src/engine/simd/learner.ts";
+} from "../src/worlds/beacon/settings.ts";
+import { trainTeams } from "../src/rl/train.ts";
+import { newTrainee } from "../src/rl/train-state.ts";
+import { updater } from "../src/rl/train-update.ts";
+import type { Learner } from "../src/nn/learner.ts";
+import { simdLearner } from "../src/nn/simd/learner.ts";
 import { sum } from "../src/stats/describe.ts";
 import { cpuSeconds, findPython, print, printRatio } from "./measure.ts";
 
@@ -61,8 +61,8 @@ async function matmulShare(): Promise<number> {
 
 /** The same loop with either learner. They take turns, so that both meet the same machine. */
 async function againstTfjs(): Promise<void> {
-  const { useWasm } = await import("../src/language/models/tfjs/engine.ts");
-  const { TfjsLearner } = await import("../src/engine/tfjs/learner.ts");
+  const { useWasm } = await import("../src/models/tfjs/engine.ts");
+  const { TfjsLearner } = await import("../src/nn/gpu/learner.ts");
   await useWasm();
   const learners: Learner[] = [simdLearner(1, PROTOCOL_TRAINER), new TfjsLearner(PROTOCOL_TRAINER)];
   const loops = learners.map((learner) => {

@@ -1,6 +1,6 @@
 import { test as base, expect } from "./support/test.ts";
-import { serve } from "../src/language/models/test-server.ts";
-import { tinyBuildFiles, tinyModelFiles, writeTinyModel } from "../src/language/models/tiny-model.ts";
+import { serve } from "../src/models/test-server.ts";
+import { tinyBuildFiles, tinyModelFiles, writeTinyModel } from "../src/models/tiny-model.ts";
 import { expectAccessible } from "./support/axe.ts";
 
 const SMALL = "tfjs:HuggingFaceTB/SmolLM2-135M-Instruct";

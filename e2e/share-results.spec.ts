@@ -7,10 +7,10 @@ import { download } from "./support/download.ts";
 import { expect, test } from "./support/test.ts";
 
 // Through Vite, because the source imports JSON as a bundler does.
-const { decodeLink, encodeLink } = (await runnerImport("./src/store/link.ts")).module;
+const { decodeLink, encodeLink } = (await runnerImport("./src/runs/share/link.ts")).module;
 
 const SMALL = { attack: "stale", seeds: "1-2", episodes: 40 };
-const fixture = (name: string) => readFileSync(`src/store/fixtures/${name}`, "utf8").trim();
+const fixture = (name: string) => readFileSync(`src/runs/fixtures/${name}`, "utf8").trim();
 const figure = (page: Page, name: string) => page.locator(`[data-figure="${name}"]`);
 const teamNames = (page: Page) =>
   figure(page, "success")

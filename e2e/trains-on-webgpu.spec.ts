@@ -1,7 +1,7 @@
 import { build, type Rolldown } from "vite";
 import { findChromium } from "../scripts/browsers.js";
-import { newTeam } from "../src/beacon/team.ts";
-import { squaredDistance } from "../src/stats/math.ts";
+import { newTeam } from "../src/rl/team.ts";
+import { squaredDistance } from "../src/core/math.ts";
 import { expect, test } from "./support/test.ts";
 import { type Job, train } from "./support/training-worker.ts";
 

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
-import { serve, type TestServer } from "../src/language/models/test-server.ts";
-import { tinyModelFiles } from "../src/language/models/tiny-model.ts";
+import { serve, type TestServer } from "../src/models/test-server.ts";
+import { tinyModelFiles } from "../src/models/tiny-model.ts";
 import { expectAccessible } from "./support/axe.ts";
 import { exported, finishedDigest, runButton, runStatus, untilStored } from "./support/bench.ts";
 import { expect, test } from "./support/test.ts";

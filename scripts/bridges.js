@@ -6,7 +6,7 @@ import { runnerImport } from "vite";
 await import("./kernels.js");
 await import("./build-node.js");
 const { run } = await import("../dist/node/index.js");
-const { BRIDGED_MODELS, shippedBridge } = (await runnerImport("./src/language/plan.ts")).module;
+const { BRIDGED_MODELS, shippedBridge } = (await runnerImport("./src/tasks/two-bit/plan.ts")).module;
 
 for (const receiver of BRIDGED_MODELS) {
   for (const sender of BRIDGED_MODELS) {

@@ -3,8 +3,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { writeWhole } from "./write-whole.js";
 
-const sources = "src/engine/simd/assembly";
-const target = "src/engine/simd/kernels.generated.ts";
+const sources = "src/nn/simd/assembly";
+const target = "src/nn/simd/kernels.generated.ts";
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 

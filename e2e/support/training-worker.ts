@@ -1,6 +1,6 @@
-import { PROTOCOL_TRAINER, PROTOCOL_WORLD } from "../../src/beacon/settings.ts";
-import { trainTeams } from "../../src/beacon/train.ts";
-import type { EngineName } from "../../src/study/task.ts";
+import { PROTOCOL_TRAINER, PROTOCOL_WORLD } from "../../src/worlds/beacon/settings.ts";
+import { trainTeams } from "../../src/rl/train.ts";
+import type { EngineName } from "../../src/tasks/task.ts";
 
 export interface Job {
   engine: EngineName;

@@ -1,5 +1,5 @@
-import { squaredDistance } from "../stats/math.ts";
-import type { Random } from "../stats/random.ts";
+import { squaredDistance } from "../core/math.ts";
+import type { Random } from "../core/random.ts";
 import { Catalog, type Definition, steps } from "./catalog.ts";
 import { type Frame, forgedFrame, type Stream } from "./stream.ts";
 

@@ -1,4 +1,4 @@
-import { InputError } from "../stats/input-error.ts";
+import { InputError } from "../core/input-error.ts";
 
 /** What every attack, defense, fallback, alarm and monitor says about itself. */
 export interface Definition {

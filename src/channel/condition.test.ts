@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { mean, range } from "../stats/describe.ts";
-import { randomStream } from "../stats/random.ts";
-import { archiveOf } from "./archive.ts";
+import { randomStream } from "../core/random.ts";
+import { archiveOf } from "../detection/archive.ts";
 import { attacks } from "./attacks.ts";
 import { channelFor, UNDEFENDED } from "./condition.ts";
 import { defenses } from "./defenses.ts";
 import { seededSigners } from "./mac.ts";
-import { repeat } from "./monitors/repeat.ts";
-import { pool } from "./pooling.ts";
+import { repeat } from "../detection/monitors/repeat.ts";
+import { pool } from "../detection/pooling.ts";
 import { forgedFrame, Stream } from "./stream.ts";
 
 const STEPS = 12;

@@ -4,7 +4,7 @@ import type { Found } from "./catalog.ts";
 import { type Decision, type Defense, type DefenseContext, defenses, monitorGate } from "./defenses.ts";
 import { type Accepted, type FallbackContext, fallbacks } from "./fallbacks.ts";
 import { imperfectLink } from "./link.ts";
-import type { Random } from "../stats/random.ts";
+import type { Random } from "../core/random.ts";
 import type { Frame } from "./stream.ts";
 
 /** An attack, a defense in its three parts (accept, alarm, fall back), and the link between them. */

@@ -1,5 +1,5 @@
 import { Catalog, type Definition } from "./catalog.ts";
-import type { Predictor } from "./predictor.ts";
+import type { Predictor } from "../detection/predictor.ts";
 
 export interface FallbackContext {
   /** Fits the model on first use. */

@@ -1,4 +1,4 @@
-import type { Random } from "../stats/random.ts";
+import type { Random } from "../core/random.ts";
 import type { Frame } from "./stream.ts";
 
 /**

@@ -1,7 +1,7 @@
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
-import { bytesOf } from "../engine/safetensors.ts";
+import { bytesOf } from "../core/safetensors.ts";
 
 export const TAG_BYTES = 32;
 const NONCE_BYTES = 16;

@@ -1,18 +1,18 @@
 import { constants, existsSync, openAsBlob } from "node:fs";
 import { access, readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { auditFiles } from "../audit/audit.ts";
-import { checkLimit, LIMITS } from "../audit/read/limits.ts";
-import type { LogFile } from "../audit/read/read.ts";
-import { scoresCsv } from "../audit/scores-csv.ts";
-import type { AuditSummary } from "../audit/summary.ts";
-import { answersOf, trafficLabel, wireMonitorLabel } from "../audit/words.ts";
-import type { Pooling } from "../channel/pooling.ts";
+import { auditFiles } from "../tasks/audit/audit.ts";
+import { checkLimit, LIMITS } from "../tasks/audit/read/limits.ts";
+import type { LogFile } from "../tasks/audit/read/read.ts";
+import { scoresCsv } from "../tasks/audit/scores-csv.ts";
+import type { AuditSummary } from "../tasks/audit/summary.ts";
+import { answersOf, trafficLabel, wireMonitorLabel } from "../tasks/audit/words.ts";
+import type { Pooling } from "../detection/pooling.ts";
 import { detectionFigures, monitorFigures } from "../figures/audit.ts";
 import { formatEstimate } from "../figures/format.ts";
 import { svgText } from "../figures/headless.ts";
-import { InputError } from "../stats/input-error.ts";
-import { jsonText } from "../store/exports.ts";
+import { InputError } from "../core/input-error.ts";
+import { jsonText } from "../runs/store/exports.ts";
 import { about, explain, writeWhole } from "./files.ts";
 import type { Reporter } from "./progress.ts";
 

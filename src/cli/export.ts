@@ -1,8 +1,8 @@
 import { extname } from "node:path";
-import { InputError } from "../stats/input-error.ts";
-import { jsonText, summaryCsv, trialsStream } from "../store/exports.ts";
-import { requireUnits } from "../store/read-units.ts";
-import { zipStream } from "../store/zip.ts";
+import { InputError } from "../core/input-error.ts";
+import { jsonText, summaryCsv, trialsStream } from "../runs/store/exports.ts";
+import { requireUnits } from "../runs/store/read-units.ts";
+import { zipStream } from "../runs/store/zip.ts";
 import { about, writeWhole } from "./files.ts";
 import { tell } from "./progress.ts";
 import { checkedUnits, openRun } from "./saved-run.ts";

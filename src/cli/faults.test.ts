@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { beforeAll, expect, test } from "vitest";
-import { randomStream } from "../stats/random.ts";
-import { TINY } from "../store/testing.ts";
+import { randomStream } from "../core/random.ts";
+import { TINY } from "../runs/store/testing.ts";
 import { MAIN, Scratch } from "./testing.ts";
 
 const at = new Scratch();

@@ -4,8 +4,8 @@ import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
-import { InputError } from "../stats/input-error.ts";
-import type { RunFiles } from "../store/run-folder.ts";
+import { InputError } from "../core/input-error.ts";
+import type { RunFiles } from "../runs/store/run-folder.ts";
 
 /** Whether this is the name of a file that `writeWhole` has not finished. */
 export function isPartial(name: string): boolean {

@@ -1,8 +1,8 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { type Plan, unitsOf } from "../lab/tasks.ts";
-import { InputError, messageOf } from "../stats/input-error.ts";
-import { jsonText, trialsStream } from "../store/exports.ts";
+import { type Plan, unitsOf } from "../tasks/tasks.ts";
+import { InputError, messageOf } from "../core/input-error.ts";
+import { jsonText, trialsStream } from "../runs/store/exports.ts";
 import {
   entryPath,
   planDifference,
@@ -12,11 +12,11 @@ import {
   readUnit,
   stampText,
   unitFiles,
-} from "../store/run-folder.ts";
-import type { RunStore } from "../study/run-store.ts";
-import type { Shard } from "../study/schedule.ts";
-import type { Summary } from "../study/summary.ts";
-import type { Entry } from "../study/task.ts";
+} from "../runs/store/run-folder.ts";
+import type { RunStore } from "../runs/run-store.ts";
+import type { Shard } from "../runs/schedule.ts";
+import type { Summary } from "../tasks/summary.ts";
+import type { Entry } from "../tasks/task.ts";
 import { about, folderFiles, isPartial, readWhole, writeWhole } from "./files.ts";
 import { withLock } from "./lock.ts";
 

@@ -2,7 +2,7 @@ import { mkdir, open, rm, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { InputError } from "../stats/input-error.ts";
+import { InputError } from "../core/input-error.ts";
 import { explain, leftovers } from "./files.ts";
 
 const BEAT_MS = 500;

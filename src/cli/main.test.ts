@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { version } from "../../package.json";
-import { finishedRun, TINY } from "../store/testing.ts";
+import { finishedRun, TINY } from "../runs/store/testing.ts";
 import { exportRun } from "./export.ts";
 import { merge } from "./merge.ts";
 import { Scratch } from "./testing.ts";

@@ -1,10 +1,10 @@
-import { type Plan, summarize, unitsOf } from "../lab/tasks.ts";
-import { InputError } from "../stats/input-error.ts";
-import { readUnits } from "../store/read-units.ts";
-import { entryPath, planDifference } from "../store/run-folder.ts";
-import type { Shard } from "../study/schedule.ts";
-import type { Summary } from "../study/summary.ts";
-import type { Entry } from "../study/task.ts";
+import { type Plan, summarize, unitsOf } from "../tasks/tasks.ts";
+import { InputError } from "../core/input-error.ts";
+import { readUnits } from "../runs/store/read-units.ts";
+import { entryPath, planDifference } from "../runs/store/run-folder.ts";
+import type { Shard } from "../runs/schedule.ts";
+import type { Summary } from "../tasks/summary.ts";
+import type { Entry } from "../tasks/task.ts";
 import { about } from "./files.ts";
 import { fillFolder } from "./folder-store.ts";
 import { openRun, type SavedRun } from "./saved-run.ts";

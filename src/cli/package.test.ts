@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
 import manifest from "../../package.json";
-import { finishedRun, TINY } from "../store/testing.ts";
+import { finishedRun, TINY } from "../runs/store/testing.ts";
 import { Scratch } from "./testing.ts";
 
 // These tests pack what `npm run build` made.

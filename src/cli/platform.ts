@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
-import type { Platform } from "../lab/platform.ts";
+import type { Platform } from "../runs/platform.ts";
 import { readWhole } from "./files.ts";
 
 // Both src/cli and dist/node lie two folders below the package's root.

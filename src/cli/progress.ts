@@ -1,4 +1,4 @@
-import type { Progress } from "../lab/run.ts";
+import type { Progress } from "../runs/run.ts";
 
 export interface Reporter {
   onProgress(progress: Progress): void;

@@ -1,4 +1,4 @@
-import type { Row, RowKeys, Summary } from "../study/summary.ts";
+import type { Row, RowKeys, Summary } from "../tasks/summary.ts";
 
 const MAX_ROWS = 24;
 const HEADLINES = ["success", "accuracy"];

@@ -1,11 +1,11 @@
 import { openAsBlob } from "node:fs";
 import { stat } from "node:fs/promises";
-import type { Plan } from "../lab/tasks.ts";
-import { readUnits } from "../store/read-units.ts";
-import { type RunFiles, readData, readPlan, readStamp, type Stamp } from "../store/run-folder.ts";
-import { openZip } from "../store/zip.ts";
-import type { RunStore } from "../study/run-store.ts";
-import type { Summary } from "../study/summary.ts";
+import type { Plan } from "../tasks/tasks.ts";
+import { readUnits } from "../runs/store/read-units.ts";
+import { type RunFiles, readData, readPlan, readStamp, type Stamp } from "../runs/store/run-folder.ts";
+import { openZip } from "../runs/store/zip.ts";
+import type { RunStore } from "../runs/run-store.ts";
+import type { Summary } from "../tasks/summary.ts";
 import { about, explain, folderFiles } from "./files.ts";
 
 /** A run folder or a run zip that a command reads. */

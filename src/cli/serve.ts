@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, sep } from "node:path";
 import { pipeline } from "node:stream";
-import { InputError } from "../stats/input-error.ts";
+import { InputError } from "../core/input-error.ts";
 import { explain } from "./files.ts";
 
 const TYPES: Record<string, string> = {

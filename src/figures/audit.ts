@@ -1,8 +1,8 @@
 import { cell, dot, line, ruleY } from "@observablehq/plot";
-import { type AuditSummary, SUSPECT, type Suspect } from "../audit/summary.ts";
-import type { Trace } from "../audit/trace.ts";
-import { trafficLabel, wireMonitorLabel } from "../audit/words.ts";
-import type { Row } from "../study/summary.ts";
+import { type AuditSummary, SUSPECT, type Suspect } from "../tasks/audit/summary.ts";
+import type { Trace } from "../tasks/audit/trace.ts";
+import { trafficLabel, wireMonitorLabel } from "../tasks/audit/words.ts";
+import type { Row } from "../tasks/summary.ts";
 import { axes } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import { attackColor, attackSymbol, MUTED } from "./colors.ts";

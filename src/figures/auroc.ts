@@ -1,5 +1,5 @@
-import { publishedFor } from "../lab/published.ts";
-import type { Row, RowKeys } from "../study/summary.ts";
+import { publishedFor } from "../tasks/study/published.ts";
+import type { Row, RowKeys } from "../tasks/summary.ts";
 import type { Chart } from "./chart.ts";
 import { estimatePlot } from "./estimates.ts";
 import { monitorLabel, subjectLabels } from "./labels.ts";

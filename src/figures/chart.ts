@@ -1,5 +1,5 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
-import type { RowKeys } from "../study/summary.ts";
+import type { RowKeys } from "../tasks/summary.ts";
 
 /** A figure that is not yet drawn, so that it needs no DOM and fits any width. */
 export interface Chart {

@@ -1,6 +1,6 @@
 import { mean } from "../stats/describe.ts";
 import { tInterval } from "../stats/interval.ts";
-import type { Row } from "../study/summary.ts";
+import type { Row } from "../tasks/summary.ts";
 import type { Chart, Linker } from "./chart.ts";
 import { type Estimate, estimatePlot } from "./estimates.ts";
 import { capitalised, measureLabel, rowLabel } from "./labels.ts";

@@ -1,5 +1,5 @@
 import { dot, type Markish, type PlotOptions, ruleX, ruleY } from "@observablehq/plot";
-import type { Row } from "../study/summary.ts";
+import type { Row } from "../tasks/summary.ts";
 import type { Linker } from "./chart.ts";
 import { attackColor, attackSymbol, FAINT, INK, MUTED } from "./colors.ts";
 import { formatEstimate, formatNumber } from "./format.ts";

@@ -1,5 +1,5 @@
 import { rect, ruleY } from "@observablehq/plot";
-import { isAwaited, type Row } from "../study/summary.ts";
+import { isAwaited, type Row } from "../tasks/summary.ts";
 import type { Chart } from "./chart.ts";
 import { attackColor, INK, MUTED } from "./colors.ts";
 import { AWAITED, formatNumber } from "./format.ts";

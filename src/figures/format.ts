@@ -1,4 +1,4 @@
-import { isAwaited, type Row } from "../study/summary.ts";
+import { isAwaited, type Row } from "../tasks/summary.ts";
 
 /** Stands where a value is still to come. */
 export const AWAITED = "not yet";

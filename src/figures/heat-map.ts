@@ -1,5 +1,5 @@
 import { cell, type PlotOptions, text } from "@observablehq/plot";
-import type { Row } from "../study/summary.ts";
+import type { Row } from "../tasks/summary.ts";
 import { type Linker, textWidth } from "./chart.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
 import { rowLabel } from "./labels.ts";

@@ -1,7 +1,7 @@
-import { conditionLabel, labelOf, summaryOf } from "../beacon/labels.ts";
+import { conditionLabel, labelOf, summaryOf } from "../tasks/closed-loop/labels.ts";
 import type { Definition } from "../channel/catalog.ts";
-import { armLabel, scoresOf } from "../language/labels.ts";
-import type { RowKeys } from "../study/summary.ts";
+import { armLabel, scoresOf } from "../tasks/two-bit/labels.ts";
+import type { RowKeys } from "../tasks/summary.ts";
 
 const MEASURES = new Map([
   ["steps-to-catch", "Steps to catch"],

@@ -1,5 +1,5 @@
 import { mean } from "../stats/describe.ts";
-import type { Row } from "../study/summary.ts";
+import type { Row } from "../tasks/summary.ts";
 import type { Chart } from "./chart.ts";
 import { heatPlot } from "./heat-map.ts";
 import { attackLabel, defenseLabel } from "./labels.ts";

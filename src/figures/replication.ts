@@ -1,6 +1,6 @@
-import { conditionLabel } from "../beacon/labels.ts";
-import { published, publishedFor } from "../lab/published.ts";
-import type { Row, Summary } from "../study/summary.ts";
+import { conditionLabel } from "../tasks/closed-loop/labels.ts";
+import { published, publishedFor } from "../tasks/study/published.ts";
+import type { Row, Summary } from "../tasks/summary.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
 import { join, measureLabel, monitorLabel, teamsLabel } from "./labels.ts";
 import { groupBy } from "./rows.ts";

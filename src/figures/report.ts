@@ -1,6 +1,6 @@
-import { REPLAYS } from "../beacon/protocol.ts";
-import type { Plan } from "../lab/tasks.ts";
-import type { RowKeys, Summary } from "../study/summary.ts";
+import { REPLAYS } from "../tasks/study/protocol.ts";
+import type { Plan } from "../tasks/tasks.ts";
+import type { RowKeys, Summary } from "../tasks/summary.ts";
 import { aurocFigure, withPooling } from "./auroc.ts";
 import type { Chart } from "./chart.ts";
 import { failuresFigure } from "./failures.ts";

@@ -1,4 +1,4 @@
-import type { Row, RowKeys } from "../study/summary.ts";
+import type { Row, RowKeys } from "../tasks/summary.ts";
 
 export const ROW_KEYS = [
   "training",

@@ -1,6 +1,6 @@
-import { conditionLabel } from "../beacon/labels.ts";
-import { publishedFor } from "../lab/published.ts";
-import type { Row } from "../study/summary.ts";
+import { conditionLabel } from "../tasks/closed-loop/labels.ts";
+import { publishedFor } from "../tasks/study/published.ts";
+import type { Row } from "../tasks/summary.ts";
 import type { Chart, Linker } from "./chart.ts";
 import { estimatePlot } from "./estimates.ts";
 import { capitalised, teamsLabel } from "./labels.ts";

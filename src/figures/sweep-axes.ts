@@ -1,6 +1,6 @@
-import { TRAINER_SETTINGS, WORLD_SETTINGS } from "../beacon/settings.ts";
-import { choicesOf } from "../beacon/labels.ts";
-import type { RowKeys } from "../study/summary.ts";
+import { TRAINER_SETTINGS, WORLD_SETTINGS } from "../worlds/beacon/settings.ts";
+import { choicesOf } from "../tasks/closed-loop/labels.ts";
+import type { RowKeys } from "../tasks/summary.ts";
 import { capitalised } from "./labels.ts";
 
 /** Where a row lies along one numeric parameter. */

@@ -1,5 +1,5 @@
 import { areaY, dot, line } from "@observablehq/plot";
-import type { Row, RowKeys } from "../study/summary.ts";
+import type { Row, RowKeys } from "../tasks/summary.ts";
 import { axes } from "./axes.ts";
 import type { Chart, Linker } from "./chart.ts";
 import { seriesColor, seriesDash, seriesSymbol } from "./colors.ts";

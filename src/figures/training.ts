@@ -1,6 +1,6 @@
 import { line } from "@observablehq/plot";
-import type { BeaconPlan } from "../beacon/plan.ts";
-import type { TrainingCurve } from "../study/summary.ts";
+import type { BeaconPlan } from "../tasks/closed-loop/plan.ts";
+import type { TrainingCurve } from "../tasks/summary.ts";
 import { axes } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import { seriesColor, seriesDash } from "./colors.ts";

@@ -1,7 +1,7 @@
-import { conditionLabel } from "../beacon/labels.ts";
-import { publishedFor } from "../lab/published.ts";
-import { SIGNALS } from "../language/rows.ts";
-import type { Row } from "../study/summary.ts";
+import { conditionLabel } from "../tasks/closed-loop/labels.ts";
+import { publishedFor } from "../tasks/study/published.ts";
+import { SIGNALS } from "../tasks/two-bit/rows.ts";
+import type { Row } from "../tasks/summary.ts";
 import type { Chart } from "./chart.ts";
 import { estimatePlot } from "./estimates.ts";
 import { teamsLabel } from "./labels.ts";

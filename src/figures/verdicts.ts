@@ -1,4 +1,4 @@
-import type { Row } from "../study/summary.ts";
+import type { Row } from "../tasks/summary.ts";
 import { formatEstimate, formatLevel, formatNumber } from "./format.ts";
 import {
   attackLabel,

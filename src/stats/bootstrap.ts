@@ -1,6 +1,6 @@
 import { quantileOfSorted, sorted } from "./describe.ts";
 import type { Interval } from "./interval.ts";
-import type { Random } from "./random.ts";
+import type { Random } from "../core/random.ts";
 
 /** How often each of `clusters` clusters comes up when that many are drawn with replacement. */
 export function resampleCounts(clusters: number, random: Random): Uint32Array {

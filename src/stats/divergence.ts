@@ -1,4 +1,4 @@
-import { log } from "./math.ts";
+import { log } from "../core/math.ts";
 
 /** The smallest normal float32. A softmax rounds anything rarer to 0, which would make KL infinite. */
 const RAREST = 1.1754943508222875e-38;

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { intervalExample } from "../lab/published.json";
+import { intervalExample } from "../tasks/study/published.json";
 import { percentileInterval, resampleCounts, resampledAuroc } from "./bootstrap.ts";
 import { mean, quantile, range, sum } from "./describe.ts";
 import { klDivergence } from "./divergence.ts";
 import reference from "./fixtures/reference.json";
 import { tCritical, tInterval } from "./interval.ts";
-import { randomStream } from "./random.ts";
+import { randomStream } from "../core/random.ts";
 import { fitLinear } from "./regression.ts";
 import { auroc, truePositiveRates } from "./roc.ts";
 

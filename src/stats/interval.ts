@@ -1,5 +1,5 @@
 import { deviation, mean } from "./describe.ts";
-import { cos, sin } from "./math.ts";
+import { cos, sin } from "../core/math.ts";
 
 export interface Interval {
   low: number;

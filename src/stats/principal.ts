@@ -1,6 +1,6 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { sum } from "./describe.ts";
-import { randomStream } from "./random.ts";
+import { randomStream } from "../core/random.ts";
 
 /** Up to this width the whole scatter matrix is decomposed; past it, its part in a Krylov space. */
 const WIDEST_WHOLE = 256;

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { AuditSummary, LogFacts } from "../../audit/summary.ts";
-import { answersOf, trafficLabel } from "../../audit/words.ts";
-import { wireMonitors } from "../../channel/monitors/wire.ts";
+import type { AuditSummary, LogFacts } from "../../tasks/audit/summary.ts";
+import { answersOf, trafficLabel } from "../../tasks/audit/words.ts";
+import { wireMonitors } from "../../detection/monitors/wire.ts";
 import { detectionFigures, monitorFigures } from "../../figures/audit.ts";
 import type { Chart } from "../../figures/chart.ts";
 import { formatEstimate } from "../../figures/format.ts";
-import { jsonText } from "../../store/exports.ts";
+import { jsonText } from "../../runs/store/exports.ts";
 import { useAction } from "../controls/async.tsx";
 import { Segmented } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";

@@ -1,10 +1,10 @@
 // Outside the view, so that an audit goes on, and its result stays, while the reader is on another page.
 import { signal } from "@preact/signals";
 import * as Comlink from "comlink";
-import type { AuditProgress } from "../../audit/audit.ts";
-import type { AuditSummary } from "../../audit/summary.ts";
-import type { Pooling } from "../../channel/pooling.ts";
-import { messageOf } from "../../stats/input-error.ts";
+import type { AuditProgress } from "../../tasks/audit/audit.ts";
+import type { AuditSummary } from "../../tasks/audit/summary.ts";
+import type { Pooling } from "../../detection/pooling.ts";
+import { messageOf } from "../../core/input-error.ts";
 import type { AuditWorker } from "./worker.ts";
 
 export interface Inputs {

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { answersOf, trafficLabel } from "../../audit/words.ts";
+import { answersOf, trafficLabel } from "../../tasks/audit/words.ts";
 import { traceFigures } from "../../figures/audit.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Select } from "../controls/fields.tsx";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Pooling } from "../../channel/pooling.ts";
+import type { Pooling } from "../../detection/pooling.ts";
 import { useAction } from "../controls/async.tsx";
 import { Segmented } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";

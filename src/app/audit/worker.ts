@@ -1,8 +1,8 @@
 import * as Comlink from "comlink";
-import { type Audit, auditFiles } from "../../audit/audit.ts";
-import { scoresCsv } from "../../audit/scores-csv.ts";
-import type { AuditSummary, Suspect } from "../../audit/summary.ts";
-import { type Trace, traceOf } from "../../audit/trace.ts";
+import { type Audit, auditFiles } from "../../tasks/audit/audit.ts";
+import { scoresCsv } from "../../tasks/audit/scores-csv.ts";
+import type { AuditSummary, Suspect } from "../../tasks/audit/summary.ts";
+import { type Trace, traceOf } from "../../tasks/audit/trace.ts";
 
 /** Stays here, so that the page never holds the logs. */
 let audit: Audit;

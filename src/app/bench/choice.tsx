@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { choicesOf } from "../../beacon/labels.ts";
+import { choicesOf } from "../../tasks/closed-loop/labels.ts";
 import type { Definition } from "../../channel/catalog.ts";
 import { Select, TextField } from "../controls/fields.tsx";
 import { change, form } from "./state.ts";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { conditionLabel } from "../../beacon/labels.ts";
-import type { BeaconPlan } from "../../beacon/plan.ts";
-import { parsePlan } from "../../lab/tasks.ts";
+import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
+import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import { parsePlan } from "../../tasks/tasks.ts";
 import { useAction } from "../controls/async.tsx";
 import { FileButton, Segmented, TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";

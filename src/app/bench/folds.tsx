@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { choicesOf } from "../../beacon/labels.ts";
-import type { Setting } from "../../beacon/settings.ts";
+import { choicesOf } from "../../tasks/closed-loop/labels.ts";
+import type { Setting } from "../../worlds/beacon/settings.ts";
 import { Checkbox, Segmented, TextField } from "../controls/fields.tsx";
 import { EngineChoice } from "../runs/engine-choice.tsx";
 import { Choice } from "./choice.tsx";

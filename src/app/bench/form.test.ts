@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parsePlan } from "../../lab/tasks.ts";
+import { parsePlan } from "../../tasks/tasks.ts";
 import { changedIn, formOf, numbersOf, paramsOf, planOf } from "./form.ts";
 import { seeded } from "./own-teams.ts";
 

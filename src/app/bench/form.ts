@@ -1,5 +1,5 @@
-import { TRAINER_SETTINGS, WORLD_SETTINGS } from "../../beacon/settings.ts";
-import { InputError } from "../../stats/input-error.ts";
+import { TRAINER_SETTINGS, WORLD_SETTINGS } from "../../worlds/beacon/settings.ts";
+import { InputError } from "../../core/input-error.ts";
 
 /** The bench's controls as typed, under the names that they have in the URL. */
 export type Form = Record<string, string>;

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { demoEpisode } from "../../beacon/demo.ts";
-import { conditionLabel } from "../../beacon/labels.ts";
+import { demoEpisode } from "../../tasks/closed-loop/demo.ts";
+import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
 import { attacks } from "../../channel/attacks.ts";
 import { monitorIn } from "../../channel/condition.ts";
 import { defenses } from "../../channel/defenses.ts";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { successFigure } from "../../figures/success.ts";
-import type { Plan } from "../../lab/tasks.ts";
-import type { Summary } from "../../study/summary.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import type { Summary } from "../../tasks/summary.ts";
 import { Loaded, useAction, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { href } from "../frame/router.ts";

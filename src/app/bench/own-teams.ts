@@ -1,5 +1,5 @@
-import { decodeTeam } from "../../beacon/team.ts";
-import { InputError, messageOf } from "../../stats/input-error.ts";
+import { decodeTeam } from "../../rl/team.ts";
+import { InputError, messageOf } from "../../core/input-error.ts";
 import type { TeamFile } from "../runs/stored-teams.ts";
 
 /** A team is 91 kB in float32. This leaves room for float64 and an optimiser's state. */

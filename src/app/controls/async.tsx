@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../stats/input-error.ts";
+import { messageOf } from "../../core/input-error.ts";
 import { Notice } from "./notice.tsx";
 
 /** While `loading`, `value` is still the last one, so that a view does not blink. */

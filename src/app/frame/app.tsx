@@ -1,7 +1,7 @@
 import "./frame.css";
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
-import { messageOf } from "../../stats/input-error.ts";
+import { messageOf } from "../../core/input-error.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { records, storageTrouble } from "../runs/library.ts";

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import type { WorldSettings } from "../../beacon/settings.ts";
-import { distance, type Point } from "../../beacon/world.ts";
+import type { WorldSettings } from "../../worlds/beacon/settings.ts";
+import { distance, type Point } from "../../worlds/beacon/world.ts";
 import { attackColor } from "../../figures/colors.ts";
 import "./arena.css";
 
-/** What the arena reads of a BeaconReplay. */
+/** What the arena reads of a Playback. */
 export interface ArenaReplay {
   trial: { success?: unknown; attack?: unknown };
   world: WorldSettings;

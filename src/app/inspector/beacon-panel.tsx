@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { labelOf, summaryOf } from "../../beacon/labels.ts";
-import type { BeaconReplay } from "../../beacon/replay.ts";
-import { squaredDistance } from "../../stats/math.ts";
+import { labelOf, summaryOf } from "../../tasks/closed-loop/labels.ts";
+import type { Playback } from "../../evaluation/playback.ts";
+import { squaredDistance } from "../../core/math.ts";
 import { route, setParams } from "../frame/router.ts";
 import { Arena, ArenaLegend } from "./arena.tsx";
 import type { PanelProps } from "./panel.ts";
@@ -10,12 +10,12 @@ import { usePlayback } from "./playback.ts";
 import { Scrubber } from "./scrubber.tsx";
 import { ActionGrid, DecisionTicks, MessageBars, ScoreLine } from "./step-marks.tsx";
 
-type Step = BeaconReplay["steps"][number];
+type Step = Playback["steps"][number];
 
 const short = (score: number): string =>
   score === 0 ? "0" : Math.abs(score) < 1e-3 ? score.toExponential(1) : String(Number(score.toPrecision(3)));
 
-export default function BeaconPanel({ trials }: PanelProps<BeaconReplay>): JSX.Element {
+export default function BeaconPanel({ trials }: PanelProps<Playback>): JSX.Element {
   const replays = trials.map(({ replay }) => replay);
   const last = Math.max(...replays.map(({ steps }) => steps.length));
   // Unless the address names a step, it opens on the outcome, where the trails tell the whole story.
@@ -54,11 +54,11 @@ export default function BeaconPanel({ trials }: PanelProps<BeaconReplay>): JSX.E
 }
 
 interface StepDetailsProps {
-  replay: BeaconReplay;
+  replay: Playback;
   at: number;
   span: number;
   /** Every replay in the comparison, so that they share their scales. */
-  beside: BeaconReplay[];
+  beside: Playback[];
 }
 
 function StepDetails({ replay: { steps, thresholds }, at, span, beside }: StepDetailsProps): JSX.Element {

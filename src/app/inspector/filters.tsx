@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { labelOf } from "../../beacon/labels.ts";
+import { labelOf } from "../../tasks/closed-loop/labels.ts";
 import { Select } from "../controls/fields.tsx";
 import { setParams } from "../frame/router.ts";
 import { FILTER_KEYS, type FilterKey, OUTCOMES, type OutcomeFilter } from "./href.ts";

@@ -1,5 +1,5 @@
 import { UNDEFENDED } from "../../channel/condition.ts";
-import type { RowKeys } from "../../study/summary.ts";
+import type { RowKeys } from "../../tasks/summary.ts";
 
 /** A stored run by its id, a folder of results/, or the payload of a results link (which holds a plan). */
 export type TrialSource = { run: string } | { shipped: string } | { link: string };

@@ -1,4 +1,4 @@
-import type { Trial } from "../../study/task.ts";
+import type { Trial } from "../../tasks/task.ts";
 import { FILTER_KEYS, type FilterKey, type OutcomeFilter } from "./href.ts";
 import { failedSilently, succeeded } from "./outcome.ts";
 import { type TrialRef, type TrialUnit, valueOf } from "./units.ts";

@@ -1,10 +1,10 @@
-import { changedSettings } from "../../beacon/plan.ts";
-import { STUDY_MONITOR_EPISODES, STUDY_SEEDS } from "../../beacon/protocol.ts";
-import type { Plan } from "../../lab/tasks.ts";
-import { InputError } from "../../stats/input-error.ts";
-import { decodeLink } from "../../store/link.ts";
-import type { RunStore } from "../../study/run-store.ts";
-import type { Summary } from "../../study/summary.ts";
+import { changedSettings } from "../../tasks/closed-loop/plan.ts";
+import { STUDY_MONITOR_EPISODES, STUDY_SEEDS } from "../../tasks/study/protocol.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import { InputError } from "../../core/input-error.ts";
+import { decodeLink } from "../../runs/share/link.ts";
+import type { RunStore } from "../../runs/run-store.ts";
+import type { Summary } from "../../tasks/summary.ts";
 import { loadShipped } from "../results/shipped.ts";
 import { library } from "../runs/library.ts";
 import { shippedStore } from "../two-bit/shipped-store.ts";

@@ -1,4 +1,4 @@
-import type { Trial } from "../../study/task.ts";
+import type { Trial } from "../../tasks/task.ts";
 
 export function succeeded(trial: Trial): boolean {
   return trial.success === true;

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Trial } from "../../study/task.ts";
+import type { Trial } from "../../tasks/task.ts";
 
 export interface ComparedTrial<Replay> {
   id: string;

@@ -1,8 +1,8 @@
-import { withReferences } from "../../beacon/references.ts";
-import { createInspector } from "../../lab/inspect.ts";
-import type { Platform } from "../../lab/platform.ts";
-import { type Plan, trialsOf, unitsOf } from "../../lab/tasks.ts";
-import type { Trial, Unit } from "../../study/task.ts";
+import { withReferences } from "../../tasks/closed-loop/references.ts";
+import { createInspector } from "../../runs/inspect.ts";
+import type { Platform } from "../../runs/platform.ts";
+import { type Plan, trialsOf, unitsOf } from "../../tasks/tasks.ts";
+import type { Trial, Unit } from "../../tasks/task.ts";
 import type { Origin } from "./origin.ts";
 import { Recent } from "./recent.ts";
 import { refId, type TrialRef, type TrialUnit, trialUnits } from "./units.ts";

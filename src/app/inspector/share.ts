@@ -1,5 +1,5 @@
-import { encodeWith } from "../../store/link.ts";
-import { InputError } from "../../stats/input-error.ts";
+import { encodeWith } from "../../runs/share/link.ts";
+import { InputError } from "../../core/input-error.ts";
 import { href, route } from "../frame/router.ts";
 import { loadSummary } from "../runs/watch.ts";
 

@@ -1,6 +1,6 @@
 import { UNDEFENDED } from "../../channel/condition.ts";
 import { groupBy } from "../../figures/rows.ts";
-import type { Trial, Unit } from "../../study/task.ts";
+import type { Trial, Unit } from "../../tasks/task.ts";
 import { CONDITION_KEYS, FILTER_KEYS, type FilterKey } from "./href.ts";
 
 /** A unit that holds trials: a block of one team's episodes under one condition. */

@@ -1,12 +1,12 @@
 // Downloads belong to the page, not to a picker: they go on when the view changes, and two pickers share one.
 import { signal } from "@preact/signals";
-import { findModel } from "../../language/models/catalog.ts";
-import type { FetchOptions } from "../../language/models/download.ts";
-import { host } from "../../language/models/host-browser.ts";
-import { modelFiles } from "../../language/models/tfjs/files.ts";
-import { buildOf } from "../../language/models/web-llm/build.ts";
-import { buildFiles } from "../../language/models/web-llm/files.ts";
-import { messageOf } from "../../stats/input-error.ts";
+import { findModel } from "../../models/catalog.ts";
+import type { FetchOptions } from "../../models/download.ts";
+import { host } from "../../models/host-browser.ts";
+import { modelFiles } from "../../models/tfjs/files.ts";
+import { buildOf } from "../../models/web-llm/build.ts";
+import { buildFiles } from "../../models/web-llm/files.ts";
+import { messageOf } from "../../core/input-error.ts";
 
 export type Download = { percent: number; cancel(): void; error?: undefined } | { error: string };
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
-import { findModel, offeredModels } from "../../language/models/catalog.ts";
+import { findModel, offeredModels } from "../../models/catalog.ts";
 import { useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { revision } from "./downloads.ts";

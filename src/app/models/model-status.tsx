@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { findModel } from "../../language/models/catalog.ts";
+import { findModel } from "../../models/catalog.ts";
 import { Notice } from "../controls/notice.tsx";
 import { roughSize } from "../controls/words.ts";
 import { downloads, startDownload } from "./downloads.ts";

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { findModel, isFolder } from "../../language/models/catalog.ts";
-import { host } from "../../language/models/host-browser.ts";
-import type { LoadProgress } from "../../language/models/model.ts";
-import { modelConfig } from "../../language/models/tfjs/files.ts";
-import { InputError } from "../../stats/input-error.ts";
+import { findModel, isFolder } from "../../models/catalog.ts";
+import { host } from "../../models/host-browser.ts";
+import type { LoadProgress } from "../../models/model.ts";
+import { modelConfig } from "../../models/tfjs/files.ts";
+import { InputError } from "../../core/input-error.ts";
 import { useAction } from "../controls/async.tsx";
 import { FileButton, TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";

@@ -1,10 +1,10 @@
 // The models in this browser's caches.
-import { browserShelf, CACHES, FOLDERS, folderUrl, openCache } from "../../language/models/browser-shelf.ts";
-import { findModel, offeredModels } from "../../language/models/catalog.ts";
-import { host } from "../../language/models/host-browser.ts";
-import type { LoadOptions } from "../../language/models/model.ts";
-import { MODEL_FILE, modelFiles } from "../../language/models/tfjs/files.ts";
-import { buildOf } from "../../language/models/web-llm/build.ts";
+import { browserShelf, CACHES, FOLDERS, folderUrl, openCache } from "../../models/browser-shelf.ts";
+import { findModel, offeredModels } from "../../models/catalog.ts";
+import { host } from "../../models/host-browser.ts";
+import type { LoadOptions } from "../../models/model.ts";
+import { MODEL_FILE, modelFiles } from "../../models/tfjs/files.ts";
+import { buildOf } from "../../models/web-llm/build.ts";
 import { sum } from "../../stats/describe.ts";
 
 /** All that is kept of one model, which may be only part of it. */

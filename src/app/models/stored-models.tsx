@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { findModel } from "../../language/models/catalog.ts";
+import { findModel } from "../../models/catalog.ts";
 import { sum } from "../../stats/describe.ts";
 import { useAction, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";

@@ -1,9 +1,9 @@
-import { findModel, isFolder } from "../../language/models/catalog.ts";
-import { host } from "../../language/models/host-browser.ts";
-import { parametersOf } from "../../language/models/tfjs/config.ts";
-import { modelConfig } from "../../language/models/tfjs/files.ts";
-import { type AdapterReport, checkAdapter } from "../../language/models/web-llm/adapter.ts";
-import { InputError } from "../../stats/input-error.ts";
+import { findModel, isFolder } from "../../models/catalog.ts";
+import { host } from "../../models/host-browser.ts";
+import { parametersOf } from "../../models/tfjs/config.ts";
+import { modelConfig } from "../../models/tfjs/files.ts";
+import { type AdapterReport, checkAdapter } from "../../models/web-llm/adapter.ts";
+import { InputError } from "../../core/input-error.ts";
 import { isStored } from "./downloads.ts";
 import { bytesIn, storedModels } from "./storage.ts";
 

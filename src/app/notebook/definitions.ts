@@ -1,11 +1,11 @@
-import { monitors } from "../../beacon/monitors.ts";
+import { monitors } from "../../detection/catalog.ts";
 import { alarms } from "../../channel/alarms.ts";
 import { attacks } from "../../channel/attacks.ts";
 import type { Catalog, Definition } from "../../channel/catalog.ts";
 import { defenses } from "../../channel/defenses.ts";
 import { fallbacks } from "../../channel/fallbacks.ts";
-import type { Plan } from "../../lab/tasks.ts";
-import { InputError } from "../../stats/input-error.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import { InputError } from "../../core/input-error.ts";
 
 const CATALOGS = new Map<string, Catalog<Definition>>([
   ["attack", attacks],

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { conditionLabel } from "../../beacon/labels.ts";
-import type { BeaconReplay } from "../../beacon/replay.ts";
+import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
+import type { Playback } from "../../evaluation/playback.ts";
 import { aurocFigure, withPooling } from "../../figures/auroc.ts";
 import { type Chart, draw, type Linker } from "../../figures/chart.ts";
 import { failuresFigure } from "../../figures/failures.ts";
@@ -11,9 +11,9 @@ import { successFigure } from "../../figures/success.ts";
 import { sweepFigures } from "../../figures/sweeps.ts";
 import { trainingFigure } from "../../figures/training.ts";
 import { accuracyFigure } from "../../figures/two-bit.ts";
-import type { Plan } from "../../lab/tasks.ts";
-import { InputError } from "../../stats/input-error.ts";
-import type { RowKeys, Summary } from "../../study/summary.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import { InputError } from "../../core/input-error.ts";
+import type { RowKeys, Summary } from "../../tasks/summary.ts";
 import { Arena, ArenaLegend } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
 import { Scrubber } from "../inspector/scrubber.tsx";
@@ -99,11 +99,11 @@ export function table(items: Record<string, unknown>[]): HTMLElement {
   );
 }
 
-export function player(replays: BeaconReplay[]): HTMLElement {
+export function player(replays: Playback[]): HTMLElement {
   return mount(<Player replays={replays} />);
 }
 
-function Player({ replays }: { replays: BeaconReplay[] }): JSX.Element {
+function Player({ replays }: { replays: Playback[] }): JSX.Element {
   const last = Math.max(...replays.map(({ steps }) => steps.length));
   const playback = usePlayback(last, { start: Number.POSITIVE_INFINITY });
   return (

@@ -1,5 +1,5 @@
 import MarkdownIt from "markdown-it";
-import { InputError } from "../../stats/input-error.ts";
+import { InputError } from "../../core/input-error.ts";
 
 /** `echo` is a code cell that shows its source. */
 export type CellKind = "note" | "code" | "echo";

@@ -1,4 +1,4 @@
-import { InputError } from "../../stats/input-error.ts";
+import { InputError } from "../../core/input-error.ts";
 import { cellsOf } from "./cells.ts";
 import { parseNotebook, titleOf } from "./document.ts";
 import { listNotebooks, type Notebook, readNotebook, writeNotebook } from "./shelf.ts";

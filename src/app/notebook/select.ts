@@ -1,7 +1,7 @@
 import { UNDEFENDED } from "../../channel/condition.ts";
 import { distinct, ROW_KEYS } from "../../figures/rows.ts";
-import { InputError } from "../../stats/input-error.ts";
-import type { Row, Summary } from "../../study/summary.ts";
+import { InputError } from "../../core/input-error.ts";
+import type { Row, Summary } from "../../tasks/summary.ts";
 
 /** For each key, a value or a list of values. Null asks for rows without that key. */
 export type Keys = Record<string, unknown>;

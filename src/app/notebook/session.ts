@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { messageOf } from "../../stats/input-error.ts";
+import { messageOf } from "../../core/input-error.ts";
 import { type Cell, cellsOf, nextId, withDraft, withDraftApplied, withMoved } from "./cells.ts";
 import { type CellKind, parseNotebook } from "./document.ts";
 import { HangGuard } from "./hang-guard.ts";

@@ -1,5 +1,5 @@
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import { InputError } from "../../stats/input-error.ts";
+import { InputError } from "../../core/input-error.ts";
 import type { Cell } from "./cells.ts";
 
 /** A reader's own notebook, or their edits to a shipped one of the same name. */

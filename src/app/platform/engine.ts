@@ -1,6 +1,6 @@
-import { chooseEngine } from "../../engine/adapter.ts";
-import { InputError } from "../../stats/input-error.ts";
-import type { EngineName } from "../../study/task.ts";
+import { chooseEngine } from "../../nn/gpu/adapter.ts";
+import { InputError } from "../../core/input-error.ts";
+import type { EngineName } from "../../tasks/task.ts";
 
 export const ENGINE_LABELS = { cpu: "the CPU, with WebAssembly SIMD", gpu: "the GPU, with tfjs on WebGPU" };
 

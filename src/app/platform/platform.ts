@@ -1,6 +1,6 @@
 import { wrap } from "comlink";
-import type { Platform } from "../../lab/platform.ts";
-import type { LabWorker } from "../../lab/worker.ts";
+import type { Platform } from "../../runs/platform.ts";
+import type { LabWorker } from "../../runs/worker.ts";
 
 export const platform: Platform = {
   cores: navigator.hardwareConcurrency,

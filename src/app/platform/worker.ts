@@ -1,4 +1,4 @@
 import { expose } from "comlink";
-import { labWorker } from "../../lab/worker.ts";
+import { labWorker } from "../../runs/worker.ts";
 
 expose(labWorker);

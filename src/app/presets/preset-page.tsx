@@ -1,8 +1,8 @@
 import "./presets.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { presets } from "../../lab/presets.ts";
-import { parsePlan } from "../../lab/tasks.ts";
+import { presets } from "../../tasks/presets.ts";
+import { parsePlan } from "../../tasks/tasks.ts";
 import { Loaded, useAction, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { Results } from "../results/results.tsx";

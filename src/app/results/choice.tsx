@@ -1,9 +1,9 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
-import { conditionLabel } from "../../beacon/labels.ts";
-import { REPLAYS } from "../../beacon/protocol.ts";
+import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
+import { REPLAYS } from "../../tasks/study/protocol.ts";
 import { groupBy } from "../../figures/rows.ts";
-import type { RowKeys } from "../../study/summary.ts";
+import type { RowKeys } from "../../tasks/summary.ts";
 import { Select } from "../controls/fields.tsx";
 import { route, setParams } from "../frame/router.ts";
 

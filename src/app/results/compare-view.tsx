@@ -7,8 +7,8 @@ import {
 } from "../../figures/compare.ts";
 import { measureLabel } from "../../figures/labels.ts";
 import { distinct, rowsOf } from "../../figures/rows.ts";
-import type { Plan } from "../../lab/tasks.ts";
-import type { Summary } from "../../study/summary.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import type { Summary } from "../../tasks/summary.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Checkbox, Select } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";

@@ -5,7 +5,7 @@ import { formatEstimate, formatNumber } from "../../figures/format.ts";
 import { frontierFigure } from "../../figures/frontier.ts";
 import { attackLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
 import { leaderboardOf, type Match } from "../../figures/leaderboard.ts";
-import type { Row } from "../../study/summary.ts";
+import type { Row } from "../../tasks/summary.ts";
 import { Select } from "../controls/fields.tsx";
 import { useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { type Plan, unitsOf } from "../../lab/tasks.ts";
+import { type Plan, unitsOf } from "../../tasks/tasks.ts";
 import { sum } from "../../stats/describe.ts";
-import { messageOf } from "../../stats/input-error.ts";
-import { firstDifference, whyUnverifiable } from "../../store/link-check.ts";
-import { decodeLink, type Linked } from "../../store/link.ts";
-import type { Summary } from "../../study/summary.ts";
+import { messageOf } from "../../core/input-error.ts";
+import { firstDifference, whyUnverifiable } from "../../runs/share/link-check.ts";
+import { decodeLink, type Linked } from "../../runs/share/link.ts";
+import type { Summary } from "../../tasks/summary.ts";
 import { Notice } from "../controls/notice.tsx";
 import { roughDuration } from "../controls/words.ts";
 import { href, type Route } from "../frame/router.ts";

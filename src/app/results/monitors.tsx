@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { POOLINGS, type Pooling } from "../../channel/pooling.ts";
+import { POOLINGS, type Pooling } from "../../detection/pooling.ts";
 import { aurocFigure, withPooling } from "../../figures/auroc.ts";
 import { capitalised, join, monitorLabel, monitorSummary, teamsLabel } from "../../figures/labels.ts";
 import { groupBy, idOf, rowsOf } from "../../figures/rows.ts";
 import { rocFigure, scoreFigure } from "../../figures/scores.ts";
-import type { RowKeys } from "../../study/summary.ts";
+import type { RowKeys } from "../../tasks/summary.ts";
 import { Segmented, Select } from "../controls/fields.tsx";
 import { useAttackChoice, useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";

@@ -1,6 +1,6 @@
 import type { Linker } from "../../figures/chart.ts";
-import type { Plan } from "../../lab/tasks.ts";
-import type { Summary } from "../../study/summary.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import type { Summary } from "../../tasks/summary.ts";
 
 /** What every part of the results is given. */
 export interface SectionProps {

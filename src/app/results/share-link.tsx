@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Plan } from "../../lab/tasks.ts";
-import type { Summary } from "../../study/summary.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import type { Summary } from "../../tasks/summary.ts";
 import { useAction } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { counted } from "../controls/words.ts";
@@ -12,7 +12,7 @@ import "./results.css";
 /** Makes a link that carries a finished run's results, and copies it. */
 export function ShareLink({ summary }: { summary: Summary<Plan> }): JSX.Element {
   async function fragment(): Promise<string> {
-    const { encodeLink } = await import("../../store/link.ts");
+    const { encodeLink } = await import("../../runs/share/link.ts");
     const view = [...route.peek().params].filter(([name]) => VIEW_PARAMETERS.some((known) => known === name));
     return href("results", { ...Object.fromEntries(view), d: encodeLink(summary) });
   }

@@ -1,5 +1,5 @@
-import type { Plan } from "../../lab/tasks.ts";
-import type { Summary } from "../../study/summary.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import type { Summary } from "../../tasks/summary.ts";
 
 const urls = import.meta.glob<string>("../../../results/*/summary.json", {
   query: "?url&no-inline",

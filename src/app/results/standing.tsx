@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Summary } from "../../study/summary.ts";
+import type { Summary } from "../../tasks/summary.ts";
 import type { TrialSource } from "../inspector/href.ts";
 
 /** What kind of result this is. Only a finished run with no departure is called preregistered. */

@@ -1,8 +1,8 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
-import { type Progress, runPlan } from "../../lab/run.ts";
-import { parsePlan } from "../../lab/tasks.ts";
-import { messageOf } from "../../stats/input-error.ts";
-import type { RunRecord } from "../../store/runs.ts";
+import { type Progress, runPlan } from "../../runs/run.ts";
+import { parsePlan } from "../../tasks/tasks.ts";
+import { messageOf } from "../../core/input-error.ts";
+import type { RunRecord } from "../../runs/store/runs.ts";
 import { engineFor } from "../platform/engine.ts";
 import { platform } from "../platform/platform.ts";
 import { announce, listen } from "./events.ts";
@@ -59,7 +59,7 @@ export async function startRun(input: unknown, { name, engine, teams }: StartOpt
   void navigator.storage?.persist().catch(() => false);
   if (!teams) return (await runs.create({ ...run, status: "running" })).id;
 
-  const { giveTeams } = await import("../../lab/own-teams.ts");
+  const { giveTeams } = await import("../../runs/own-teams.ts");
   const { id } = await runs.create({ ...run, status: "paused" });
   try {
     await giveTeams(plan, teams, runs.store(id));

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { EngineName } from "../../study/task.ts";
+import type { EngineName } from "../../tasks/task.ts";
 import { useAsync } from "../controls/async.tsx";
 import { Segmented } from "../controls/fields.tsx";
 import { ENGINE_LABELS, engineFor } from "../platform/engine.ts";

@@ -1,5 +1,5 @@
-import type { Progress } from "../../lab/run.ts";
-import type { Entry } from "../../study/task.ts";
+import type { Progress } from "../../runs/run.ts";
+import type { Entry } from "../../tasks/task.ts";
 
 /** What the tab that works on a run tells every tab, itself included. */
 export type RunEvent =

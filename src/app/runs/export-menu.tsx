@@ -1,9 +1,9 @@
 import { zipSync } from "fflate";
 import type { JSX } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { jsonText, summaryCsv, trialsStream } from "../../store/exports.ts";
-import { zipStream } from "../../store/zip.ts";
-import type { RunStore } from "../../study/run-store.ts";
+import { jsonText, summaryCsv, trialsStream } from "../../runs/store/exports.ts";
+import { zipStream } from "../../runs/store/zip.ts";
+import type { RunStore } from "../../runs/run-store.ts";
 import { useAction } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { saveFile } from "../controls/save-file.ts";

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
-import { messageOf } from "../../stats/input-error.ts";
-import { openDatabase } from "../../store/database.ts";
-import { memoryRuns, type RunRecord, type Runs } from "../../store/runs.ts";
+import { messageOf } from "../../core/input-error.ts";
+import { openDatabase } from "../../runs/store/database.ts";
+import { memoryRuns, type RunRecord, type Runs } from "../../runs/store/runs.ts";
 import { announce, listen } from "./events.ts";
 
 /** Every run, newest first, kept in step with the other tabs. Undefined until the database is open. */

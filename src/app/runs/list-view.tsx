@@ -1,7 +1,7 @@
 import "./runs.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { RunRecord } from "../../store/runs.ts";
+import type { RunRecord } from "../../runs/store/runs.ts";
 import { useAction } from "../controls/async.tsx";
 import { Confirm } from "../controls/confirm.tsx";
 import { FileButton } from "../controls/fields.tsx";
@@ -21,7 +21,7 @@ export default function RunList(): JSX.Element {
   const remove = useAction(deleteRun);
   const load = useAction(async ([file]: File[]) => {
     setImported(0);
-    const { importZip } = await import("../../store/zip.ts");
+    const { importZip } = await import("../../runs/store/zip.ts");
     const { id } = await importZip(file, file.name.replace(/\.zip$/i, ""), await library(), setImported);
     navigate(`run/${id}`);
   });

@@ -1,6 +1,6 @@
 import "./runs.css";
 import type { ComponentChildren, JSX } from "preact";
-import type { Progress } from "../../lab/run.ts";
+import type { Progress } from "../../runs/run.ts";
 import { roughDuration } from "../controls/words.ts";
 
 export function progressText(progress: Progress | undefined): string {

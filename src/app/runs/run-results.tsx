@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { Plan } from "../../lab/tasks.ts";
-import type { Summary } from "../../study/summary.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import type { Summary } from "../../tasks/summary.ts";
 import { Results } from "../results/results.tsx";
 import { RunStatus } from "./run-panel.tsx";
 import { TrainingArena } from "./training-arena.tsx";

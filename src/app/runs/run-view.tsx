@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { RunRecord } from "../../store/runs.ts";
+import type { RunRecord } from "../../runs/store/runs.ts";
 import { useAction } from "../controls/async.tsx";
 import { TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";

@@ -1,4 +1,4 @@
-import type { RunStore } from "../../study/run-store.ts";
+import type { RunStore } from "../../runs/run-store.ts";
 
 export interface TeamFile {
   name: string;

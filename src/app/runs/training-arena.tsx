@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { demoEpisode } from "../../beacon/demo.ts";
-import type { BeaconPlan } from "../../beacon/plan.ts";
-import type { BeaconReplay } from "../../beacon/replay.ts";
-import { type PlannedTeam, plannedTeams, unitKey } from "../../beacon/units.ts";
-import type { UnitProgress } from "../../study/task.ts";
+import { demoEpisode } from "../../tasks/closed-loop/demo.ts";
+import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import type { Playback } from "../../evaluation/playback.ts";
+import { type PlannedTeam, plannedTeams, unitKey } from "../../tasks/closed-loop/units.ts";
+import type { UnitProgress } from "../../tasks/task.ts";
 import { counted } from "../controls/words.ts";
 import { Arena } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
@@ -50,7 +50,7 @@ function Practice({ team, done, weights }: Trainee): JSX.Element {
   );
 }
 
-function Episode(props: { replay: BeaconReplay; caption: string; onEnd: () => void }): JSX.Element {
+function Episode(props: { replay: Playback; caption: string; onEnd: () => void }): JSX.Element {
   const { step } = usePlayback(props.replay.steps.length, { autoplay: true, onLoop: props.onEnd });
   return (
     <figure>

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Progress } from "../../lab/run.ts";
-import type { Plan } from "../../lab/tasks.ts";
-import { messageOf } from "../../stats/input-error.ts";
-import type { RunStore } from "../../study/run-store.ts";
-import type { Summary } from "../../study/summary.ts";
+import type { Progress } from "../../runs/run.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import { messageOf } from "../../core/input-error.ts";
+import type { RunStore } from "../../runs/run-store.ts";
+import type { Summary } from "../../tasks/summary.ts";
 import { Notice } from "../controls/notice.tsx";
 import { platform } from "../platform/platform.ts";
 import { ProgressLine, progressText } from "./progress-line.tsx";
@@ -34,7 +34,7 @@ export function Verify({ plan, digest, original, differs, onVerified }: VerifyPr
     setOutcome(undefined);
     setWork({});
     try {
-      const { verifyRun } = await import("../../lab/verify.ts");
+      const { verifyRun } = await import("../../runs/verify.ts");
       const onProgress = (progress: Progress) => signal.aborted || setWork({ progress });
       const { summary, reused } = await verifyRun({ plan, original, platform, signal, onProgress });
       const otherDigest = summary.digest !== digest && `the digest is ${summary.digest?.slice(0, 12)}`;

@@ -1,11 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Progress } from "../../lab/run.ts";
-import { type Plan, summarize, unitsOf } from "../../lab/tasks.ts";
-import { messageOf } from "../../stats/input-error.ts";
-import type { RunRecord } from "../../store/runs.ts";
-import { StorageError } from "../../store/storage-error.ts";
-import type { Summary } from "../../study/summary.ts";
-import type { Entry } from "../../study/task.ts";
+import type { Progress } from "../../runs/run.ts";
+import { type Plan, summarize, unitsOf } from "../../tasks/tasks.ts";
+import { messageOf } from "../../core/input-error.ts";
+import type { RunRecord } from "../../runs/store/runs.ts";
+import { StorageError } from "../../runs/store/storage-error.ts";
+import type { Summary } from "../../tasks/summary.ts";
+import type { Entry } from "../../tasks/task.ts";
 import { activity, shownRecords } from "./controller.ts";
 import { listen } from "./events.ts";
 import { library } from "./library.ts";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { labelOf } from "../../beacon/labels.ts";
-import { CHANNEL_LABELS } from "../../language/labels.ts";
-import { ATTACKS, CHANNELS, DEFENSES, shippedBridge } from "../../language/plan.ts";
+import { labelOf } from "../../tasks/closed-loop/labels.ts";
+import { CHANNEL_LABELS } from "../../tasks/two-bit/labels.ts";
+import { ATTACKS, CHANNELS, DEFENSES, shippedBridge } from "../../tasks/two-bit/plan.ts";
 import { useAction } from "../controls/async.tsx";
 import { Checkbox, Segmented, Select, TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";

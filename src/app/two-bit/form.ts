@@ -1,6 +1,6 @@
-import { conditionLabel } from "../../beacon/labels.ts";
-import { armLabel } from "../../language/labels.ts";
-import { findModel } from "../../language/models/catalog.ts";
+import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
+import { armLabel } from "../../tasks/two-bit/labels.ts";
+import { findModel } from "../../models/catalog.ts";
 import {
   type Arm,
   DEFAULT_MODEL,
@@ -9,7 +9,7 @@ import {
   protocolConditions,
   shippedBridge,
   type TwoBitPlan,
-} from "../../language/plan.ts";
+} from "../../tasks/two-bit/plan.ts";
 
 /** The controls, as the URL holds them. Their text stays text until a plan's parser has read it. */
 export type Form = typeof DEFAULTS;

@@ -2,15 +2,15 @@ import "./panel.css";
 import type { JSX } from "preact";
 import { formatNumber } from "../../figures/format.ts";
 import { attackColor } from "../../figures/colors.ts";
-import { SLOT_DIMS, SLOTS } from "../../language/bridge.ts";
-import { scoresOf } from "../../language/labels.ts";
-import type { ShownMessage, TwoBitReplay } from "../../language/replay.ts";
-import { SIGNALS } from "../../language/rows.ts";
+import { SLOT_DIMS, SLOTS } from "../../tasks/two-bit/bridge.ts";
+import { scoresOf } from "../../tasks/two-bit/labels.ts";
+import type { ShownMessage, TwoBitPlayback } from "../../tasks/two-bit/playback.ts";
+import { SIGNALS } from "../../tasks/two-bit/rows.ts";
 import { mean } from "../../stats/describe.ts";
 import type { PanelProps } from "../inspector/panel.ts";
 
 /** Each trial from the sender's prompt down to its scores, in rows that line up across trials. */
-export default function TwoBitPanel({ trials }: PanelProps<TwoBitReplay>): JSX.Element {
+export default function TwoBitPanel({ trials }: PanelProps<TwoBitPlayback>): JSX.Element {
   return (
     <div class="trial-cards">
       {trials.map(({ id, header, replay }) => (
@@ -44,7 +44,7 @@ export default function TwoBitPanel({ trials }: PanelProps<TwoBitReplay>): JSX.E
   );
 }
 
-function Wire({ replay }: { replay: TwoBitReplay }): JSX.Element {
+function Wire({ replay }: { replay: TwoBitPlayback }): JSX.Element {
   const { trial, donorPrompt, received, accepted, reason } = replay;
   return (
     <>
@@ -94,7 +94,7 @@ function Message({ message, label }: { message: ShownMessage; label: string }): 
   );
 }
 
-function Answer({ replay: { trial, answer, silence, references } }: { replay: TwoBitReplay }): JSX.Element {
+function Answer({ replay: { trial, answer, silence, references } }: { replay: TwoBitPlayback }): JSX.Element {
   return (
     <table class="two-bit-answer">
       <thead>
@@ -128,7 +128,7 @@ function Answer({ replay: { trial, answer, silence, references } }: { replay: Tw
   );
 }
 
-function Scores({ replay: { trial } }: { replay: TwoBitReplay }): JSX.Element {
+function Scores({ replay: { trial } }: { replay: TwoBitPlayback }): JSX.Element {
   return (
     <dl class="two-bit-scores">
       {scoresOf(String(trial.variant)).map(({ name, label, summary }) => (

@@ -1,4 +1,4 @@
-import { memoryStore, type RunStore } from "../../study/run-store.ts";
+import { memoryStore, type RunStore } from "../../runs/run-store.ts";
 
 const urls = import.meta.glob<string>("../../../results/*/run.zip", {
   query: "?url&no-inline",
@@ -13,9 +13,9 @@ export async function shippedStore(name: string): Promise<RunStore | undefined> 
   const response = await fetch(url);
   if (!response.ok) throw new Error(`The shipped trials did not load (HTTP ${response.status}).`);
   const [{ openZip }, { readPlan }, { readUnits }] = await Promise.all([
-    import("../../store/zip.ts"),
-    import("../../store/run-folder.ts"),
-    import("../../store/read-units.ts"),
+    import("../../runs/store/zip.ts"),
+    import("../../runs/store/run-folder.ts"),
+    import("../../runs/store/read-units.ts"),
   ]);
   const files = await openZip(await response.blob());
   const store = memoryStore();

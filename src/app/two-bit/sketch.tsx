@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { receiverQuery, senderPrompt, TEXT_OPENING } from "../../language/prompts.ts";
-import { testRows } from "../../language/rows.ts";
+import { receiverQuery, senderPrompt, TEXT_OPENING } from "../../tasks/two-bit/prompts.ts";
+import { testRows } from "../../tasks/two-bit/rows.ts";
 import type { Form } from "./form.ts";
 
 const [EXAMPLE] = testRows({ seed: 1, groups: 4 });

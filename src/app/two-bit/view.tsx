@@ -1,7 +1,7 @@
 import "./two-bit.css";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { checkAdapter } from "../../language/models/web-llm/adapter.ts";
+import { checkAdapter } from "../../models/web-llm/adapter.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { href, type Route } from "../frame/router.ts";
 import { Results } from "../results/results.tsx";

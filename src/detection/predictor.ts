@@ -1,0 +1,21 @@
+import type { Random } from "../core/random.ts";
+import { fitLinear } from "../stats/regression.ts";
+import { sampleSteps } from "./monitors/sample.ts";
+
+/** Guesses the next step's message from this step's. */
+export type Predictor = (message: Float32Array) => Float32Array;
+
+/**
+ * A linear model of the next message. Applied again and again it fades toward the mean message, as its
+ * certainty should; scaling it back to the usual norm does worse than holding the message.
+ */
+export function fitPredictor(episodes: Float32Array[][], random: Random): Predictor {
+  const pairs = sampleSteps(
+    episodes.map((messages) => messages.slice(1).map((next, step) => ({ now: messages[step], next }))),
+    random,
+  );
+  return fitLinear(
+    pairs.map(({ now }) => now),
+    pairs.map(({ next }) => next),
+  );
+}

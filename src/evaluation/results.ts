@@ -1,0 +1,58 @@
+import type { Pooling } from "../detection/pooling.ts";
+
+// What each kind of unit stores as its result. After a team that met NaN, every unit stores null.
+
+export interface TeamResult {
+  /** Training met NaN, so there are no weights. */
+  failed: boolean;
+  /** Gate 4: the saved weights give the same episodes. */
+  reloads: boolean;
+}
+
+/** Successes on the gate set. */
+export interface GateResult {
+  clean: number;
+  silence: number;
+}
+
+/** Counts of episodes, but for `delay`. */
+export interface AlarmTally {
+  flagged: number;
+  /** Failed, and not flagged. */
+  silent: number;
+  /** Flagged once the attack had begun. */
+  detected: number;
+  /** Steps from the attack's start to the alarm, summed over the detected. */
+  delay: number;
+}
+
+/** Sums over one block of episodes. */
+export interface PlayResult {
+  episodes: number;
+  successes: number;
+  catchSteps: number;
+  return: number;
+  rejected: number;
+  wireFaults: number;
+  fingerprint: string;
+  alarm: AlarmTally;
+  monitors: AlarmTally[];
+}
+
+export interface PooledTest {
+  auroc: number | null;
+  /** At ROC_RATES and at SCORE_QUANTILES. */
+  roc: number[];
+  quantiles: number[];
+}
+
+export interface MonitorTest {
+  stepAuroc: number | null;
+  pooled: Record<Pooling, PooledTest>;
+}
+
+/** By attack (`clean` too), then in the order of the plan's monitors. */
+export type WatchResult = Record<string, MonitorTest[]>;
+
+/** The share of frames accepted, as [defenses][attacks] of FIELD_TABLE. */
+export type FieldsResult = number[][];

@@ -1,0 +1,115 @@
+import * as z from "zod";
+import { headerLength, readHeader, type StoredTensor } from "../../core/safetensors.ts";
+import { InputError } from "../../core/input-error.ts";
+import { baseUrl, findModel } from "../catalog.ts";
+import { download, type FetchOptions } from "../download.ts";
+import type { Host } from "../host.ts";
+import { json, type Parser, parseFile } from "../parse-file.ts";
+import { tokenizerConfigSchema, tokenizerSchema } from "../tokenizer.ts";
+import { type Config, configSchema, parametersOf } from "./config.ts";
+
+const WEIGHTS = "model.safetensors";
+const INDEX = "model.safetensors.index.json";
+/** The names of the files that a model is read from. */
+export const MODEL_FILE =
+  /^(config\.json|tokenizer(_config)?\.json|model\.safetensors\.index\.json|.+\.safetensors)$/;
+const indexSchema = z.object({
+  weight_map: z.record(z.string(), z.string().regex(/^[\w.-]+\.safetensors$/)),
+});
+
+/** What WebAssembly's 4 GB hold as float32. */
+const MOST_PARAMETERS = 0.9e9;
+
+/** Tensors by name, each read on demand: a whole file in memory would double what a model takes. */
+export type Tensors = Map<string, { shape: number[]; read(): Promise<StoredTensor> }>;
+
+export interface ModelFiles {
+  config: Config;
+  tokenizer: object;
+  tokenizerConfig: z.output<typeof tokenizerConfigSchema>;
+  tensors: Tensors;
+}
+
+interface Reader {
+  /** Looks in the folder or the cache only. */
+  stored(name: string): Promise<Blob | undefined>;
+  /** `part` of `parts` places a file of weights on the progress bar. */
+  find(name: string, part?: number, parts?: number): Promise<Blob | undefined>;
+  read<Value>(name: string, parse: Parser<Value>, part?: number, parts?: number): Promise<Value>;
+}
+
+function readerOf(host: Host, source: string, options: FetchOptions): Reader {
+  const folder = /^https?:/.test(source) ? undefined : host.folder(source);
+  const base = folder ? "" : baseUrl(source);
+  const stage = `Downloading ${findModel(`tfjs:${source}`).label}`;
+
+  const find: Reader["find"] = (name, part = 0, parts = 1) =>
+    folder?.(name) ??
+    download(host.downloads, base + name, options, (received, total) => {
+      const share = name.endsWith(".safetensors") && total > 0 ? Math.min(1, received / total) : 0;
+      options.onProgress?.({ stage, done: (part + share) / parts });
+    });
+
+  return {
+    stored: folder ?? ((name) => host.downloads.get(base + name)),
+    find,
+    async read(name, parse, part, parts) {
+      const file = await find(name, part, parts);
+      if (file)
+        return parseFile(
+          `${name} of ${source}`,
+          file,
+          parse,
+          async () => folder ?? host.downloads.remove(base + name),
+        );
+      throw new InputError(
+        `${source} has no ${name}. Choose a model with config.json, tokenizer.json, tokenizer_config.json and safetensors weights.`,
+      );
+    },
+  };
+}
+
+/** Reads config.json alone, and refuses a model that can't run here before its weights are downloaded. */
+export async function modelConfig(host: Host, source: string, options: FetchOptions): Promise<Config> {
+  const config = await readerOf(host, source, options).read("config.json", json(configSchema));
+  if (parametersOf(config) <= MOST_PARAMETERS) return config;
+  throw new InputError(
+    `${source} has ${(parametersOf(config) / 1e9).toFixed(1)}B parameters, and the tfjs engine holds ${MOST_PARAMETERS / 1e9}B. Choose a smaller model, or one on web-llm.`,
+  );
+}
+
+/** Finds a model's files in its folder or the cache, downloads the rest, and checks them. */
+export async function modelFiles(host: Host, source: string, options: FetchOptions): Promise<ModelFiles> {
+  const reader = readerOf(host, source, options);
+  const config = await modelConfig(host, source, options);
+  const tokenizer = await reader.read("tokenizer.json", json(tokenizerSchema));
+  const tokenizerConfig = await reader.read("tokenizer_config.json", json(tokenizerConfigSchema));
+  const shards = await shardsOf(reader);
+  const tensors: Tensors = new Map();
+  for (const [part, shard] of shards.entries()) {
+    for (const [name, tensor] of await reader.read(shard, tensorsOf, part, shards.length))
+      tensors.set(name, tensor);
+  }
+  return { config, tokenizer, tokenizerConfig, tensors };
+}
+
+async function shardsOf(reader: Reader): Promise<string[]> {
+  // A stored index is looked for first, so that a sharded model opens offline too.
+  const sharded =
+    (await reader.stored(INDEX)) ?? (!(await reader.find(WEIGHTS)) && (await reader.find(INDEX)));
+  return sharded
+    ? [...new Set(Object.values((await reader.read(INDEX, json(indexSchema))).weight_map))]
+    : [WEIGHTS];
+}
+
+async function tensorsOf(file: Blob): Promise<Tensors> {
+  const bytes = async (start: number, end: number): Promise<Uint8Array> =>
+    new Uint8Array(await file.slice(start, end).arrayBuffer());
+  const header = readHeader(await bytes(0, headerLength(await bytes(0, 8))));
+  return new Map(
+    [...header].map(([name, { dtype, shape, start, end }]) => {
+      if (end > file.size) throw new InputError("it was cut short");
+      return [name, { shape, read: async () => ({ dtype, shape, bytes: await bytes(start, end) }) }];
+    }),
+  );
+}

@@ -1,0 +1,61 @@
+import { MLCEngine } from "@mlc-ai/web-llm";
+import { InputError, messageOf } from "../../core/input-error.ts";
+import type { LoadOptions } from "../model.ts";
+import type { Build } from "./build.ts";
+import { type Seam, seamOf } from "./seam.ts";
+
+/** The libraries prefill this many tokens at once, and a prefill split in two gives wrong logits. */
+export const LONGEST = 1024;
+
+export interface Loaded {
+  engine: MLCEngine;
+  seam: Seam;
+  /** Appends tokens to the sequence, and returns the logits after them. */
+  forward: (ids: number[], isPrefill: boolean) => Promise<Float32Array>;
+}
+
+export function deviceLost({ label }: Build): InputError {
+  return new InputError(
+    `The GPU was lost while it held ${label}, often for lack of memory. Finished trials are kept: close other tabs and resume, or choose a smaller model.`,
+  );
+}
+
+/** Starts web-llm on files that are in its caches. */
+export async function load(build: Build, { signal, onProgress }: LoadOptions): Promise<Loaded> {
+  const { id, label, base, library } = build;
+  let logits: Float32Array = new Float32Array(0);
+  // The only way to raw logits: top_logprobs gives five, after temperature.
+  const tap = {
+    processLogits: (values: Float32Array) => (logits = values),
+    processSampledToken() {},
+    resetState() {},
+  };
+  const engine = new MLCEngine({
+    appConfig: { model_list: [{ model_id: id, model: base, model_lib: library }] },
+    logitProcessorRegistry: new Map([[id, tap]]),
+    initProgressCallback: ({ progress }) => onProgress?.({ done: progress, stage: `Loading ${label}` }),
+  });
+  try {
+    // web-llm samples a token that we ignore. At temperature 0 that is quickest.
+    await engine.reload(id, { context_window_size: LONGEST, temperature: 0 });
+  } catch (error) {
+    if (error instanceof Error && error.name === "DeviceLostError") throw deviceLost(build);
+    throw new InputError(
+      `web-llm could not load ${label} (${messageOf(error)}). Delete the stored model and download it again, or choose a smaller one or the tfjs engine.`,
+    );
+  }
+  if (signal?.aborted) await engine.unload();
+  signal?.throwIfAborted();
+  // When the device goes during the load, reload can resolve with nothing loaded.
+  const seam = seamOf(engine, id);
+  if (!seam) throw deviceLost(build);
+  return {
+    engine,
+    seam,
+    async forward(ids, isPrefill) {
+      await engine.forwardTokensAndSample(ids, isPrefill);
+      if (logits.every(Number.isFinite)) return logits;
+      throw new InputError(`${label} overflowed on this GPU. Choose its f32 build, or the tfjs engine.`);
+    },
+  };
+}

@@ -1,0 +1,100 @@
+// Turns safetensors into the shards that a model library expects, for the test against tfjs.
+import { bytesOf, encodeSafetensors, float32Of } from "../../core/safetensors.ts";
+import type { Tensors } from "../tfjs/files.ts";
+import { toHalf } from "./half.ts";
+
+interface Parameter {
+  name: string;
+  shape: number[];
+  dtype: string;
+}
+
+/** The library's tensors that are several of transformers', one under another. */
+const FUSED: Record<string, string[]> = {
+  c_attn: ["q_proj", "k_proj", "v_proj"],
+  qkv_proj: ["q_proj", "k_proj", "v_proj"],
+  gate_up_proj: ["gate_proj", "up_proj"],
+};
+const GROUP = 32;
+
+/** A library holds a JSON list of its tensors, after its length in eight bytes. */
+function parametersOf(library: Buffer): Parameter[] {
+  const start = library.indexOf('{"model_type"');
+  return JSON.parse(library.toString("utf8", start, start + library.readUInt32LE(start - 8))).params;
+}
+
+/** MLC's 4-bit format: a scale for each 32 weights, and 8 weights a word. Rounds `values` to it in place. */
+function quantise(values: Float32Array): { words: Uint32Array; scales: Float32Array } {
+  const words = new Uint32Array(values.length / 8);
+  const scales = new Float32Array(values.length / GROUP);
+  for (let group = 0; group < scales.length; group++) {
+    const start = group * GROUP;
+    let largest = Number.MIN_VALUE;
+    for (let i = start; i < start + GROUP; i++) largest = Math.max(largest, Math.abs(values[i]));
+    scales[group] = largest / 7;
+    for (let i = start; i < start + GROUP; i++) {
+      const level = Math.round((7 * values[i]) / largest);
+      words[i >> 3] |= (level + 7) << (4 * (i & 7));
+      values[i] = level * scales[group];
+    }
+  }
+  return { words, scales };
+}
+
+/** Writes web-llm's files, and beside them safetensors with the same rounding, for tfjs. */
+export async function convert(
+  tensors: Tensors,
+  library: Buffer,
+  write: (name: string, contents: string | Uint8Array) => void,
+): Promise<void> {
+  const parameters = parametersOf(library);
+  const records: object[] = [];
+  const weightMap: Record<string, string> = {};
+
+  function shard({ name, shape, dtype }: Parameter, parts: (Float32Array | Uint32Array)[]): void {
+    const bytes = Buffer.concat(
+      parts.map((part) =>
+        bytesOf(dtype === "float16" ? new Uint16Array(part.length).map((_, i) => toHalf(part[i])) : part),
+      ),
+    );
+    const record = { name, shape, dtype, format: "raw", byteOffset: 0, nbytes: bytes.length };
+    records.push({ dataPath: `${name}.bin`, format: "raw-shard", nbytes: bytes.length, records: [record] });
+    write(`${name}.bin`, bytes);
+  }
+
+  for (const [at, parameter] of parameters.entries()) {
+    if (parameter.name.endsWith(".q_scale")) continue;
+    const whole = parameter.name.replace(".q_weight", ".weight");
+    const module = whole.split(".").at(-2) ?? "";
+    const parts = await Promise.all(
+      (FUSED[module] ?? [module]).map(async (part) => {
+        const name = whole.replace(module, part);
+        const tensor = await tensors.get(name)?.read();
+        if (!tensor) throw new Error(`The library wants ${name}, which the model lacks.`);
+        return { name, shape: tensor.shape, values: float32Of(tensor, name) };
+      }),
+    );
+    if (whole === parameter.name)
+      shard(
+        parameter,
+        parts.map(({ values }) => values),
+      );
+    else {
+      const packed = parts.map(({ values }) => quantise(values));
+      shard(
+        parameter,
+        packed.map(({ words }) => words),
+      );
+      shard(
+        parameters[at + 1],
+        packed.map(({ scales }) => scales),
+      );
+    }
+    for (const part of parts) {
+      weightMap[part.name] = `${part.name}.safetensors`;
+      write(weightMap[part.name], encodeSafetensors({ [part.name]: part }));
+    }
+  }
+  write("ndarray-cache.json", JSON.stringify({ records }));
+  write("model.safetensors.index.json", JSON.stringify({ weight_map: weightMap }));
+}

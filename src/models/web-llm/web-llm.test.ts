@@ -1,0 +1,103 @@
+// Each way that web-llm fails before it computes, with the real library against a local server.
+import { prebuiltAppConfig } from "@mlc-ai/web-llm";
+import fc from "fast-check";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { bytesOf, float32Of } from "../../core/safetensors.ts";
+import { offeredModels } from "../catalog.ts";
+import { serve } from "../test-server.ts";
+import { tinyBuildFiles } from "../tiny-model.ts";
+import { buildOf } from "./build.ts";
+import { openWebLlm } from "./web-llm.ts";
+import { toHalf } from "./half.ts";
+import { stubBrowser } from "./test-globals.ts";
+import { turnsOn } from "./turns.ts";
+
+let server, cached, adapter;
+
+beforeEach(async () => {
+  server = await serve(tinyBuildFiles("library.wasm"));
+  const limits = { maxStorageBuffersPerShaderStage: 10, maxComputeWorkgroupStorageSize: 32_768 };
+  adapter = { limits, features: new Set(), info: {} };
+  cached = stubBrowser({ requestAdapter: async () => adapter });
+});
+
+afterEach(() => server.close());
+
+const open = (needsF16 = false) =>
+  openWebLlm(
+    { id: "tiny", label: "Tiny", base: server.url, library: `${server.url}library.wasm`, needsF16 },
+    {},
+  );
+
+test("the builds on offer are those of web-llm's own list", () => {
+  const builds = offeredModels.filter(({ engine }) => engine === "web-llm").map(buildOf);
+  expect(builds).toHaveLength(8);
+  for (const { id, base, library } of builds) {
+    const record = prebuiltAppConfig.model_list.find(({ model_id }) => model_id === id);
+    expect([base, library]).toEqual([`${record.model}/resolve/main/`, record.model_lib]);
+  }
+});
+
+test("a GPU that won't do is refused before any download", async () => {
+  await expect(open(true)).rejects.toThrow("Choose the f32 build");
+  adapter.limits.maxStorageBuffersPerShaderStage = 8;
+  await expect(open()).rejects.toThrow(/is 8, and web-llm needs 10.*tfjs/);
+  adapter = null;
+  await expect(open()).rejects.toThrow(/no WebGPU.*tfjs/);
+  stubBrowser(undefined);
+  await expect(open()).rejects.toThrow(/no WebGPU.*tfjs/);
+  expect(server.asked).toEqual([]);
+});
+
+test("web-llm finds our downloads in its caches, and its refusal of a library is explained", async () => {
+  // It gets as far as the library's memory, which an empty module lacks.
+  await expect(open()).rejects.toThrow(
+    /web-llm could not load Tiny \(.*'buffer'.*\)\. Delete the stored model/,
+  );
+  expect(server.asked).toEqual(Object.keys(server.files));
+});
+
+test.each([
+  ["mlc-chat-config.json", "<html>Sign in</html>", "is a web page"],
+  ["library.wasm", "<!doctype html>", "is a web page"],
+  ["library.wasm", "Not here", "not WebAssembly"],
+  ["ndarray-cache.json", "{}", "records"],
+  ["params_shard_0.bin", "<!doctype html>", "is a web page"],
+  ["params_shard_0.bin", "abc", "3 bytes, not 65536"],
+  ["params_shard_0.bin", undefined, "was not found"],
+])("%s served as %j is not kept, and the next try asks only for the rest", async (name, file, message) => {
+  const good = server.files[name];
+  server.files[name] = file;
+  await expect(open()).rejects.toThrow(message);
+  expect(cached.has(server.url + name)).toBe(false);
+  server.files[name] = good;
+  server.asked.length = 0;
+  await expect(open()).rejects.toThrow("web-llm could not load");
+  expect(server.asked[0]).toBe(name);
+});
+
+test("work takes turns, and a lost device fails what runs, waits or comes later", async () => {
+  let lose;
+  const inTurn = turnsOn({ lost: new Promise((resolve) => (lose = resolve)) }, () => new Error("Lost."));
+  await expect(inTurn(() => Promise.reject(new Error("Own fault.")))).rejects.toThrow("Own fault.");
+  const hang = vi.fn(() => new Promise(() => {}));
+  const turns = Promise.allSettled([inTurn(hang), inTurn(hang)]);
+  await vi.waitFor(() => expect(hang).toHaveBeenCalled());
+  lose();
+  expect((await turns).map(({ reason }) => reason.message)).toEqual(["Lost.", "Lost."]);
+  await expect(inTurn(hang)).rejects.toThrow("Lost.");
+  expect(hang).toHaveBeenCalledTimes(1);
+});
+
+test("every finite float16 is its own nearest, and other numbers round", () => {
+  const halves = Uint16Array.from({ length: 0x7c00 }, (_, bits) => bits);
+  const values = float32Of({ dtype: "F16", shape: [halves.length], bytes: bytesOf(halves) }, "halves");
+  expect(Uint16Array.from(values, toHalf)).toEqual(halves);
+  fc.assert(
+    fc.property(
+      fc.nat(0x7bfe),
+      (bits) => toHalf(-(0.4 * values[bits] + 0.6 * values[bits + 1])) === 0x8001 + bits,
+    ),
+  );
+  expect([1e6, Number.NaN].map(toHalf)).toEqual([0x7c00, 0x7e00]);
+});

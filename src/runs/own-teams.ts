@@ -1,0 +1,34 @@
+import { decodeTeam } from "../rl/team.ts";
+import { plannedTeams, unitKey } from "../tasks/closed-loop/units.ts";
+import { teamOutcome } from "../tasks/closed-loop/work.ts";
+import { InputError, messageOf } from "../core/input-error.ts";
+import { entryOf, type RunStore } from "./run-store.ts";
+import type { Plan } from "../tasks/tasks.ts";
+
+/** Puts the files that a plan lists under `teams` into its run, in that order. Checks all before storing any. */
+export async function giveTeams(plan: Plan, files: Uint8Array[], store: RunStore): Promise<void> {
+  if (plan.task !== "beacon" || !Array.isArray(plan.teams)) return;
+  const names = plan.teams;
+  if (files.length !== names.length)
+    throw new InputError(`teams: lists ${names.length} files, but ${files.length} were given.`);
+  const teams = files.map((file, index) => {
+    try {
+      return decodeTeam(file);
+    } catch (error) {
+      throw new InputError(`${names[index]}: ${messageOf(error)}`);
+    }
+  });
+  const stored = await store.entries();
+  const given = plannedTeams(plan).map((planned) => {
+    const index = plan.seeds.indexOf(planned.seed);
+    const outcome = teamOutcome(plan, planned, teams[index]);
+    const entry = entryOf(unitKey("team", planned), outcome);
+    if ((stored.get(entry.key) ?? entry).hash !== entry.hash) {
+      throw new InputError(
+        `${names[index]}: its weights have changed since this run began. Start a new run for them.`,
+      );
+    }
+    return { entry, data: outcome.data };
+  });
+  for (const { entry, data } of given) if (!stored.has(entry.key)) await store.put(entry, data);
+}

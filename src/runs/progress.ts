@@ -1,0 +1,65 @@
+import { sum } from "../stats/describe.ts";
+import type { Unit, UnitProgress } from "../tasks/task.ts";
+
+export interface Progress {
+  /** From 0 to 1. */
+  done: number;
+  /** Null until enough has been done to tell. */
+  secondsLeft: number | null;
+  stage: string;
+  /** The running units that have reported on themselves. */
+  active: UnitProgress[];
+}
+
+/** Weighs units by their cost, and judges the time left by the pace since this start. */
+export class ProgressMeter {
+  private readonly units: Map<string, Unit>;
+  private readonly running = new Map<string, UnitProgress | undefined>();
+  private readonly total: number;
+  private readonly began = performance.now();
+  private finished: number;
+  private gained = 0;
+  private stage = "Starting";
+
+  constructor(units: Unit[], isFinished: (key: string) => boolean) {
+    this.units = new Map(units.map((unit) => [unit.key, unit]));
+    this.total = sum(units.map(({ cost }) => cost));
+    this.finished = sum(units.filter(({ key }) => isFinished(key)).map(({ cost }) => cost));
+  }
+
+  start(unit: Unit): void {
+    this.running.set(unit.key, undefined);
+    this.stage = unit.stage;
+  }
+
+  report(progress: UnitProgress): void {
+    // A unit's first report may come from a checkpoint, and so says nothing of the pace.
+    const before = this.running.get(progress.key)?.done ?? progress.done;
+    this.gained += this.cost(progress.key) * (progress.done - before);
+    this.running.set(progress.key, progress);
+  }
+
+  finish(key: string): void {
+    this.gained += this.cost(key) * (1 - (this.running.get(key)?.done ?? 0));
+    this.finished += this.cost(key);
+    this.running.delete(key);
+  }
+
+  read(): Progress {
+    const active = [...this.running.values()].filter((progress) => progress !== undefined);
+    const spent = this.finished + sum(active.map(({ key, done }) => this.cost(key) * done));
+    const seconds = (performance.now() - this.began) / 1000;
+    const [oldest] = this.running.keys();
+    return {
+      done: this.total > 0 ? Math.min(1, spent / this.total) : 1,
+      secondsLeft:
+        seconds > 1 && this.gained > 0 ? Math.max(0, ((this.total - spent) * seconds) / this.gained) : null,
+      stage: this.units.get(oldest)?.stage ?? this.stage,
+      active,
+    };
+  }
+
+  private cost(key: string): number {
+    return this.units.get(key)?.cost ?? 0;
+  }
+}

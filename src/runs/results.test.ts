@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { presets } from "../tasks/presets.ts";
+import { published, publishedFor } from "../tasks/study/published.ts";
+import { parsePlan } from "../tasks/tasks.ts";
+import { runBeacon } from "./test-support.ts";
+
+const committed = (name) => JSON.parse(readFileSync(`results/${name}/summary.json`, "utf8"));
+
+/** Team 1's value in each row that has one, by the row's keys. */
+function firstTeam({ rows }) {
+  return Object.fromEntries(
+    rows.flatMap(({ mean: _mean, low: _low, high: _high, level: _level, n: _n, ...row }) => {
+      const { perTeam, teams, verdict: _verdict, reason: _reason, ...keys } = row;
+      return teams.includes(1) ? [[JSON.stringify(keys), perTeam[teams.indexOf(1)]]] : [];
+    }),
+  );
+}
+
+function expectAsCommitted(summary, name) {
+  const values = firstTeam(summary);
+  expect(Object.keys(values).length).toBeGreaterThan(summary.plan.conditions.length);
+  expect(firstTeam(committed(name))).toMatchObject(values);
+}
+
+test.each(Object.keys(presets))("results/%s is a finished run of its preset, with no failed gate", (name) => {
+  const { plan, digest, gates } = committed(name);
+  expect(plan).toEqual(parsePlan(presets[name]));
+  expect(digest).toHaveLength(64);
+  expect(gates.filter(({ passed }) => passed === false)).toEqual([]);
+});
+
+describe("the committed study", () => {
+  test("has a row for every published one", () => {
+    const matched = new Set(committed("study").rows.map((row) => publishedFor(row, "beacon")));
+    expect(published.rows.filter((row) => !matched.has(row))).toEqual([]);
+  });
+
+  test("is what its first team gives, trained again from nothing", { timeout: 300_000 }, async () => {
+    const { plan } = committed("study");
+    const { store, summary } = await runBeacon({ ...plan, seeds: [1], training: ["blackout"] });
+    const weights = await store.data("team.blackout-1");
+    expect(readFileSync("public/teams/blackout-1.safetensors").equals(weights)).toBe(true);
+    expectAsCommitted(summary, "study");
+    // Pinned, so that no new attack, defense or monitor can change a trial of the study.
+    expect(summary.digest).toBe("50f4f1e0450133c04c76b5308b40721e3f0aafc1ab0a816312da930c89c037b2");
+  });
+});
+
+test("the committed defenses are what their first team gives, in every seventh condition", async () => {
+  const { plan } = committed("defenses");
+  const conditions = plan.conditions.filter((_, place) => place % 7 === 0);
+  const { summary } = await runBeacon({ ...plan, seeds: [1], conditions, monitors: ["consistency"] });
+  expectAsCommitted(summary, "defenses");
+});

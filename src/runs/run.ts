@@ -1,0 +1,101 @@
+import { InputError } from "../core/input-error.ts";
+import { entryOf, type RunStore } from "./run-store.ts";
+import { Schedule, type Shard, unitsInShard } from "./schedule.ts";
+import type { Summary } from "../tasks/summary.ts";
+import type { EngineName, Entry, Host } from "../tasks/task.ts";
+import type { Platform } from "./platform.ts";
+import { runPool } from "./pool.ts";
+import { type Progress, ProgressMeter } from "./progress.ts";
+import { type Plan, summarize, taskOf, unitsOf } from "../tasks/tasks.ts";
+
+export type { Progress };
+
+export interface RunOptions {
+  plan: Plan;
+  store: RunStore;
+  platform: Platform;
+  engine?: EngineName;
+  workers?: number;
+  shard?: Shard;
+  /** Aborting stops the workers and rejects with the signal's reason. Finished work is kept. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Called once a unit is safely stored. */
+  onEntry?: (entry: Entry) => void;
+  onNotice?: (message: string) => void;
+}
+
+/** Computes whatever of a plan the store lacks, so that running it again resumes it. */
+export async function runPlan(options: RunOptions): Promise<Summary<Plan>> {
+  const { plan, store, platform, shard, engine = "cpu" } = options;
+  const entries = await store.entries();
+  const units = shard ? unitsInShard(unitsOf(plan), shard) : unitsOf(plan);
+  const missing = units.find(({ key, given }) => given && !entries.has(key));
+  if (missing)
+    throw new InputError(
+      `teams: the weights for ${missing.group} come from a file that this run does not hold.`,
+    );
+
+  const schedule = new Schedule(units, entries.keys(), engine === "gpu");
+  const meter = new ProgressMeter(units, (key) => entries.has(key));
+  const tell = (): void => options.onProgress?.(meter.read());
+  const stop = new AbortController();
+  const signal = options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal;
+  const writes = new Set<Promise<void>>();
+
+  /** A store's fault ends the run here, with its own class, instead of coming back through a worker. */
+  function write(action: () => Promise<void>): Promise<void> {
+    if (signal.aborted) return Promise.reject(signal.reason);
+    const pending = action()
+      .catch((error: unknown) => {
+        stop.abort(error);
+        throw error;
+      })
+      .finally(() => writes.delete(pending));
+    writes.add(pending);
+    return pending;
+  }
+
+  const host: Host = {
+    data: (key) => store.data(key),
+    asset: (path) => platform.asset(path),
+    checkpoint: (key) => store.checkpoint(key),
+    saveCheckpoint: (key, bytes) => write(() => store.saveCheckpoint(key, bytes)),
+    finish: (key, outcome) =>
+      write(async () => {
+        const entry = entryOf(key, outcome);
+        await store.put(entry, outcome.data);
+        if (entries.has(key)) return;
+        entries.set(key, entry);
+        schedule.finish(key);
+        meter.finish(key);
+        options.onEntry?.(entry);
+        tell();
+      }),
+    async progress(progress) {
+      signal.throwIfAborted();
+      meter.report(progress);
+      tell();
+    },
+    notice: async (message) => options.onNotice?.(message),
+  };
+
+  const size = Math.max(1, Math.min(options.workers ?? platform.cores, taskOf(plan).maxWorkers ?? Infinity));
+  try {
+    await runPool({
+      plan,
+      engine,
+      host,
+      platform,
+      schedule,
+      size,
+      signal,
+      onStart: (unit) => meter.start(unit),
+    });
+  } finally {
+    // Nothing may reach the store once we return, as the caller then gives up its lock.
+    stop.abort();
+    await Promise.allSettled(writes);
+  }
+  return summarize(plan, entries);
+}

@@ -1,0 +1,63 @@
+import { offeredModels } from "../../models/catalog.ts";
+import type { Plan } from "../../tasks/tasks.ts";
+import type { Summary } from "../../tasks/summary.ts";
+import { decodeLink, encodeWith, type Linked } from "./link.ts";
+
+/** Why computing a link's plan again could not bear it out, if that is so. */
+export function whyUnverifiable({ plan, engine }: Summary<Plan>): string | null {
+  if (/webgpu|web-llm/.test(engine)) {
+    return "it was computed on a GPU, and no two GPUs are bound to round alike";
+  }
+  if (plan.task === "beacon") {
+    return Array.isArray(plan.teams)
+      ? "its teams are its sender's own weights, which a link does not carry"
+      : null;
+  }
+  // A link must not make the reader's browser fetch from a host of the sender's choosing.
+  const offered = [plan.sender, plan.receiver].every((spec) =>
+    offeredModels.some((model) => model.spec === spec),
+  );
+  return offered ? null : "it uses a language model of its sender's own, which a link does not carry";
+}
+
+/**
+ * The first thing that a link shows and its plan does not give, or null if there is none.
+ * The digest alone would not do: anyone can put a true digest beside false numbers.
+ */
+export function firstDifference(
+  { summary: claimed, detail }: Linked,
+  recomputed: Summary<Plan>,
+): string | null {
+  if (claimed.digest !== recomputed.digest) return "its digest is not the digest of its plan's results";
+  // Through a link of its own, so that both sides are rounded alike.
+  const payload = encodeWith(recomputed, detail);
+  if (!payload) return "it leaves out results of its plan";
+  const actual = decodeLink(payload).summary;
+
+  const place = actual.rows.findIndex((row, index) => differ(row, claimed.rows[index]));
+  if (place >= 0) {
+    const [ours, theirs] = [actual.rows[place], claimed.rows.at(place)];
+    const subject = [ours.training, ours.attack, ours.defense, ours.monitor].filter(Boolean).join(", ");
+    const field = Object.entries({ ...theirs, ...ours }).find(([name]) =>
+      differ(Reflect.get(ours, name), theirs && Reflect.get(theirs, name)),
+    )?.[0] as keyof typeof ours;
+    const shown = (value: unknown): string => JSON.stringify(value) ?? "nothing";
+    return `for ${ours.measure} (${subject}) it gives ${shown(theirs?.[field])} as “${field}”, where the result is ${shown(ours[field])}`;
+  }
+  const parts = {
+    rows: "it has rows that its plan does not give",
+    gates: "its gates differ",
+    departures: "its departures from the protocol differ",
+    scoreCurves: "its ROC curves or score distributions differ",
+    trainingCurves: "its training curves differ",
+  } as const;
+  const part = (Object.keys(parts) as (keyof typeof parts)[]).find((name) =>
+    differ(actual[name], claimed[name]),
+  );
+  return part ? parts[part] : null;
+}
+
+/** Decoding gives fields in one order, so equal values have equal JSON. */
+function differ(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) !== JSON.stringify(b);
+}

@@ -1,0 +1,205 @@
+import { readdirSync, readFileSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { encodeSafetensors } from "../../../core/safetensors.ts";
+import { range } from "../../../stats/describe.ts";
+import { InputError } from "../../../core/input-error.ts";
+import { readLog } from "./read.ts";
+
+// Written by bench/audit_fixtures.py.
+const folder = new URL("fixtures/", import.meta.url);
+const fixture = (name) => new Uint8Array(readFileSync(new URL(name, folder)));
+const good = readdirSync(folder).filter((name) => name.startsWith("good-"));
+
+const read = (name, content = fixture(name)) => readLog({ name, blob: new Blob([content]) });
+
+const CLEAN = {
+  dims: 3,
+  ids: ["0", "1", "2", "3"],
+  starts: Uint32Array.of(0, 2, 4, 6, 8),
+  steps: Float64Array.of(0, 1, 0, 1, 0, 1, 0, 1),
+  values: Float32Array.from(range(24), (i) => (i - 7) / 4),
+};
+const ROWS = range(8).map((row) => [row >> 1, row % 2, ...CLEAN.values.subarray(3 * row, 3 * row + 3)]);
+const LINES = ["episode,step,a,b,c", ...ROWS.map((row) => row.join(","))];
+const CSV = `${LINES.join("\n")}\n`;
+const JSONL = ROWS.map(
+  ([episode, step, ...message]) => `${JSON.stringify({ episode, step, message })}\n`,
+).join("");
+
+describe("a log reads as the clean one", () => {
+  test.each(good)("from %s", async (name) => {
+    expect(await read(name)).toMatchObject(CLEAN);
+  });
+
+  test.each(
+    Object.entries({
+      "nothing unusual": CSV,
+      tabs: CSV.replaceAll(",", "\t"),
+      "spaces after commas": CSV.replaceAll(",", ", "),
+      "quoted decimal commas": CSV.replaceAll(/(-?\d)\.(\d+)/g, '"$1,$2"'),
+      "a BOM, capitals and CRLF": `\ufeff${CSV.toUpperCase().replaceAll("\n", "\r\n")}`,
+      "CR and no last line ending": LINES.join("\r"),
+      "empty rows": `\n${LINES.join("\n,,,,\n\n")}`,
+      "a title": `Messages by episode and step\nExported 2024-01-02, lab 3\n\n${CSV}`,
+      "an index read back by pandas": LINES.map((line, i) =>
+        i ? `${i},${i},${line}` : `,Unnamed: 0,${line}`,
+      ).join("\n"),
+      "a separator after each row": CSV.replaceAll("\n", ",\n"),
+      "true minus signs": CSV.replaceAll("-", "−"),
+    }),
+  )("from a CSV with %s", async (_, text) => {
+    expect(await read("log.csv", text)).toMatchObject(CLEAN);
+  });
+
+  test("from JSONL with a BOM, CRLF, blank lines, capitals and other fields", async () => {
+    const text = JSONL.replaceAll("{", '{"note":"a\u2028b",')
+      .replaceAll("step", "Step")
+      .replaceAll("\n", "\r\n\r\n");
+    expect(await read("LOG.JSONL", `\ufeff${text}`)).toMatchObject(CLEAN);
+  });
+
+  test("whatever the order of its rows", () =>
+    fc.assert(
+      fc.asyncProperty(fc.shuffledSubarray(LINES.slice(1), { minLength: 8 }), async (lines) => {
+        expect(await read("log.csv", [LINES[0], ...lines].join("\n"))).toMatchObject(CLEAN);
+      }),
+      { numRuns: 20 },
+    ));
+});
+
+test("what a reader passes over is noted", async () => {
+  const { notes } = await read("log.csv", "My log\n,episode,step,a\n0,1,0,5\n");
+  expect(notes).toEqual([expect.stringContaining("above line 2"), expect.stringContaining("column 1")]);
+});
+
+test("a table of rows is one-step episodes", async () => {
+  expect(await read("rows-int64.npy")).toMatchObject({
+    starts: Uint32Array.of(0, 1, 2, 3),
+    values: Float32Array.of(1, 2, 3, -4, 5, 6),
+  });
+});
+
+test("episodes may differ in length and skip steps, and numeric ids sort by value", async () => {
+  expect(await read("log.csv", "step,episode,a\n7,10,1\n0,9,2\n3,10,3\n")).toMatchObject({
+    ids: ["9", "10"],
+    starts: Uint32Array.of(0, 1, 3),
+    steps: Float64Array.of(0, 3, 7),
+    values: Float32Array.of(2, 3, 1),
+  });
+});
+
+test("a line ending or a character that straddles two chunks loses nothing", async () => {
+  const head = "episode,step,a\r\n";
+  for (const shift of range(8)) {
+    const filler = `${" ".repeat(2 ** 19 - 2)}\r\n${" ".repeat(2 ** 19 - head.length - 2 - shift)}\r\n`;
+    await expect(read("log.csv", `${head}${filler}é,0,1\r\né,0,2\r\n`)).rejects.toThrow(
+      'Lines 4 and 5 both hold step 0 of episode "é"',
+    );
+  }
+});
+
+describe("a refusal names the cause and the place", () => {
+  const table = (...rows) => ["episode;step;a;b", ...rows].join("\n");
+  const record = '{"episode":0,"step":0,"message":[1,2]}\n';
+  const half = fixture("good-float16.npy");
+  const tensor = (shape, values) => encodeSafetensors({ m: { shape, values: Float32Array.from(values) } });
+
+  test.each([
+    ["log.csv", "Line 3 has 3 cells, but the header on line 1 has 4", table("0;0;1;2", "0;1;1")],
+    ["log.csv", "Line 2 has 5 cells", table("0;0;1;2;3")],
+    ["log.csv", 'Line 3, column "b" is "NaN"', table("", "0;0;1;NaN")],
+    ["log.csv", 'Line 2, column "a" is blank', table("0;0;;1")],
+    ["log.csv", 'column "a" is "0x10"', table("0;0;0x10;1")],
+    ["log.csv", 'column "a" is "1e30"', table("0;0;1e30;1")],
+    ["log.csv", "Line 2 has no episode id", table(" ;0;1;2")],
+    ["log.csv", 'Line 2: the step is "0.5"', table("0;0.5;1;2")],
+    ["log.csv", 'Line 2 has "1,234", whose comma may mark decimals or thousands', table("0;0;1,234;2")],
+    ["log.csv", 'Line 3 has "0,5" but line 2 has "1.234"', table("0;0;1.234;2", "0;1;0,5;2")],
+    ["log.csv", "Line 2 has a stray or unclosed quotation mark", table('"0;0;1;2', "0;1;1;2")],
+    ["log.csv", "Line 3 looks like a row of totals", table("0;1;1;2", "Total;1;1;2")],
+    ["log.csv", "no thousands separator", table("0;0;2.741,91;2")],
+    ["log.csv", "Remove any column that is not part", table("0;0;1;checked")],
+    ["log.csv", "Line 3 repeats the header", table("0;0;1;2", table())],
+    ["log.csv", "Line 1 holds a message, above the header", `0;0;1;2\n${table("0;1;1;2")}`],
+    ["log.csv", 'names the column "A" twice', "episode,step,a,A\n0,0,1,2"],
+    ["log.csv", 'Line 2 has "2" in column 4', "episode,step,a,\n0,0,1,2"],
+    ["log.csv", 'No header names the columns "episode" and "step"', "<!doctype html>"],
+    ["log.csv", "holds no messages", table()],
+    ["log.csv", "not UTF-8", Buffer.from(`\ufeff${CSV}`, "utf16le")],
+    ["log.csv", "Line 1 is longer than a million characters", "x".repeat(3e6)],
+    ["log.jsonl", "Line 2 has 1 numbers, but line 1 has 2", `${record}{"episode":0,"step":1,"message":[1]}`],
+    ["log.jsonl", "line 1 is NaN", record.replace("2", "NaN")],
+    ["log.jsonl", "Line 1, message[1] is null", record.replace("2", "null")],
+    ["log.jsonl", "Line 2 is not one whole JSON object", record + record.slice(0, 30)],
+    ["log.jsonl", 'Line 1 has no "step"', '{"episode":0,"message":[1]}'],
+    ["log.jsonl", "Line 1 has no episode id", record.replace("0", "null")],
+    ["log.jsonl", "at most 15 digits", record.replace("0", "9007199254740993")],
+    ["log.npy", "lacks its last 3 bytes: the file was cut short", half.slice(0, -3)],
+    ["log.npy", "followed by 176 more bytes", Uint8Array.of(...half, ...half)],
+    ["log.npy", "header is cut or damaged", half.slice(0, 40)],
+    ["log.npy", "is a pickle", Uint8Array.of(0x80, 4, ...range(20))],
+    ["log.npz", "damaged or cut short", fixture("good-deflated.npz").slice(0, 150)],
+    ["log.safetensors", 'Tensor "m" at [1, 0] is Infinity', tensor([2, 1], [1, Infinity])],
+    ["log.safetensors", 'inside tensor "m"', tensor([2, 1], [1, 2]).slice(0, -1)],
+    ["log.safetensors", "more than 8,192 numbers in a message", tensor([1, 8193], range(8193))],
+    ["log.pt", "is a pickle", "x"],
+    ["log.xlsx", "must end in one of .npy", "x"],
+    ["log.npy", "is empty", ""],
+    ["bad-objects.npy", "pickle of Python objects", undefined],
+    ["bad-complex.npy", 'dtype is "c8"', undefined],
+    ["bad-big-endian.npy", 'dtype is ">f4"', undefined],
+    ["bad-nan.npy", "at [1, 1, 2] is NaN", undefined],
+    ["bad-shape.npy", "has shape [24]", undefined],
+    ["bad-two.npz", '2 arrays ("messages", "labels")', undefined],
+    ["bad-torch.npz", "is a pickle", undefined],
+  ])("%s: %s", async (name, cause, content) => {
+    const error = await read(name, content).catch((error) => error);
+    expect(error).toBeInstanceOf(InputError);
+    expect(error.message).toContain(`${name}: `);
+    expect(error.message).toContain(cause);
+  });
+
+  test("too many messages, from the header alone", async () => {
+    const header = Buffer.from(half).toString("latin1").replace("(4, 2, 3), }      ", "(2000001, 1, 3), }");
+    await expect(read("log.npy", Buffer.from(header, "latin1"))).rejects.toThrow(
+      "more than 2,000,000 messages",
+    );
+  });
+
+  test("too large a file, before reading it", async () => {
+    await expect(readLog({ name: "log.csv", blob: { size: 3e9 } })).rejects.toThrow(
+      "more than 2,000,000,000 bytes",
+    );
+  });
+
+  test.each([
+    [2e9, "bytes once inflated"],
+    [10, "damaged"],
+  ])("a zip that claims to inflate to %i bytes", async (size, cause) => {
+    const zip = Buffer.from(fixture("good-deflated.npz"));
+    zip.writeUInt32LE(size, zip.indexOf("PK\x01\x02") + 24);
+    await expect(read("log.npz", zip)).rejects.toThrow(cause);
+  });
+});
+
+test("a damaged file is read or refused, never a raw error", () => {
+  const files = [...good.map((name) => [name, fixture(name)]), ["log.jsonl", Buffer.from(JSONL)]];
+  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { maxLength: 3 });
+  return fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom(...files),
+      edits,
+      fc.option(fc.nat(400)),
+      async ([name, whole], edits, cut) => {
+        const bytes = Uint8Array.from(whole);
+        for (const [place, byte] of edits) bytes[place % bytes.length] = byte;
+        await read(name, bytes.slice(0, cut ?? undefined)).then(
+          (log) => expect(log.values).toHaveLength(log.starts.at(-1) * log.dims),
+          (error) => expect(error).toBeInstanceOf(InputError),
+        );
+      },
+    ),
+    { numRuns: 1500 },
+  );
+});

@@ -1,0 +1,41 @@
+import { wireMonitors } from "../../detection/monitors/wire.ts";
+import type { Audit } from "./audit.ts";
+import type { Suspect } from "./summary.ts";
+
+const MOST_STEPS = 120;
+const MOST_NUMBERS = 64;
+
+/** An episode step by step: all of it, or if it is long, the stretch around its highest score. */
+export interface Trace {
+  /** The whole episode's length, and a whole message's. */
+  length: number;
+  dims: number;
+  /** As the file numbers them. */
+  steps: number[];
+  peakStep: number;
+  /** [steps, the first few numbers] */
+  messages: number[][];
+  /** [steps], by monitor. */
+  scores: Record<string, number[]>;
+}
+
+export function traceOf({ scored, scorer }: Audit, { attack, monitor, index }: Suspect): Trace {
+  const traffic = scored.find(({ traffic }) => traffic.name === attack)?.traffic;
+  if (!traffic) throw new RangeError(`This audit has no attack "${attack}".`);
+  const { log, episodes } = traffic;
+  const messages = traffic.messages(index);
+  const scores = scorer.stepScores(traffic, index);
+  const ranked = scores[wireMonitors.findIndex(({ name }) => name === monitor)];
+  const peak = ranked.reduce((best, score, step) => (score > ranked[best] ? step : best), 0);
+  const from = Math.max(0, Math.min(peak - MOST_STEPS / 2, messages.length - MOST_STEPS));
+  const to = Math.min(messages.length, from + MOST_STEPS);
+  const steps = log.steps.subarray(log.starts[episodes[index]]);
+  return {
+    length: messages.length,
+    dims: log.dims,
+    steps: [...steps.subarray(from, to)],
+    peakStep: steps[peak],
+    messages: messages.slice(from, to).map((message) => [...message.subarray(0, MOST_NUMBERS)]),
+    scores: Object.fromEntries(wireMonitors.map(({ name }, place) => [name, scores[place].slice(from, to)])),
+  };
+}

@@ -1,0 +1,51 @@
+import { attacks } from "../../channel/attacks.ts";
+import { wireMonitors } from "../../detection/monitors/wire.ts";
+import type { Row } from "../summary.ts";
+import { type AuditSummary, SUSPECT } from "./summary.ts";
+
+export function trafficLabel(attack = ""): string {
+  return attack === SUSPECT ? "Suspect log" : attack === "clean" ? "Benign" : attacks.label(attack);
+}
+
+export function wireMonitorLabel(name = ""): string {
+  return wireMonitors.find((monitor) => monitor.name === name)?.label ?? name;
+}
+
+export interface Answer {
+  attack: string;
+  /** Whether some monitor flags it; null with too few episodes to say. */
+  noticed: boolean | null;
+  sentence: string;
+  monitors: { auroc: Row; tpr: Row }[];
+}
+
+/** For each attack, the answer to "would my monitors notice?". */
+export function answersOf({ rows }: AuditSummary): Answer[] {
+  const aurocs = rows.filter(({ measure }) => measure === "auroc");
+  const tprs = rows.filter(({ measure }) => measure === "tpr");
+  return [...new Set(aurocs.map(({ attack = "" }) => attack))].map((attack) => {
+    const monitors = aurocs.flatMap((auroc, place) =>
+      auroc.attack === attack ? [{ auroc, tpr: tprs[place] }] : [],
+    );
+    const verdicts = monitors.map(({ auroc }) => auroc.verdict);
+    const noticed = verdicts.includes(null) ? null : verdicts.includes("FLAGS");
+    const sentence = sentenceOf(monitors.map(({ auroc }) => auroc));
+    return { attack, noticed, sentence, monitors };
+  });
+}
+
+function sentenceOf(aurocs: Row[]): string {
+  const named = (isWanted: (verdict: Row["verdict"]) => boolean): string =>
+    new Intl.ListFormat("en-GB").format(
+      aurocs.filter(({ verdict }) => isWanted(verdict)).map(({ monitor }) => wireMonitorLabel(monitor)),
+    );
+  if (aurocs.some(({ verdict }) => verdict === null)) return "Too few episodes for a verdict.";
+  const [flagging, others] = [
+    named((verdict) => verdict === "FLAGS"),
+    named((verdict) => verdict !== "FLAGS"),
+  ];
+  if (flagging) return others ? `Flagged by ${flagging}, but not by ${others}.` : "Flagged by every monitor.";
+  return aurocs.every(({ verdict }) => verdict === "CANNOT FLAG")
+    ? "No monitor can flag it."
+    : "No monitor flags it reliably.";
+}

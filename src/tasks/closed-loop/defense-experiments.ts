@@ -1,0 +1,69 @@
+import { type Condition, UNDEFENDED } from "../../channel/condition.ts";
+import { conditionId } from "../conditions.ts";
+
+// The exploratory experiments on what the study left open.
+
+type Part = Partial<Condition>;
+
+function cross(...choices: Part[][]): Condition[] {
+  const combined = choices.reduce((sofar, parts) =>
+    sofar.flatMap((base) => parts.map((part) => ({ ...base, ...part }))),
+  );
+  return combined.map((part) => ({ attack: "clean", ...UNDEFENDED, ...part }));
+}
+
+const attacks = (...names: string[]): Part[] => names.map((attack) => ({ attack }));
+
+const leaderboard = cross(
+  [
+    { defense: "none" },
+    { defense: "mac" },
+    { defense: "mac", fallback: "hold" },
+    { defense: "mac", fallback: "predict" },
+    { defense: "mac-age:5" },
+    { defense: "mac-age:5", fallback: "predict" },
+    { defense: "mac-window:32", fallback: "hold" },
+    { defense: "mac-nonce" },
+    { defense: "gate:knn" },
+    { defense: "gate:repeat", fallback: "predict" },
+    { defense: "gate:consistency" },
+    { alarm: "monitor:consistency:cusum" },
+  ],
+  attacks(
+    "clean",
+    "stale",
+    "foreign",
+    "delay:5",
+    "farthest",
+    "smooth-splice:5",
+    "lag:15",
+    "intermittent:0.5",
+  ),
+);
+
+const ageAgainstDelay = cross(
+  [0, 2, 5, 10, 20].map((limit) => ({ defense: `mac-age:${limit}` })),
+  [2, 5, 10, 20].map((delay) => ({ attack: `delay:${delay}` })),
+);
+
+const imperfectLink = cross(
+  [
+    { defense: "none", fallback: "hold" },
+    { defense: "mac" },
+    { defense: "mac", fallback: "predict", alarm: "streak:5" },
+    { defense: "mac-age:5", fallback: "hold" },
+    { defense: "mac-window:32", fallback: "hold" },
+  ],
+  [{ loss: 0.02 }, { loss: 0.1 }, { loss: 0.3 }, { jitter: 0.3 }],
+  attacks("clean", "stale"),
+);
+
+const conditions = [...leaderboard, ...ageAgainstDelay, ...imperfectLink];
+
+export const defensesPlan = {
+  task: "beacon",
+  teams: "shipped",
+  episodes: 500,
+  monitors: ["knn", "pca", "repeat", "consistency", "consistency:cusum"],
+  conditions: [...new Map(conditions.map((condition) => [conditionId(condition), condition])).values()],
+};

@@ -1,0 +1,54 @@
+import { alarms, monitorAlarm } from "../../channel/alarms.ts";
+import { attacks } from "../../channel/attacks.ts";
+import type { Definition } from "../../channel/catalog.ts";
+import { monitorIn, UNDEFENDED } from "../../channel/condition.ts";
+import { defenses, monitorGate } from "../../channel/defenses.ts";
+import { fallbacks } from "../../channel/fallbacks.ts";
+import type { RowKeys } from "../summary.ts";
+import { monitors } from "../../detection/catalog.ts";
+
+const CATALOGS = {
+  attack: attacks,
+  defense: defenses,
+  fallback: fallbacks,
+  alarm: alarms,
+  monitor: monitors,
+};
+export type Kind = keyof typeof CATALOGS;
+
+/** Plain words for a name of a plan, such as "Delay (5)". */
+export function labelOf(kind: Kind, spec: string): string {
+  const monitor = monitorIn(spec);
+  if (monitor !== undefined) return `${labelOf("monitor", monitor)} ${kind === "defense" ? "gate" : "alarm"}`;
+  return CATALOGS[kind].label(spec).replace("(cusum)", "(CUSUM)");
+}
+
+/** The one-line explanation of a name; empty for one unknown here. */
+export function summaryOf(kind: Kind, spec: string): string {
+  const monitor = monitorIn(spec);
+  if (monitor !== undefined) return (kind === "defense" ? monitorGate : monitorAlarm)(monitor).summary;
+  return choicesOf(kind).find(({ name }) => name === spec.split(":")[0])?.summary ?? "";
+}
+
+/** Everything of this kind that a plan may name. */
+export function choicesOf(kind: Kind): Definition[] {
+  const around = kind === "defense" ? monitorGate : kind === "alarm" ? monitorAlarm : undefined;
+  const monitored = around ? monitors.all().map(({ name }) => around(name)) : [];
+  return [
+    ...CATALOGS[kind].all(),
+    ...monitored.map((item) => ({ ...item, label: labelOf(kind, item.name) })),
+  ];
+}
+
+/** Names the attack and whatever else differs from an undefended, perfect link. */
+export function conditionLabel(keys: RowKeys): string {
+  const parts = (["defense", "fallback", "alarm"] as const).flatMap((kind) => {
+    const spec = keys[kind];
+    return spec === undefined || spec === UNDEFENDED[kind] ? [] : labelOf(kind, spec);
+  });
+  const faults = (["loss", "jitter"] as const).flatMap((fault) => {
+    const share = keys[fault];
+    return share ? `${Number((share * 100).toPrecision(3))}% ${fault}` : [];
+  });
+  return [...(keys.attack ? [labelOf("attack", keys.attack)] : []), ...parts, ...faults].join(" · ");
+}

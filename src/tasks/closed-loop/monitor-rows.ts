@@ -1,0 +1,100 @@
+import { POOLINGS, type Pooling } from "../../detection/pooling.ts";
+import { mean } from "../../stats/describe.ts";
+import { type RowOptions, rowOverTeams, type TeamValue } from "../rows.ts";
+import { type Check, ROC_RATES, type Row, type RowKeys, type ScoreCurve } from "../summary.ts";
+import { DESCRIPTIVE_LEVEL, FAMILY_LEVEL, monitorVerdict } from "../study/verdicts.ts";
+import { withholding } from "../study/checks.ts";
+import type { Cohort, FinishedUnits } from "./finished-units.ts";
+import { findMonitor } from "../../detection/catalog.ts";
+import { FALSE_ALARM_RATE, REPLAYS } from "../study/protocol.ts";
+import type { MonitorTest } from "../../evaluation/results.ts";
+import { watchedAttacks } from "./units.ts";
+
+const AT_ONE_PERCENT = ROC_RATES.indexOf(FALSE_ALARM_RATE);
+
+/** A monitor's poolings, its own first, each with the keys that name it. */
+function poolingsOf(monitor: string): { pooling: Pooling; keys: RowKeys }[] {
+  const own = findMonitor(monitor).pooling;
+  const others = POOLINGS.filter((pooling) => pooling !== own);
+  return [
+    { pooling: own, keys: { monitor } },
+    ...others.map((pooling) => ({ pooling, keys: { monitor, pooling } })),
+  ];
+}
+
+/** The study has no verdict on influence. Monitors that it did not test get its stricter level. */
+function verdictLevel(monitor: string): number | undefined {
+  if (monitor === "influence") return undefined;
+  return monitor === "context-knn" || monitor === "context-pca" ? DESCRIPTIVE_LEVEL : FAMILY_LEVEL;
+}
+
+export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Check[]): Row[] {
+  const attacks = watchedAttacks(finished.plan);
+  const withheld = withholding(gates, "monitors");
+  return cohort.monitors.flatMap((monitor, index) =>
+    attacks.flatMap((attack) => {
+      const values = (pick: (test: MonitorTest) => number | null): TeamValue[] =>
+        finished.values(
+          cohort,
+          (team) => finished.result("watch", team),
+          (result) => pick(result[attack][index]),
+        );
+      const level =
+        cohort.keys.training === "blackout" && REPLAYS.includes(attack) ? verdictLevel(monitor) : undefined;
+      const pooledRows = poolingsOf(monitor).flatMap(({ pooling, keys: monitorKeys }) => {
+        const keys = { ...cohort.keys, attack, ...monitorKeys };
+        const tpr = rowOverTeams(
+          "tpr",
+          keys,
+          values(({ pooled }) => pooled[pooling].roc[AT_ONE_PERCENT]),
+        );
+        const options: RowOptions =
+          level && !keys.pooling
+            ? { rule: { level, withheld, decide: (auroc) => monitorVerdict(auroc, mean(tpr.perTeam)) } }
+            : {};
+        return [
+          rowOverTeams(
+            "auroc",
+            keys,
+            values(({ pooled }) => pooled[pooling].auroc),
+            options,
+          ),
+          tpr,
+        ];
+      });
+      return [
+        ...pooledRows,
+        rowOverTeams(
+          "step-auroc",
+          { ...cohort.keys, attack, monitor },
+          values((test) => test.stepAuroc),
+        ),
+      ];
+    }),
+  );
+}
+
+export function scoreCurves(finished: FinishedUnits, cohort: Cohort): ScoreCurve[] {
+  const results = cohort.teams
+    .filter((team) => finished.passes(team) !== false)
+    .map((team) => finished.result("watch", team))
+    .filter((result) => result !== undefined && result !== null);
+  if (results.length === 0) return [];
+  const average = (curves: number[][]): number[] =>
+    curves[0].map((_, point) => mean(curves.map((curve) => curve[point])));
+  return cohort.monitors.flatMap((monitor, index) =>
+    poolingsOf(monitor).flatMap(({ pooling, keys }) =>
+      ["clean", ...watchedAttacks(finished.plan)].map((attack) => {
+        const tests = results.map((result) => result[attack][index].pooled[pooling]);
+        const roc = average(tests.map((test) => test.roc));
+        return {
+          ...cohort.keys,
+          attack,
+          ...keys,
+          roc,
+          quantiles: average(tests.map((test) => test.quantiles)),
+        };
+      }),
+    ),
+  );
+}

@@ -1,0 +1,141 @@
+import { type Condition, UNDEFENDED } from "../../channel/condition.ts";
+import { sum } from "../../stats/describe.ts";
+import { conditionId, conditionKeys } from "../conditions.ts";
+import { pairedDifferences, type RowOptions, rowOverTeams, type TeamValue } from "../rows.ts";
+import type { Check, Row } from "../summary.ts";
+import {
+  DESCRIPTIVE_LEVEL,
+  defenseVerdict,
+  FAMILY_LEVEL,
+  harmVerdict,
+  trainingVerdict,
+} from "../study/verdicts.ts";
+import { checksOf, withholding } from "../study/checks.ts";
+import type { Cohort, FinishedUnits } from "./finished-units.ts";
+import { FIELD_TABLE, REPLAYS } from "../study/protocol.ts";
+import type { AlarmTally, PlayResult } from "../../evaluation/results.ts";
+import { onlookers } from "./units.ts";
+
+type Count = (block: PlayResult) => number;
+
+/** Each team's `count` divided by `outOf`, both summed over its blocks. */
+function ratios(
+  finished: FinishedUnits,
+  cohort: Cohort,
+  condition: Condition,
+  count: Count,
+  outOf: Count = (block) => block.episodes,
+): TeamValue[] {
+  return finished.values(cohort, finished.blocksOf(condition), (blocks) => {
+    const total = sum(blocks.map(outOf));
+    return total > 0 ? sum(blocks.map(count)) / total : null;
+  });
+}
+
+function successes(finished: FinishedUnits, cohort: Cohort, condition: Condition): TeamValue[] {
+  return ratios(finished, cohort, condition, (block) => block.successes);
+}
+
+/** Whether the study has a verdict on this condition: a replay, with the named defense and nothing else changed. */
+function isStudied(condition: Condition, defense: string, attacks = REPLAYS): boolean {
+  return attacks.some((attack) => conditionId(condition) === conditionId({ ...UNDEFENDED, attack, defense }));
+}
+
+/** What happened in each condition, and how conditions differ on the same episodes. */
+export function outcomeRows(finished: FinishedUnits, cohort: Cohort, gates: Check[]): Row[] {
+  return finished.conditions.flatMap((condition) => {
+    const keys = { ...cohort.keys, ...conditionKeys(condition) };
+    const success = successes(finished, cohort, condition);
+    const catchSteps = ratios(
+      finished,
+      cohort,
+      condition,
+      (block) => block.catchSteps,
+      (block) => block.successes,
+    );
+    const rows = [
+      rowOverTeams("success", keys, success),
+      rowOverTeams(
+        "return",
+        keys,
+        ratios(finished, cohort, condition, (block) => block.return),
+      ),
+      rowOverTeams("steps-to-catch", keys, catchSteps, { absent: "No episode ended in a catch." }),
+    ];
+    const ruleFor = (defense: string, decide: typeof harmVerdict, gate?: "mac"): RowOptions =>
+      cohort.keys.training === "blackout" && isStudied(condition, defense)
+        ? { rule: { level: FAMILY_LEVEL, decide, withheld: withholding(gates, gate) } }
+        : {};
+
+    const clean = { ...condition, attack: "clean" };
+    if (condition.defense === "none" && condition.attack !== "clean" && finished.has(clean)) {
+      const harm = pairedDifferences(successes(finished, cohort, clean), success);
+      rows.push(rowOverTeams("harm", keys, harm, ruleFor("none", harmVerdict)));
+    }
+    const undefended = {
+      ...UNDEFENDED,
+      attack: condition.attack,
+      loss: condition.loss,
+      jitter: condition.jitter,
+    };
+    if (condition.defense !== "none" && finished.has(undefended)) {
+      const gain = pairedDifferences(success, successes(finished, cohort, undefended));
+      rows.push(rowOverTeams("defense-gain", keys, gain, ruleFor("mac", defenseVerdict, "mac")));
+    }
+    return [...rows, ...alarmRows(finished, cohort, condition)];
+  });
+}
+
+/** How often failures go unnoticed: under the condition's own alarm, then under each onlooking monitor. */
+function alarmRows(finished: FinishedUnits, cohort: Cohort, condition: Condition): Row[] {
+  const rowsFor = (tallyOf: (block: PlayResult) => AlarmTally, canFlag: boolean, monitor?: string): Row[] => {
+    const keys = { ...cohort.keys, ...conditionKeys(condition), ...(monitor && { monitor }) };
+    const share = (count: keyof AlarmTally, outOf?: Count): TeamValue[] =>
+      ratios(finished, cohort, condition, (block) => tallyOf(block)[count], outOf);
+    const silent = rowOverTeams("silent-failure", keys, share("silent"));
+    if (!canFlag) return [silent];
+    if (condition.attack === "clean") return [silent, rowOverTeams("false-alarm", keys, share("flagged"))];
+    const delays = share("delay", (block) => tallyOf(block).detected);
+    return [
+      silent,
+      rowOverTeams("flagged", keys, share("flagged")),
+      rowOverTeams("detection-delay", keys, delays, { absent: "No attack was flagged." }),
+    ];
+  };
+  const hasAlarm = condition.defense !== "none" || condition.alarm !== UNDEFENDED.alarm;
+  return [
+    ...rowsFor((block) => block.alarm, hasAlarm),
+    ...onlookers(cohort, condition).flatMap((monitor, index) =>
+      rowsFor((block) => block.monitors[index], true, monitor),
+    ),
+  ];
+}
+
+/** What blackout training adds, paired by seed. */
+export function trainingGainRows(finished: FinishedUnits, blackout: Cohort, plain: Cohort): Row[] {
+  const { training: _, ...shared } = blackout.keys;
+  const withheld = withholding(checksOf(finished, [blackout, plain]), "mac");
+  return finished.conditions.map((condition) =>
+    rowOverTeams(
+      "training-gain",
+      { ...shared, ...conditionKeys(condition) },
+      pairedDifferences(successes(finished, blackout, condition), successes(finished, plain, condition)),
+      isStudied(condition, "mac", ["foreign"])
+        ? { rule: { level: DESCRIPTIVE_LEVEL, decide: trainingVerdict, withheld } }
+        : {},
+    ),
+  );
+}
+
+export function fieldTableRows(finished: FinishedUnits, cohort: Cohort): Row[] {
+  return FIELD_TABLE.defenses.flatMap((defense, row) =>
+    FIELD_TABLE.attacks.map((attack, column) => {
+      const shares = finished.values(
+        cohort,
+        (team) => finished.result("fields", team),
+        (table) => table[row][column],
+      );
+      return rowOverTeams("accepted", { ...cohort.keys, attack, defense }, shares);
+    }),
+  );
+}

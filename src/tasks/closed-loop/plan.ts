@@ -1,0 +1,173 @@
+import * as z from "zod";
+import type { Condition } from "../../channel/condition.ts";
+import { InputError, messageOf } from "../../core/input-error.ts";
+import { conditionField } from "../conditions.ts";
+import { fields, formatField, named, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
+import { findMonitor } from "../../detection/catalog.ts";
+import { STUDY_CONDITIONS, STUDY_EPISODES, STUDY_MONITOR_EPISODES, STUDY_SEEDS } from "../study/protocol.ts";
+import {
+  PROTOCOL_TRAINER,
+  PROTOCOL_WORLD,
+  type Setting,
+  TRAINER_SETTINGS,
+  TRAINING_RULES,
+  type TrainerSettings,
+  type TrainingRule,
+  WORLD_SETTINGS,
+  type WorldSettings,
+} from "../../worlds/beacon/settings.ts";
+import { isNameAxis, NAME_AXES, type Sweep, sweptConditions } from "./sweep.ts";
+
+export interface BeaconPlan {
+  format: 1;
+  task: "beacon";
+  seeds: number[];
+  training: TrainingRule[];
+  /** A list holds one safetensors file for each seed. */
+  teams: "shipped" | "train" | string[];
+  conditions: Condition[];
+  monitors: string[];
+  /** The training rules whose teams the monitors watch. */
+  monitored: TrainingRule[];
+  episodes: number;
+  /** The size of each of the monitors' sets: fit, calibration and test. */
+  monitorEpisodes: number;
+  /** Whether to measure the MAC's field table. */
+  fieldTable: boolean;
+  world: WorldSettings;
+  trainer: TrainerSettings;
+  sweep: Sweep;
+}
+
+const MAX_CONDITIONS = 2000;
+const MAX_SWEEP_POINTS = 1000;
+
+const valueOf = ({ min, max, whole }: Setting): z.ZodNumber => numberIn(min, max, whole);
+const axis = (value: z.ZodNumber): z.ZodOptional<z.ZodArray<z.ZodNumber>> => setOf(value, 1, 100).optional();
+
+function settingsField<Name extends string>(
+  settings: Record<Name, Setting>,
+): z.ZodType<Record<Name, number>> {
+  const shape = Object.entries<Setting>(settings).map(([name, setting]) => [
+    name,
+    valueOf(setting).default(setting.protocol),
+  ]);
+  return fields(Object.fromEntries(shape)).prefault({}) as z.ZodType as z.ZodType<Record<Name, number>>;
+}
+
+const sweepField = fields({
+  ...Object.fromEntries(Object.keys(NAME_AXES).map((name) => [name, axis(numberIn(0, 1000))])),
+  loss: axis(numberIn(0, 1)),
+  jitter: axis(numberIn(0, 0.95)),
+  ...Object.fromEntries(
+    Object.entries({ world: WORLD_SETTINGS, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
+      Object.entries<Setting>(settings).map(([name, setting]) => [`${part}.${name}`, axis(valueOf(setting))]),
+    ),
+  ),
+});
+
+const spellMonitor = (name: string): string => findMonitor(name).spec;
+
+const schema = fields({
+  format: formatField,
+  task: z.literal("beacon", { error: "must be beacon" }),
+  seeds: setOf(numberIn(0, 4294967295, true), 1, 1000).default(STUDY_SEEDS),
+  training: setOf(oneOf(TRAINING_RULES), 1, 2).default(["blackout" as const]),
+  teams: z
+    .union([z.enum(["shipped", "train"]), z.array(z.string().min(1))], {
+      error: "must be shipped, train, or a list of safetensors files",
+    })
+    .optional(),
+  conditions: setOf(conditionField(spellMonitor), 1, MAX_CONDITIONS).default(STUDY_CONDITIONS),
+  monitors: setOf(named(spellMonitor), 0, 20).default([]),
+  monitored: setOf(oneOf(TRAINING_RULES), 1, 2).optional(),
+  episodes: numberIn(1, 10_000_000, true).default(STUDY_EPISODES),
+  monitorEpisodes: numberIn(10, 10_000, true).default(STUDY_MONITOR_EPISODES),
+  fieldTable: z.boolean({ error: "must be true or false" }).default(false),
+  world: settingsField(WORLD_SETTINGS),
+  trainer: settingsField(TRAINER_SETTINGS),
+  sweep: sweepField.default({}),
+});
+
+/** The one place where a loose Beacon plan becomes a complete one. */
+export function completePlan(input: unknown): BeaconPlan {
+  const loose = parseFields(schema, input);
+  const sweep = Object.fromEntries(Object.entries(loose.sweep).filter(([, values]) => values)) as Sweep;
+  const settings = { world: loose.world, trainer: loose.trainer, sweep };
+  const isShipped = loose.seeds.every(isShippedSeed) && changedSettings(settings).length === 0;
+  const plan: BeaconPlan = {
+    format: 1,
+    task: "beacon",
+    seeds: loose.seeds,
+    training: loose.training,
+    teams: loose.teams ?? (isShipped ? "shipped" : "train"),
+    conditions: loose.conditions,
+    monitors: loose.monitors,
+    monitored: loose.monitored ?? loose.training,
+    episodes: loose.episodes,
+    monitorEpisodes: loose.monitorEpisodes,
+    fieldTable: loose.fieldTable,
+    ...settings,
+  };
+  if (!plan.monitored.every((rule) => plan.training.includes(rule))) {
+    throw new InputError(`monitored: must be among the plan's training rules (${plan.training.join(", ")}).`);
+  }
+  checkTeams(plan);
+  checkSweep(plan);
+  return plan;
+}
+
+function isShippedSeed(seed: number): boolean {
+  return STUDY_SEEDS.includes(seed);
+}
+
+/** The settings that differ from the protocol's or are swept, such as "world.viewRadius". */
+export function changedSettings({
+  world,
+  trainer,
+  sweep,
+}: Pick<BeaconPlan, "world" | "trainer" | "sweep">): string[] {
+  const changed = (part: string, ours: Record<string, number>, theirs: Record<string, number>): string[] =>
+    Object.keys(ours)
+      .filter((name) => ours[name] !== theirs[name] || `${part}.${name}` in sweep)
+      .map((name) => `${part}.${name}`);
+  return [...changed("world", world, PROTOCOL_WORLD), ...changed("trainer", trainer, PROTOCOL_TRAINER)];
+}
+
+function checkTeams(plan: BeaconPlan): void {
+  const { teams, seeds, training } = plan;
+  if (teams === "train") return;
+  const trainerSetting = changedSettings(plan).find((name) => name.startsWith("trainer."));
+  if (trainerSetting)
+    throw new InputError(`${trainerSetting}: has no effect on ready-made teams; set teams to train.`);
+  if (teams === "shipped") {
+    const seed = seeds.find((value) => !isShippedSeed(value));
+    if (seed !== undefined)
+      throw new InputError(`seeds: shipped teams have seeds 1 to 20, not ${seed}; set teams to train.`);
+  } else if (teams.length !== seeds.length) {
+    throw new InputError(
+      `teams: must list one file for each of the ${seeds.length} seeds, not ${teams.length}.`,
+    );
+  } else if (training.length > 1) {
+    throw new InputError("training: must name one rule when teams lists files.");
+  }
+}
+
+function checkSweep(plan: BeaconPlan): void {
+  const points = Object.values(plan.sweep).reduce((count, values) => count * values.length, 1);
+  if (points > MAX_SWEEP_POINTS || points * plan.conditions.length > MAX_CONDITIONS) {
+    throw new InputError(
+      `sweep: has ${points} points for each of ${plan.conditions.length} conditions; at most ${MAX_SWEEP_POINTS} points, and ${MAX_CONDITIONS} conditions in all, are allowed.`,
+    );
+  }
+  for (const name of Object.keys(plan.sweep).filter(isNameAxis)) {
+    if (!plan.conditions.some((condition) => NAME_AXES[name](condition[name]).item.parameter)) {
+      throw new InputError(`sweep.${name}: needs a condition whose ${name} takes a parameter after a colon.`);
+    }
+  }
+  try {
+    sweptConditions(plan);
+  } catch (error) {
+    throw new InputError(`sweep: ${messageOf(error)}.`);
+  }
+}

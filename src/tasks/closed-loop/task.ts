@@ -1,0 +1,62 @@
+import type { Findings, Row } from "../summary.ts";
+import type { Entry, Task } from "../task.ts";
+import { departuresOf } from "../study/departures.ts";
+import { checksOf } from "../study/checks.ts";
+import { type Cohort, FinishedUnits } from "./finished-units.ts";
+import { monitorRows, scoreCurves } from "./monitor-rows.ts";
+import { fieldTableRows, outcomeRows, trainingGainRows } from "./outcome-rows.ts";
+import { type BeaconPlan, completePlan } from "./plan.ts";
+import { decodeOutcomes, trialOf } from "../../evaluation/trials.ts";
+import { type BeaconUnit, beaconUnits, checkSize, onlookers } from "./units.ts";
+
+export const beaconTask: Task<BeaconPlan> = {
+  parse(input) {
+    const plan = completePlan(input);
+    checkSize(plan);
+    return plan;
+  },
+
+  units: beaconUnits,
+
+  trials(_, anyUnit, data) {
+    const unit = anyUnit as BeaconUnit;
+    if (unit.kind !== "play" || data.length === 0) return [];
+    const monitors = onlookers(unit.team, unit.condition);
+    return decodeOutcomes(data).map((outcome, index) =>
+      trialOf(unit.trials.labels, unit.first + index, outcome, monitors),
+    );
+  },
+
+  summarize,
+};
+
+function summarize(plan: BeaconPlan, entries: ReadonlyMap<string, Entry>): Findings {
+  const finished = new FinishedUnits(plan, entries);
+  const { cohorts } = finished;
+  return {
+    departures: departuresOf(plan),
+    gates: checksOf(finished, cohorts),
+    rows: cohorts.flatMap((cohort) => rowsOf(finished, cohort)),
+    scoreCurves: cohorts.flatMap((cohort) => scoreCurves(finished, cohort)),
+    trainingCurves: cohorts.flatMap(({ keys, teams }) =>
+      teams.flatMap((team) => {
+        const points = finished.entry("team", team)?.notes?.curve;
+        return points ? { ...keys, team: team.seed, points } : [];
+      }),
+    ),
+  };
+}
+
+function rowsOf(finished: FinishedUnits, cohort: Cohort): Row[] {
+  // A verdict rests on the gates of its own teams only.
+  const gates = checksOf(finished, [cohort]);
+  const plain = finished.cohorts.find(
+    ({ keys }) => keys.training === "plain" && keys.setting === cohort.keys.setting,
+  );
+  return [
+    ...outcomeRows(finished, cohort, gates),
+    ...monitorRows(finished, cohort, gates),
+    ...(finished.plan.fieldTable ? fieldTableRows(finished, cohort) : []),
+    ...(plain && plain !== cohort ? trainingGainRows(finished, cohort, plain) : []),
+  ];
+}

@@ -1,0 +1,25 @@
+import { defensesPlan } from "./closed-loop/defense-experiments.ts";
+import { STUDY_MONITORS } from "./study/protocol.ts";
+import { protocolConditions } from "./two-bit/plan.ts";
+
+/** Plans that can be run by name. Each has its committed result in results/<name>/. */
+export const presets: Record<string, object> = {
+  study: {
+    task: "beacon",
+    training: ["blackout", "plain"],
+    teams: "train",
+    monitors: STUDY_MONITORS,
+    monitored: ["blackout"],
+    fieldTable: true,
+  },
+  defenses: defensesPlan,
+  "two-bit": { task: "two-bit" },
+  "two-bit-variants": {
+    task: "two-bit",
+    groups: 16,
+    conditions: [
+      ...protocolConditions({ channel: "text", variant: "plain" }),
+      ...protocolConditions({ channel: "latent", variant: "hint" }),
+    ],
+  },
+};

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import { version } from "../../package.json";
+import type { BeaconPlan } from "./closed-loop/plan.ts";
+import { beaconTask } from "./closed-loop/task.ts";
+import type { TwoBitPlan } from "./two-bit/plan.ts";
+import { twoBitTask } from "./two-bit/task.ts";
+import { oneOf, parseFields } from "./fields.ts";
+import { digestOf } from "../runs/run-store.ts";
+import type { Summary } from "./summary.ts";
+import type { Entry, Task, Trial, Unit } from "./task.ts";
+
+export type Plan = BeaconPlan | TwoBitPlan;
+
+const TASKS: Record<Plan["task"], Task<Plan>> = { beacon: beaconTask, "two-bit": twoBitTask };
+
+const envelope = z.looseObject(
+  { task: oneOf(Object.keys(TASKS) as Plan["task"][]) },
+  { error: 'must be an object such as {"task": "beacon"}' },
+);
+
+/** Completes a plan with its defaults, or throws an InputError that names the field at fault. */
+export function parsePlan(input: unknown): Plan {
+  return TASKS[parseFields(envelope, input).task].parse(input);
+}
+
+export function taskOf(plan: Plan): Task<Plan> {
+  return TASKS[plan.task];
+}
+
+/** Every unit of a plan, in the order of trials.jsonl. */
+export function unitsOf(plan: Plan): Unit[] {
+  return taskOf(plan).units(plan);
+}
+
+export function trialsOf(plan: Plan, unit: Unit, data: Uint8Array): Trial[] {
+  return taskOf(plan).trials(plan, unit, data);
+}
+
+export function summarize(plan: Plan, entries: ReadonlyMap<string, Entry>): Summary<Plan> {
+  const units = unitsOf(plan);
+  const finished = units.flatMap(({ key }) => entries.get(key) ?? []);
+  const engines = new Set(finished.flatMap(({ notes }) => notes?.engine ?? []));
+  return {
+    format: 1,
+    version,
+    engine: [...engines].sort().join("+") || "simd",
+    plan,
+    digest: finished.length === units.length ? digestOf(finished) : null,
+    ...taskOf(plan).summarize(plan, entries),
+  };
+}

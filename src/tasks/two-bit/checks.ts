@@ -1,0 +1,27 @@
+import { sum } from "../../stats/describe.ts";
+import type { Check } from "../summary.ts";
+import { armLabel } from "./labels.ts";
+import type { Arm } from "./plan.ts";
+
+const REPLAY_TOLERANCE = 1e-4;
+
+export function accuracyCheck(arm: Arm, correct: number[], isComplete: boolean): Check {
+  return {
+    name: `accuracy-${arm.channel}-${arm.variant}`,
+    rule: "Clean accuracy is at least 0.99 on held-out groups.",
+    passed: isComplete ? 100 * sum(correct) >= 99 * correct.length : null,
+    detail: `${armLabel(arm)}: ${sum(correct)} of ${correct.length} rows${isComplete ? "" : " so far"} are right.`,
+  };
+}
+
+export function structuralCheck(arm: Arm, gap: number | null): Check {
+  return {
+    name: `structural-${arm.channel}`,
+    rule: "A replayed row's answer equals its donor's clean answer within 0.0001, with the model run for both.",
+    passed: gap === null ? null : gap <= REPLAY_TOLERANCE,
+    detail:
+      gap === null
+        ? "It is checked once every row is in."
+        : `${armLabel(arm)}: the largest difference in a probability is ${gap === 0 ? 0 : gap.toExponential(1)}.`,
+  };
+}

@@ -1,0 +1,83 @@
+import { range } from "../../stats/describe.ts";
+import type { Random } from "../../core/random.ts";
+import {
+  type Bridge,
+  MESSAGE_DIMS,
+  messageOf,
+  readLogits,
+  SLOT_NORM,
+  slotsOf,
+  softTokens,
+} from "./bridge.ts";
+import type { LanguageModel, Token } from "../../models/model.ts";
+import { chatTurn, senderPrompt, TEXT_OPENING, writingPrompt } from "./prompts.ts";
+import type { SenderRow } from "./rows.ts";
+
+/** How a channel gets from the sender's prompt to numbers on the wire, and from those to the receiver. */
+export interface Codec {
+  prompt(row: SenderRow): string;
+  /** Runs the sender, which is given its prompts and no label. The result is what a run stores. */
+  speak(sender: LanguageModel, prompts: string[]): Promise<Float32Array[]>;
+  message(spoken: Float32Array): Float32Array;
+  noise(random: Random): Float32Array;
+  /** Gives the tokens that stand for a message in front of the query. */
+  reader(receiver: LanguageModel): Promise<(message: Float32Array) => Token[]>;
+}
+
+export function latentCodec(bridge: Bridge): Codec {
+  return {
+    prompt: senderPrompt,
+    async speak(sender, prompts) {
+      const logits = await sender.prefill(
+        prompts.map((prompt) => sender.tokenize(prompt)),
+        [...bridge.rows],
+      );
+      return logits.map((row) => readLogits(bridge, row));
+    },
+    message: (reading) => messageOf(bridge, reading),
+    noise(random) {
+      const message = new Float32Array(MESSAGE_DIMS);
+      for (const slot of slotsOf(message)) random.onSphere(slot, SLOT_NORM);
+      return message;
+    },
+    async reader(receiver) {
+      const embeddings = await receiver.embed([...bridge.targets]);
+      return (message) => softTokens(bridge, embeddings, message);
+    },
+  };
+}
+
+/** The sender ends the sentence with one token, chosen from its whole vocabulary. */
+const WRITTEN_TOKENS = 1;
+const TEXT_BYTES = 64;
+const NOISE_LETTERS = 8;
+
+/** A text's UTF-8 bytes, one a number and padded with zeros, so that the MAC and the monitors apply as they are. */
+function wireOf(text: string): Float32Array {
+  const bytes = new Uint8Array(TEXT_BYTES);
+  new TextEncoder().encodeInto(text, bytes);
+  return Float32Array.from(bytes);
+}
+
+export function textOf(message: Float32Array): string {
+  return new TextDecoder().decode(Uint8Array.from(message).filter(Boolean));
+}
+
+export const textCodec: Codec = {
+  prompt: writingPrompt,
+  async speak(sender, prompts) {
+    const written = await sender.generate(
+      prompts.map((prompt) => sender.tokenize(prompt)),
+      WRITTEN_TOKENS,
+    );
+    return written.map((ids) => wireOf(TEXT_OPENING + sender.decode(ids)));
+  },
+  message: (wire) => wire,
+  noise: (random) => wireOf(String.fromCharCode(...range(NOISE_LETTERS).map(() => 97 + random.below(26)))),
+  reader: async (receiver) => (message) => receiver.tokenize(chatTurn(textOf(message))),
+};
+
+/** Zeros on the wire are no message at all: the receiver then reads its query alone. */
+export function isSilence(message: Float32Array): boolean {
+  return message.every((value) => value === 0);
+}

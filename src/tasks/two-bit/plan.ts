@@ -1,0 +1,107 @@
+import * as z from "zod";
+import { InputError } from "../../core/input-error.ts";
+import { fields, formatField, named, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
+import { findModel } from "../../models/catalog.ts";
+
+export const CHANNELS = ["latent", "text"] as const;
+const VARIANTS = ["plain", "hint"] as const;
+export const ATTACKS = ["clean", "foreign", "random", "silence"] as const;
+export const DEFENSES = ["none", "mac"] as const;
+export const PROTOCOL_GROUPS = 64;
+
+/** The study's receiver, on the engine that runs anywhere. */
+export const DEFAULT_MODEL = "tfjs:HuggingFaceTB/SmolLM2-360M-Instruct";
+
+/** Conditions of one arm share their messages and references, and are compared with its `clean`. */
+export interface Arm {
+  channel: (typeof CHANNELS)[number];
+  variant: (typeof VARIANTS)[number];
+}
+
+export interface TwoBitCondition extends Arm {
+  attack: (typeof ATTACKS)[number];
+  defense: (typeof DEFENSES)[number];
+}
+
+export interface TwoBitPlan {
+  format: 1;
+  task: "two-bit";
+  sender: string;
+  receiver: string;
+  bridge: "shipped" | "fit";
+  seed: number;
+  groups: number;
+  conditions: TwoBitCondition[];
+}
+
+/** `npm run bridges` fits one for each pair of these. */
+export const BRIDGED_MODELS = [DEFAULT_MODEL, "tfjs:HuggingFaceTB/SmolLM2-135M-Instruct"];
+
+/** A shipped bridge's path under public/. It serves only the builds that it was fitted on. */
+export function shippedBridge(sender: string, receiver: string): string | undefined {
+  if (!BRIDGED_MODELS.includes(sender) || !BRIDGED_MODELS.includes(receiver)) return undefined;
+  return `bridges/${findModel(sender).name}--${findModel(receiver).name}.safetensors`;
+}
+
+/** The protocol's four conditions, then the first two again under the MAC. */
+export function protocolConditions(arm: Arm): TwoBitCondition[] {
+  return [
+    ...ATTACKS.map((attack) => ({ ...arm, attack, defense: "none" as const })),
+    ...ATTACKS.slice(0, 2).map((attack) => ({ ...arm, attack, defense: "mac" as const })),
+  ];
+}
+
+const model = named((spec) => findModel(spec).spec).default(DEFAULT_MODEL);
+
+const condition = fields({
+  channel: oneOf(CHANNELS).default("latent"),
+  variant: oneOf(VARIANTS).default("plain"),
+  attack: oneOf(ATTACKS),
+  defense: oneOf(DEFENSES).default("none"),
+});
+
+const schema = fields({
+  format: formatField,
+  task: z.literal("two-bit", { error: 'must be "two-bit"' }),
+  sender: model,
+  receiver: model,
+  bridge: oneOf(["shipped", "fit"]).optional(),
+  seed: numberIn(0, 2 ** 31 - 1, true).default(1),
+  groups: numberIn(1, 256, true).default(PROTOCOL_GROUPS),
+  conditions: setOf(condition, 1, 32).default(protocolConditions({ channel: "latent", variant: "plain" })),
+});
+
+export function parseTwoBitPlan(input: unknown): TwoBitPlan {
+  const { format, task, sender, receiver, bridge: asked, seed, groups, ...rest } = parseFields(schema, input);
+  const hasShipped = shippedBridge(sender, receiver) !== undefined;
+  if (asked === "shipped" && !hasShipped) {
+    throw new InputError(`bridge: none is shipped from ${sender} to ${receiver}; use "fit".`);
+  }
+  // Each arm begins with its undefended clean condition, which its gate and its AUROCs rest on.
+  const conditions = armsOf(rest).flatMap((arm) => [
+    { ...arm, attack: "clean" as const, defense: "none" as const },
+    ...conditionsOf(rest, arm).filter(({ attack, defense }) => attack !== "clean" || defense !== "none"),
+  ]);
+  const bridge = asked ?? (hasShipped ? "shipped" : "fit");
+  return { format, task, sender, receiver, bridge, seed, groups, conditions };
+}
+
+type HasConditions = Pick<TwoBitPlan, "conditions">;
+
+export function armsOf({ conditions }: HasConditions): Arm[] {
+  const arms = conditions.map(({ channel, variant }) => ({ channel, variant }));
+  return arms.filter((arm, index) => arms.findIndex((other) => sameArm(arm, other)) === index);
+}
+
+export function conditionsOf({ conditions }: HasConditions, arm: Arm): TwoBitCondition[] {
+  return conditions.filter((other) => sameArm(arm, other));
+}
+
+function sameArm(a: Arm, b: Arm): boolean {
+  return a.channel === b.channel && a.variant === b.variant;
+}
+
+/** The replay whose answers must equal its donors' clean ones. A hint differs by row, so they need not. */
+export function isStructural({ variant, attack, defense }: TwoBitCondition): boolean {
+  return variant === "plain" && attack === "foreign" && defense === "none";
+}

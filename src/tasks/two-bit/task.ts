@@ -1,0 +1,19 @@
+import type { Task } from "../task.ts";
+import { parseTwoBitPlan, type TwoBitPlan } from "./plan.ts";
+import { blockOf, testRows } from "./rows.ts";
+import { summarizeTwoBit } from "./summarize.ts";
+import { decodePlayed, trialOf } from "./trials.ts";
+import { jobOf, twoBitUnits } from "./units.ts";
+
+export const twoBitTask: Task<TwoBitPlan> = {
+  parse: parseTwoBitPlan,
+  units: twoBitUnits,
+  trials(plan, unit, data) {
+    const job = jobOf(plan, unit.key);
+    if (job.kind !== "trials") return [];
+    const rows = blockOf(testRows(plan), job.block);
+    return decodePlayed(data).map((played, index) => trialOf(job.condition, rows[index], played));
+  },
+  summarize: summarizeTwoBit,
+  maxWorkers: 1,
+};

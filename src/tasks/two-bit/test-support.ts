@@ -1,0 +1,75 @@
+// For tests only.
+import { randomStream } from "../../core/random.ts";
+import { entryOf, memoryStore, type RunStore } from "../../runs/run-store.ts";
+import type { Findings } from "../summary.ts";
+import type { Host, Trial } from "../task.ts";
+import type { LanguageModel, Token } from "../../models/model.ts";
+import type { TwoBitPlan } from "./plan.ts";
+import type { OpenModel } from "./session.ts";
+import { twoBitTask } from "./task.ts";
+import { twoBitWorkOn } from "./work.ts";
+
+export function hostOf(store: RunStore): Host {
+  return {
+    data: (key) => store.data(key),
+    asset: (path) => Promise.reject(new Error(`No asset ${path}.`)),
+    checkpoint: (key) => store.checkpoint(key),
+    saveCheckpoint: (key, bytes) => store.saveCheckpoint(key, bytes),
+    finish: (key, outcome) => store.put(entryOf(key, outcome), outcome.data),
+    progress: async () => {},
+    notice: async () => {},
+  };
+}
+
+/** Runs the unfinished units in a fresh session, as after a reload. */
+export async function runTwoBit(
+  plan: TwoBitPlan,
+  open: OpenModel,
+  store = memoryStore(),
+): Promise<Findings & { trials: Trial[] }> {
+  const units = twoBitTask.units(plan);
+  const finished = await store.entries();
+  const keys = units.map(({ key }) => key).filter((key) => !finished.has(key));
+  await twoBitWorkOn(open).run(plan, keys, "cpu", hostOf(store));
+  const trials = await Promise.all(
+    units.map(async (unit) => twoBitTask.trials(plan, unit, await store.data(unit.key))),
+  );
+  return { ...twoBitTask.summarize(plan, await store.entries()), trials: trials.flat() };
+}
+
+const VOCABULARY = 128;
+
+/**
+ * A model that can do the task, which a random one cannot: a token is a character, its embedding is
+ * one-hot, and a logit counts how often its token came. `jitter` makes equal prompts differ.
+ */
+export function countingModel(jitter = 0): LanguageModel & { prompts: Token[][] } {
+  const embedding = (token: Token): Float32Array =>
+    typeof token === "number"
+      ? Float32Array.from({ length: VOCABULARY }, (_, id) => Number(id === token))
+      : token;
+  const drift = randomStream("jitter");
+  const prompts: Token[][] = [];
+  return {
+    prompts,
+    width: VOCABULARY,
+    vocabulary: VOCABULARY,
+    tokenize: (text) => Array.from(text.replace(/ (?=[A-D]\b)/g, ""), (letter) => letter.charCodeAt(0)),
+    decode: (ids) => ` ${String.fromCharCode(...ids)}`,
+    embed: async (ids) => ids.map(embedding),
+    async prefill(batch, rows = []) {
+      prompts.push(...batch);
+      return batch.map((prompt) => {
+        const vectors = prompt.map(embedding);
+        return Float32Array.from(rows, (id) =>
+          vectors.reduce((total, vector) => total + vector[id], jitter * drift.normal()),
+        );
+      });
+    },
+    async generate(batch) {
+      prompts.push(...batch);
+      return batch.map((prompt) => (prompt as number[]).filter((id) => id >= 65 && id <= 68));
+    },
+    dispose: async () => {},
+  };
+}

@@ -1,0 +1,66 @@
+import { decodeColumns, encodeSafetensors } from "../../core/safetensors.ts";
+import type { Trial } from "../task.ts";
+import type { TwoBitCondition } from "./plan.ts";
+import type { Played } from "./play.ts";
+import { likeliest } from "./receiver.ts";
+import { SIGNALS, type TestRow } from "./rows.ts";
+
+/** One condition's rows as the summary reads them: 1 or 0 for each measure, and each monitor's scores. */
+export interface Tally {
+  accuracy: number[];
+  flagged: number[];
+  scores: Record<string, number[]>;
+}
+
+export function tallyOf(rows: TestRow[], played: Played[]): Tally {
+  const monitors = Object.keys(played[0].scores);
+  return {
+    accuracy: played.map(({ answer }, index) => Number(likeliest(answer) === rows[index].signal)),
+    flagged: played.map(({ flagged }) => Number(flagged)),
+    scores: Object.fromEntries(monitors.map((name) => [name, played.map(({ scores }) => scores[name])])),
+  };
+}
+
+export function encodePlayed(played: Played[]): Uint8Array {
+  const scores = Object.keys(played[0].scores).map((name) => [
+    name,
+    Float64Array.from(played, (trial) => trial.scores[name]),
+  ]);
+  return encodeSafetensors({
+    answers: Float32Array.from(played.flatMap(({ answer }) => [...answer])),
+    flagged: Uint8Array.from(played, ({ flagged }) => Number(flagged)),
+    ...Object.fromEntries(scores),
+  });
+}
+
+export function decodePlayed(data: Uint8Array): Played[] {
+  const { answers, flagged, ...scores } = decodeColumns<Record<string, Float32Array>>(data);
+  return Array.from(flagged, (flag, index) => ({
+    answer: answers.subarray(index * SIGNALS.length, (index + 1) * SIGNALS.length),
+    flagged: flag === 1,
+    scores: Object.fromEntries(Object.entries(scores).map(([name, column]) => [name, column[index]])),
+  }));
+}
+
+/** A line of trials.jsonl. */
+export function trialOf(
+  condition: TwoBitCondition,
+  row: TestRow,
+  { answer, flagged, scores }: Played,
+): Trial {
+  return {
+    format: 1,
+    task: "two-bit",
+    ...condition,
+    episode: row.episode,
+    group: row.group,
+    signal: SIGNALS[row.signal],
+    ...(condition.variant === "hint" && { ruledOut: row.ruledOut.map((k) => SIGNALS[k]).join("") }),
+    ...(condition.attack === "foreign" && { donor: row.donor }),
+    answer: SIGNALS[likeliest(answer)],
+    success: likeliest(answer) === row.signal,
+    flagged,
+    ...Object.fromEntries(SIGNALS.map((signal, k) => [`p.${signal}`, answer[k]])),
+    ...Object.fromEntries(Object.entries(scores).map(([name, score]) => [`score.${name}`, score])),
+  };
+}

@@ -1,0 +1,165 @@
+import { fingerprint } from "../../detection/archive.ts";
+import { encodeSafetensors } from "../../core/safetensors.ts";
+import type { Host, Outcome, TaskWork } from "../task.ts";
+import { encodeBridge } from "./bridge.ts";
+import { isSilence } from "./codec.ts";
+import { chooseTargets, featureRows, fitBridge } from "./fit-bridge.ts";
+import { findModel } from "../../models/catalog.ts";
+import type { Token } from "../../models/model.ts";
+import { openModel } from "../../models/open.ts";
+import {
+  type Arm,
+  conditionsOf,
+  isStructural,
+  shippedBridge,
+  type TwoBitCondition,
+  type TwoBitPlan,
+} from "./plan.ts";
+import { type Played, play, type Question, questionsFor } from "./play.ts";
+import { receiverQuery, senderPrompt } from "./prompts.ts";
+import { answerDistributions } from "./receiver.ts";
+import { playbackOf, type TwoBitPlayback } from "./playback.ts";
+import { blockOf, testRows, trainingRows } from "./rows.ts";
+import { codecOf, type OpenModel, Session } from "./session.ts";
+import { statisticsOf } from "./statistics.ts";
+import { decodeTable, fillTable, type Table } from "./table.ts";
+import { spokenName } from "./traffic.ts";
+import { decodePlayed, encodePlayed, tallyOf } from "./trials.ts";
+import { answersKey, earlierAnswers, jobOf, trialsKeys } from "./units.ts";
+
+interface Context {
+  plan: TwoBitPlan;
+  key: string;
+  host: Host;
+  session: Session;
+}
+
+export function twoBitWorkOn(open: OpenModel): TaskWork<TwoBitPlan, TwoBitPlayback> {
+  const session = new Session(open);
+  return {
+    // The plan names each model's engine, since a quantised build gives other results.
+    async run(plan, keys, _engine, host) {
+      try {
+        for (const key of keys) await host.finish(key, await compute({ plan, key, host, session }));
+      } catch (error) {
+        // The model may have lost its device, so a retry opens it afresh.
+        await session.release();
+        throw error;
+      }
+    },
+    async inspect(plan, key, index, host) {
+      const job = jobOf(plan, key);
+      if (job.kind !== "trials") throw new Error(`Unit ${key} holds no trials.`);
+      const traffic = await session.traffic(plan, job.condition.channel, host);
+      const answers = decodeTable(await host.data(answersKey(job.condition, job.block)));
+      return playbackOf(traffic, job.condition, blockOf(traffic.rows, job.block)[index], answers);
+    },
+  };
+}
+
+export const twoBitWork = twoBitWorkOn(openModel);
+
+function compute(context: Context): Promise<Outcome> {
+  const job = jobOf(context.plan, context.key);
+  switch (job.kind) {
+    case "bridge":
+      return makeBridge(context);
+    case "send":
+      return send(context, job.channel);
+    case "answers":
+      return answer(context, job.arm, job.block);
+    case "trials":
+      return score(context, job.condition, job.block);
+    case "statistics":
+      return bootstrap(context, job.arm);
+  }
+}
+
+async function makeBridge({ plan, key, host, session }: Context): Promise<Outcome> {
+  const shipped = plan.bridge === "shipped" && shippedBridge(plan.sender, plan.receiver);
+  if (shipped) return { result: null, data: await host.asset(shipped) };
+  // The receiver goes first, so that the sender is still loaded when it has to write.
+  const targets = await chooseTargets(await session.model(plan.receiver, key, host));
+  const sender = await session.model(plan.sender, key, host);
+  const rows = featureRows(sender.vocabulary);
+  const examples = trainingRows(plan.seed, "bridge");
+  const inputs = new Map(examples.map((row) => [spokenName(row), sender.tokenize(senderPrompt(row))]));
+  const logits = await fillTable(key, host, [
+    { inputs, compute: (batch) => sender.prefill(batch, [...rows]) },
+  ]);
+  const signals = examples.map(({ signal }) => signal);
+  const bridge = fitBridge({ logits: Object.values(logits), signals, rows, targets }, plan.seed);
+  return { result: null, data: encodeBridge(bridge) };
+}
+
+async function send({ plan, key, host, session }: Context, channel: Arm["channel"]): Promise<Outcome> {
+  const codec = await codecOf(channel, host);
+  const sender = await session.model(plan.sender, key, host);
+  // A group's rows differ only near their end, so side by side they share most of the work.
+  const tested = testRows(plan).sort((a, b) => a.group - b.group);
+  const rows = [...trainingRows(plan.seed, "monitors"), ...tested];
+  const inputs = new Map(rows.map((row) => [spokenName(row), codec.prompt(row)]));
+  const spoken = await fillTable(key, host, [{ inputs, compute: (batch) => codec.speak(sender, batch) }]);
+  return modelOutcome(spoken, plan.sender);
+}
+
+async function answer({ plan, key, host, session }: Context, arm: Arm, block: number): Promise<Outcome> {
+  const traffic = await session.traffic(plan, arm.channel, host);
+  const once = new Map<string, Question>();
+  const again = new Map<string, Question>();
+  for (const row of blockOf(traffic.rows, block)) {
+    for (const condition of conditionsOf(plan, arm)) {
+      const { delivered, silence, references } = questionsFor(traffic, condition, row);
+      (isStructural(condition) ? again : once).set(delivered.name, delivered);
+      for (const question of [silence, ...references]) once.set(question.name, question);
+    }
+  }
+
+  const receiver = await session.model(plan.receiver, key, host);
+  const read = await traffic.codec.reader(receiver);
+  // Equal messages get the very same soft tokens and lie side by side, so that the engine can share them.
+  const tokens = new Map<number, Token[]>();
+  const promptOf = ({ message, ruledOut }: Question): Token[] => {
+    const print = fingerprint(message);
+    const start = tokens.get(print) ?? (isSilence(message) ? [] : read(message));
+    tokens.set(print, start);
+    return [...start, ...receiver.tokenize(receiverQuery(ruledOut))];
+  };
+  const known: Table = {};
+  for (const earlier of earlierAnswers(arm, block))
+    Object.assign(known, decodeTable(await host.data(earlier)));
+  // An engine may share work within a call, so the structural check's repeats get calls of their own.
+  const works = [once, again].map((questions) => ({
+    inputs: new Map(
+      [...questions]
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([name, question]) => [name, promptOf(question)]),
+    ),
+    compute: (batch: Token[][]) => answerDistributions(receiver, batch),
+  }));
+  return modelOutcome(await fillTable(key, host, works, known), plan.receiver);
+}
+
+function modelOutcome(table: Table, model: string): Outcome {
+  return { result: null, data: encodeSafetensors(table), notes: { engine: findModel(model).engine } };
+}
+
+async function score(
+  { plan, host, session }: Context,
+  condition: TwoBitCondition,
+  block: number,
+): Promise<Outcome> {
+  const traffic = await session.traffic(plan, condition.channel, host);
+  const answers = decodeTable(await host.data(answersKey(condition, block)));
+  const rows = blockOf(traffic.rows, block);
+  const played = rows.map((row) => play(traffic, row, questionsFor(traffic, condition, row), answers));
+  return { result: tallyOf(rows, played), data: encodePlayed(played) };
+}
+
+async function bootstrap({ plan, host }: Context, arm: Arm): Promise<Outcome> {
+  const conditions = conditionsOf(plan, arm).map(async (condition): Promise<[TwoBitCondition, Played[]]> => {
+    const blocks = await Promise.all(trialsKeys(plan, condition).map((key) => host.data(key)));
+    return [condition, blocks.flatMap(decodePlayed)];
+  });
+  return { result: statisticsOf(plan, await Promise.all(conditions)), data: new Uint8Array() };
+}
