@@ -1,4 +1,4 @@
-// `npm run figures -- FOLDER...`: writes a run's figures and replication table beside its summary.json.
+// `npm run figures FOLDER...`: writes a run's figures and replication table beside its summary.json.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { runnerImport } from "vite";
@@ -7,7 +7,7 @@ const folders = process.argv.slice(2).map((folder) => resolve(process.env.INIT_C
 const empty = folders.find((folder) => !existsSync(join(folder, "summary.json")));
 if (folders.length === 0 || empty) {
   console.error(
-    empty ? `${empty} holds no summary.json.` : "Name a run's folder: npm run figures -- results/study",
+    empty ? `${empty} holds no summary.json.` : "Name a run's folder: npm run figures results/study",
   );
   process.exit(1);
 }

@@ -1,4 +1,4 @@
-// `npm run lab`: builds what is stale, then becomes the command line, so that signals reach it.
+// The command line of a checkout: builds what is stale, then becomes it, so that signals reach it.
 import { readdirSync, statSync } from "node:fs";
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
