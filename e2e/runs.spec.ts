@@ -54,8 +54,9 @@ for (const [view, action] of [
     await page.goto(`#/${view}`);
     await expect(page.getByText("Shipped results", { exact: true })).toBeVisible();
     await expect(page.getByRole("table").first()).toBeVisible();
-    await page.getByRole("button", { name: action }).click();
+    await page.getByRole("button", { name: action }).dblclick({ delay: 100 });
     await expect(runStatus(page)).toContainText(/Training|Playing|Checking|Testing/);
+    expect(await storedCount(page, "runs")).toBe(1);
     await page.getByRole("button", { name: "Cancel", exact: true }).click();
     await page.getByRole("button", { name: "Cancel the run" }).click();
     await expect(page.getByRole("button", { name: action })).toBeVisible();

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Pooling } from "../../detection/pooling.ts";
 import { useAction } from "../controls/async.tsx";
+import { ignoreRepeatPresses } from "../controls/double-click.ts";
 import { Segmented } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { roughDuration } from "../controls/words.ts";
@@ -39,6 +40,11 @@ export default function AuditView(): JSX.Element {
   });
   useEffect(ignoreStrayDrops, []);
 
+  function startOrCancel(): void {
+    ignoreRepeatPresses();
+    if (isRunning) cancel();
+    else start();
+  }
   function repool(pooling: Pooling): void {
     choose({ pooling });
     if (isRunning || now.kind === "done") start();
@@ -74,7 +80,7 @@ export default function AuditView(): JSX.Element {
             onChange={repool}
           />
           <div class="row audit-actions">
-            <button type="button" class={isRunning ? "" : "primary"} onClick={isRunning ? cancel : start}>
+            <button type="button" class={isRunning ? "" : "primary"} onClick={startOrCancel}>
               {isRunning ? "Cancel" : "Run audit"}
             </button>
             <button type="button" class="quiet" onClick={() => example.run()}>

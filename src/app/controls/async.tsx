@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../core/input-error.ts";
+import { ignoreRepeatPresses } from "./double-click.ts";
 import { Notice } from "./notice.tsx";
 
 /** While `loading`, `value` is still the last one, so that a view does not blink. */
@@ -65,12 +66,20 @@ export function useAction<Arguments extends unknown[]>(
   work: (...values: Arguments) => Promise<unknown>,
 ): Action<Arguments> {
   const [state, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
+  // The state reaches a handler only with the next render, which a second press can beat.
+  const working = useRef(false);
   function run(...values: Arguments): void {
-    if (state.busy) return;
+    if (working.current) return;
+    working.current = true;
+    ignoreRepeatPresses();
     setState({ busy: true });
+    const end = (error?: string): void => {
+      working.current = false;
+      setState({ busy: false, error });
+    };
     work(...values).then(
-      () => setState({ busy: false }),
-      (error) => setState({ busy: false, error: messageOf(error) }),
+      () => end(),
+      (error) => end(messageOf(error)),
     );
   }
   return { ...state, run };

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useRef } from "preact/hooks";
+import { ignoreRepeatPresses } from "./double-click.ts";
 
 interface ConfirmProps {
   children: ComponentChildren;
@@ -14,14 +15,19 @@ interface ConfirmProps {
 export function Confirm({ children, question, answer, onConfirm, ...button }: ConfirmProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
+  function ask(): void {
+    // The button that goes ahead may open under the pointer.
+    ignoreRepeatPresses();
+    dialog.current?.showModal();
+  }
   return (
     <>
-      <button {...button} type="button" onClick={() => dialog.current?.showModal()}>
+      <button {...button} type="button" onClick={ask}>
         {children}
       </button>
       <dialog ref={dialog} aria-labelledby={id}>
         <p id={id}>{question}</p>
-        <form method="dialog" class="row">
+        <form method="dialog" class="row" onSubmit={ignoreRepeatPresses}>
           <button type="submit">Keep it</button>
           <button type="submit" class="primary" onClick={onConfirm}>
             {answer}
