@@ -6,7 +6,9 @@ import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { records, storageTrouble } from "../runs/library.ts";
 import { UpdateNotice } from "./offline.tsx";
+import { placeIn } from "./places.ts";
 import { href, route } from "./router.ts";
+import { restoreScroll } from "./scroll.ts";
 import { type View, views } from "./views.ts";
 
 export function App(): JSX.Element {
@@ -18,10 +20,10 @@ export function App(): JSX.Element {
 
   useEffect(() => {
     document.title = `${view?.title ?? "No such page"} · Replay Lab`;
-    // What a page load would do: start at the top, with the keyboard in the new content.
+    // What a page load would do: scroll to its place, with the keyboard in the new content.
     if (arrived.current) {
       main.current?.focus({ preventScroll: true });
-      scrollTo(0, 0);
+      restoreScroll();
     }
     arrived.current = true;
   }, [name, rest]);
@@ -40,7 +42,7 @@ export function App(): JSX.Element {
           {[...views].map(
             ([path, { nav }]) =>
               nav && (
-                <a key={path} href={href(path)} aria-current={path === name ? "page" : undefined}>
+                <a key={path} href={placeIn(path)} aria-current={path === name ? "page" : undefined}>
                   {nav}
                   {path === "runs" && busy && <span class="busy" role="img" aria-label="(one is running)" />}
                 </a>

@@ -1,4 +1,6 @@
 import { signal } from "@preact/signals";
+import { keepPlace, placeIn } from "./places.ts";
+import { noteScroll } from "./scroll.ts";
 
 /** The fragment `#/name/rest?params`. `rest` is as it stands in the URL, not decoded. */
 export interface Route {
@@ -9,14 +11,21 @@ export interface Route {
 
 export type Params = Record<string, string | number | undefined> | URLSearchParams;
 
-function currentRoute(): Route {
-  const [path, ...query] = location.hash.replace(/^#\/?/, "").split("?");
+export function routeOf(address: string): Route {
+  const [path, ...query] = address.replace(/^#\/?/, "").split("?");
   const [name, ...rest] = path.split("/");
   return { name, rest: rest.join("/"), params: new URLSearchParams(query.join("?")) };
 }
 
-export const route = signal(currentRoute());
-addEventListener("hashchange", () => (route.value = currentRoute()));
+function arrive(): Route {
+  const current = routeOf(location.hash);
+  keepPlace(current.name, location.hash || "#/");
+  noteScroll();
+  return current;
+}
+
+export const route = signal(arrive());
+addEventListener("hashchange", () => (route.value = arrive()));
 
 /** `href("trials", { run: id })` is "#/trials?run=…". Undefined parameters are left out. */
 export function href(path: string, params: Params = {}): string {
@@ -29,10 +38,17 @@ export function navigate(path: string, params?: Params): void {
   location.hash = href(path, params);
 }
 
-/** Changes parameters of this view without adding to the history. Undefined removes one. */
-export function setParams(changes: Record<string, string | number | undefined>): void {
-  const { name, rest, params } = route.peek();
-  const path = rest ? `${name}/${rest}` : name;
-  history.replaceState(null, "", href(path, { ...Object.fromEntries(params), ...changes }));
-  route.value = currentRoute();
+/**
+ * Changes parameters of a view without adding to the history. Undefined removes one. Work that takes a while names
+ * its `view`, as the reader may have left it by then.
+ */
+export function setParams(
+  changes: Record<string, string | number | undefined>,
+  view = route.peek().name,
+): void {
+  const { rest, params } = routeOf(placeIn(view));
+  const address = href(rest ? `${view}/${rest}` : view, { ...Object.fromEntries(params), ...changes });
+  if (view !== route.peek().name) return keepPlace(view, address);
+  history.replaceState(history.state, "", address);
+  route.value = arrive();
 }

@@ -1,0 +1,29 @@
+// A browser restores the scroll position as soon as the address changes, when a view has yet to load and grow.
+
+/** How far down each entry of the history was left, by the id in its state. */
+const offsets = new Map<number, number>();
+let shown: number | undefined;
+let restoring = new AbortController();
+
+/** Call it when the address has changed, while the old view still stands. */
+export function noteScroll(): void {
+  history.scrollRestoration = "manual";
+  if (shown !== undefined) offsets.set(shown, scrollY);
+  if (history.state === null) history.replaceState({ entry: Math.random() }, "");
+  shown = history.state.entry;
+}
+
+/** A new entry starts at the top. One that is returned to gets its old position, once it is long enough. */
+export function restoreScroll(): void {
+  restoring.abort();
+  const ended = (restoring = new AbortController());
+  const top = offsets.get(history.state?.entry) ?? 0;
+  scrollTo(0, top);
+  if (top === 0) return;
+  const growth = new ResizeObserver(() => scrollTo(0, top));
+  growth.observe(document.body);
+  ended.signal.onabort = () => growth.disconnect();
+  for (const type of ["wheel", "pointerdown", "keydown"]) {
+    addEventListener(type, () => ended.abort(), { signal: ended.signal, passive: true });
+  }
+}
