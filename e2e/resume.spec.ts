@@ -53,6 +53,19 @@ test("a paused run stays paused across a reload, and then resumes", async ({ pag
   expect(await finishedDigest(page)).toBe(calm.digest);
 });
 
+test("training that is paused says how far it came, also after a reload", async ({ page }) => {
+  await startCondition(page, { teams: "train", newSeeds: 5, episodes: 20 });
+  const done = () => page.getByRole("progressbar").evaluate((bar: HTMLProgressElement) => bar.value);
+  await expect.poll(done).toBeGreaterThan(0.05);
+  await page.getByRole("button", { name: "Pause" }).dblclick({ delay: 100 });
+  await expect(runStatus(page)).toContainText("Paused");
+  const paused = await done();
+  expect(paused).toBeGreaterThan(0.05);
+  await page.reload();
+  await expect(runStatus(page)).toContainText("Paused");
+  expect(await done()).toBe(paused);
+});
+
 test("a second tab shows a run without working on it, and takes over when the first closes", async ({
   page,
   context,

@@ -72,7 +72,14 @@ export async function startRun(input: unknown, { name, engine, teams }: StartOpt
 }
 
 export async function pauseRun(id: string): Promise<void> {
-  await (await library()).update(id, { status: "paused" });
+  await (await library()).update(id, { status: "paused", ...reachedBy(id) });
+}
+
+/** Stored units alone would put a run at 0% until its first team is trained. */
+function reachedBy(id: string): { reached?: number } {
+  const done = activity(id).peek().progress?.done ?? 0;
+  const before = records.peek()?.find((run) => run.id === id)?.reached ?? 0;
+  return { reached: Math.max(done, before) };
 }
 
 export async function resumeRun(id: string): Promise<void> {
@@ -149,7 +156,9 @@ async function work(id: string, signal: AbortSignal): Promise<void> {
     await runs.update(id, { status: "done" });
   } catch (error) {
     if (signal.aborted) return;
-    await runs.update(id, { status: "failed", error: messageOf(error) }).catch(() => Promise.reject(error));
+    await runs
+      .update(id, { status: "failed", error: messageOf(error), ...reachedBy(id) })
+      .catch(() => Promise.reject(error));
   } finally {
     clearInterval(ticker);
   }

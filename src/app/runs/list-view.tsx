@@ -6,6 +6,7 @@ import { useAction } from "../controls/async.tsx";
 import { Confirm } from "../controls/confirm.tsx";
 import { FileButton } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
+import { placeIn } from "../frame/places.ts";
 import { href, navigate } from "../frame/router.ts";
 import { activity, deleteRun, shownRecords } from "./controller.ts";
 import { library } from "./library.ts";
@@ -42,7 +43,7 @@ export default function RunList(): JSX.Element {
       <Notice kind="error">{load.error ?? remove.error}</Notice>
       {runs?.length === 0 && (
         <p class="run-list">
-          No runs yet. Start one on <a href={href("")}>the bench</a>.
+          No runs yet. Start one on <a href={placeIn("")}>the bench</a>.
         </p>
       )}
       <ul class="run-list" aria-label="Runs">
@@ -56,13 +57,14 @@ export default function RunList(): JSX.Element {
 }
 
 function RunItem({ run, onDelete }: { run: RunRecord; onDelete: () => void }): JSX.Element {
-  const progress = run.status === "running" && activity(run.id).value.progress;
+  const done =
+    run.status !== "done" && Math.max(activity(run.id).value.progress?.done ?? 0, run.reached ?? 0);
   return (
     <li>
       <a href={href(`run/${run.id}`)}>{run.name}</a>
       <span class={`badge ${TONES[run.status]}`}>
         {STATES[run.status]}
-        {progress && ` ${Math.floor(100 * progress.done)}%`}
+        {done ? ` ${Math.floor(100 * done)}%` : ""}
       </span>
       <span class="hint">{dates.format(run.created)}</span>
       <Confirm

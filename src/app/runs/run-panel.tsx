@@ -48,7 +48,7 @@ function Unfinished({ run, running }: { run: WatchedRun; running: boolean }): JS
     : `${STATES[record.status]}. Finished work is kept.`;
   return (
     <>
-      <ProgressLine done={progress?.done ?? kept} text={text}>
+      <ProgressLine done={Math.max(progress?.done ?? kept, record.reached ?? 0)} text={text}>
         <button type="button" onClick={() => change.run(running ? pauseRun : resumeRun)}>
           {running ? "Pause" : "Resume"}
         </button>

@@ -17,6 +17,8 @@ export interface RunRecord {
   /** Milliseconds since 1970. */
   created: number;
   engine?: EngineName;
+  /** How far it had come when it last stopped, from 0 to 1, counting the units under way. */
+  reached?: number;
   /** Why it failed. */
   error?: string;
   /** Its units came from a file, and were not computed here. */
@@ -24,7 +26,7 @@ export interface RunRecord {
 }
 
 export type NewRun = Omit<RunRecord, "format" | "id" | "created">;
-export type RunChanges = Partial<Pick<RunRecord, "name" | "status" | "engine" | "error">>;
+export type RunChanges = Partial<Pick<RunRecord, "name" | "status" | "engine" | "error" | "reached">>;
 
 /** The page's runs. Every method rejects only with a StorageError. */
 export interface Runs {
