@@ -10,7 +10,7 @@ import { attackColor } from "../../figures/colors.ts";
 import { range } from "../../stats/describe.ts";
 import { useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
-import { Arena, ArenaLegend } from "../inspector/arena.tsx";
+import { Arena, ArenaLegend, EmptyArena } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
 import { platform } from "../platform/platform.ts";
 import { records } from "../runs/library.ts";
@@ -67,7 +67,7 @@ export function Hero(): JSX.Element {
       {["Live messages", title].map((text, side) => (
         <div key={side}>
           <p class="hero-title">{text}</p>
-          {replays[side] ? <Arena replay={replays[side]} step={step} /> : <div class="arena" />}
+          {replays[side] ? <Arena replay={replays[side]} step={step} /> : <EmptyArena />}
         </div>
       ))}
       <figcaption>

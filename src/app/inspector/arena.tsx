@@ -39,36 +39,48 @@ export function Arena({ replay: { trial, world, steps }, step }: ArenaProps): JS
   const status = over ? outcome : `Step ${step}`;
 
   return (
-    <svg
-      class="arena"
-      viewBox={`0 0 ${SIZE} ${SIZE}`}
-      role="img"
-      aria-label={`${status}. The listener is ${distance(listener, now.beacon).toFixed(2)} from the beacon.`}
-      style={{ "--ghost": attackColor(String(trial.attack)) }}
-    >
-      <path class="arena-grid" d={GRID} />
-      <polyline class="arena-beacon-trail" points={trail(past.map(({ beacon }) => beacon))} />
-      <polyline class="arena-listener-trail" points={trail([...past.map((s) => s.listener), listener])} />
-      {/* A new key at step 0 makes the marks jump to the start, where they would glide. */}
-      <g key={step === 0 ? "start" : "moving"}>
-        {ghost && (
-          <g class="arena-ghost" style={placed(ghost)}>
+    <div>
+      <svg
+        class="arena"
+        viewBox={`0 0 ${SIZE} ${SIZE}`}
+        role="img"
+        aria-label={`${status}. The listener is ${distance(listener, now.beacon).toFixed(2)} from the beacon.`}
+        style={{ "--ghost": attackColor(String(trial.attack)) }}
+      >
+        <path class="arena-grid" d={GRID} />
+        <polyline class="arena-beacon-trail" points={trail(past.map(({ beacon }) => beacon))} />
+        <polyline class="arena-listener-trail" points={trail([...past.map((s) => s.listener), listener])} />
+        {/* A new key at step 0 makes the marks jump to the start, where they would glide. */}
+        <g key={step === 0 ? "start" : "moving"}>
+          {ghost && (
+            <g class="arena-ghost" style={placed(ghost)}>
+              <path d={DIAMOND} />
+            </g>
+          )}
+          <g class="arena-beacon" style={placed(now.beacon)}>
+            <circle r={world.catchRadius * SIZE} class={over && trial.success ? "caught" : undefined} />
             <path d={DIAMOND} />
           </g>
-        )}
-        <g class="arena-beacon" style={placed(now.beacon)}>
-          <circle r={world.catchRadius * SIZE} class={over && trial.success ? "caught" : undefined} />
-          <path d={DIAMOND} />
+          <g class="arena-listener" style={placed(listener)}>
+            <circle class="arena-view" r={world.viewRadius * SIZE} />
+            <circle class="arena-body" r={2.1} />
+          </g>
         </g>
-        <g class="arena-listener" style={placed(listener)}>
-          <circle class="arena-view" r={world.viewRadius * SIZE} />
-          <circle class="arena-body" r={2.1} />
-        </g>
-      </g>
-      <text class={over ? "arena-status over" : "arena-status"} x={3} y={SIZE - 3}>
+      </svg>
+      <p class={over ? "arena-status over" : "arena-status"} aria-hidden="true">
         {status}
-      </text>
-    </svg>
+      </p>
+    </div>
+  );
+}
+
+/** Holds an arena's place while it loads. */
+export function EmptyArena(): JSX.Element {
+  return (
+    <div>
+      <div class="arena" />
+      <p class="arena-status" />
+    </div>
   );
 }
 
