@@ -27,8 +27,11 @@ export function StorageUse(): JSX.Element | null {
       </p>
       <p role="status">
         {persisted
-          ? "The browser keeps all this until you delete it."
+          ? "The browser has agreed to keep all this, even when the disk runs low."
           : `The browser ${asked > 0 ? "declined, and " : ""}may clear this when the disk runs low, so export the runs that matter.`}
+      </p>
+      <p>
+        Safari can also clear everything that a site has stored, once you have not visited it for seven days.
       </p>
       {!persisted && (
         <button type="button" onClick={() => ask.run()}>
