@@ -54,10 +54,10 @@ test("a condition is chosen, run and exported by keyboard alone", async ({ page 
   expect(trials.filter(({ success }) => success).length / 600).toBeLessThan(0.4);
 });
 
-test("bad input is refused by the field's name before any work starts", async ({ page }) => {
+test("bad input is refused by its label before any work starts", async ({ page }) => {
   for (const [controls, message] of [
-    [{ episodes: 0 }, "episodes: must be a whole number from 1"],
-    [{ seeds: 1.5 }, "seeds[0]: must be a whole number"],
+    [{ episodes: 0 }, "Episodes a team: must be a whole number from 1"],
+    [{ seeds: 1.5 }, "Seeds: must be a whole number"],
     [{ attack: "<b>nope</b>" }, 'unknown attack "<b>nope</b>"; use one of clean'],
     [{ episodes: 10_000_000 }, "too many to store"],
   ] as const) {
@@ -97,7 +97,7 @@ test("age limit × delay is swept from the page", async ({ page }) => {
 });
 
 test("exported teams load as the user's own and play the same trials", async ({ page }) => {
-  await startCondition(page, { seeds: 4, episodes: 50, clean: "yes" });
+  await startCondition(page, { seeds: 4, episodes: 50, clean: "yes", training: "plain" });
   await finishedDigest(page);
   const trials = await exported(page, "trials.jsonl");
   const [[name, bytes]] = Object.entries(unzipSync(await exported(page, "teams.zip")));
@@ -107,16 +107,83 @@ test("exported teams load as the user's own and play the same trials", async ({ 
   await page
     .getByLabel("Choose team files")
     .setInputFiles({ ...file, buffer: file.buffer.subarray(0, 5000) });
-  await expect(page.getByRole("alert")).toContainText("blackout-4.safetensors: ");
+  await expect(page.getByRole("alert")).toContainText("plain-4.safetensors: ");
   await page.getByLabel("Choose team files").setInputFiles(file);
-  await expect(page.getByText("1 team: blackout-4.safetensors")).toBeVisible();
+  await expect(page.getByText("1 team: plain-4.safetensors")).toBeVisible();
   await runButton(page).click();
   await finishedDigest(page);
   expect(await exported(page, "trials.jsonl")).toEqual(trials);
+  await page.reload();
+  await expect(page.getByText("1 team: plain-4.safetensors. Training rule: plain.")).toBeVisible();
+
+  await page.getByLabel("Choose team files").setInputFiles({ ...file, name: "mine.safetensors" });
+  await expect(page.getByText("do not say how they were trained")).toBeVisible();
+  await page.getByRole("radio", { name: "Plain" }).check();
+  await runButton(page).click();
+  await expect(page.getByRole("heading", { name: "1 own plain team (mine)" })).toBeVisible();
 });
 
-test("new teams stay on the bench for other conditions", async ({ page }) => {
-  await startCondition(page, { teams: "train", newSeeds: 50, episodes: 20, "trainer.updates": 2 });
-  await page.getByRole("button", { name: "Keep these teams on the bench" }).click();
-  await expect(page.getByText("1 team: blackout-50.safetensors")).toBeVisible();
+test("a run's teams go to the bench a group at a time, and outlast a reload", async ({ page }) => {
+  await startCondition(page, {
+    teams: "train",
+    newSeeds: 50,
+    episodes: 20,
+    sweep1: "trainer.updates",
+    values1: "1-2",
+  });
+  await finishedDigest(page);
+  await page.getByRole("link", { name: "Finished" }).click();
+  await page.getByRole("button", { name: "Use these teams" }).click();
+  await page.getByLabel("Group").selectOption("blackout trainer.updates=2");
+  await page.reload();
+  await expect(page.getByText("1 team: blackout-50-setting2.safetensors")).toBeVisible();
+  await runButton(page).click();
+  await expect(page.getByRole("heading", { name: "1 own team (trainer.updates=2)" })).toBeVisible();
+  await finishedDigest(page);
+});
+
+test("a double click makes one run, and the bench stays as it was left", async ({ page }) => {
+  const goTo = (name: string) => page.getByRole("link", { name, exact: true }).click();
+  await page.goto("#/?seeds=1-2&episodes=20&world.maxSteps=60");
+  await runButton(page).dblclick({ delay: 100 });
+  const digest = await finishedDigest(page);
+  expect(await storedCount(page, "runs")).toBe(1);
+
+  await goTo("Runs");
+  await page.reload();
+  await goTo("Bench");
+  await expect(page.getByLabel("Seeds")).toHaveValue("1-2");
+  expect(await finishedDigest(page)).toBe(digest);
+
+  await page.evaluate(() => scrollTo(0, 300));
+  await page.evaluate(() => (location.hash = "#/runs"));
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Your runs");
+  await page.goBack();
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(300);
+
+  await goTo("Replay Lab");
+  await goTo("Runs");
+  await expect(page.getByText(/Safari .* seven days/)).toBeVisible();
+  await page.getByRole("link", { name: "Steps in an episode 60" }).click();
+  await expect(page.getByRole("list", { name: "Settings" })).toHaveText(
+    "Steps in an episode 60 (protocol: 50)",
+  );
+  await goTo("Open on the bench");
+  await expect(page.getByLabel("Steps in an episode")).toHaveValue("60");
+});
+
+test("a phone has room for the Export menu, a sweep's values and an episode's outcome", async ({ page }) => {
+  await page.setViewportSize({ width: 380, height: 800 });
+  await startCondition(page, { seeds: 1, episodes: 20, sweep1: "loss", values1: "0-0.2 by 0.1" });
+  const box = (selector: string) =>
+    page
+      .locator(selector)
+      .first()
+      .evaluate((element) => element.getBoundingClientRect().toJSON());
+  await finishedDigest(page);
+  expect((await box(".arena-status")).top).toBeGreaterThanOrEqual((await box("svg.arena")).bottom);
+  await page.getByText("Compare and sweep").click();
+  expect((await page.getByLabel("Values", { exact: true }).boundingBox())?.width).toBeGreaterThan(250);
+  await page.getByRole("button", { name: "Export" }).click();
+  await expect(page.locator(".menu:popover-open")).toBeInViewport({ ratio: 1 });
 });

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { choicesOf } from "../../tasks/closed-loop/labels.ts";
 import type { Definition } from "../../channel/catalog.ts";
 import { Select, TextField } from "../controls/fields.tsx";
+import { LABELS } from "./form.ts";
 import { change, form } from "./state.ts";
 
 export type Kind = "attack" | "defense" | "fallback" | "alarm";
@@ -29,7 +30,7 @@ export function Choice({ kind }: { kind: Kind }): JSX.Element {
   return (
     <div class="choice">
       <Select
-        label={capitalized(kind)}
+        label={LABELS[kind]}
         hint={current?.summary ?? `There is no such ${kind}. Choose another.`}
         value={current?.name ?? spec}
         options={current ? options : [{ value: spec, label: spec }, ...options]}

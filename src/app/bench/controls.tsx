@@ -1,19 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
-import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
-import { parsePlan } from "../../tasks/tasks.ts";
 import { useAction } from "../controls/async.tsx";
-import { FileButton, Segmented, TextField } from "../controls/fields.tsx";
+import { Segmented, TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
-import { counted } from "../controls/words.ts";
 import { setParams } from "../frame/router.ts";
 import { startRun } from "../runs/controller.ts";
 import { Choice } from "./choice.tsx";
+import { nameOf } from "./describe.ts";
 import { Folds } from "./folds.tsx";
-import { type Form, planOf, seedsField } from "./form.ts";
-import { readTeams } from "./own-teams.ts";
-import { bound, form, ownTeams } from "./state.ts";
+import { chosenGroup, type Form, planOf, seedsField } from "./form.ts";
+import { OwnTeamsField } from "./own-teams-field.tsx";
+import { bound, form, holdTeams, ownGroups } from "./state.ts";
 
 const SOURCES = [
   { value: "shipped", label: "Shipped", hint: "Trained already, one for each seed from 1 to 20." },
@@ -26,14 +23,17 @@ export function Controls({ onStarted }: { onStarted: () => void }): JSX.Element 
   const start = useAction(async () => {
     const current = form.value;
     setTried(current);
-    const files = current.teams === "own" ? ownTeams.value : undefined;
-    const plan = parsePlan(planOf(current, files)) as BeaconPlan;
+    const groups = current.teams === "own" ? await ownGroups() : [];
+    const group = chosenGroup(current, groups);
+    const plan = planOf(current, group);
     const run = await startRun(plan, {
-      name: nameOf(plan),
+      name: nameOf(plan, group?.setting),
       engine: current.engine,
-      teams: files?.map(({ bytes }) => bytes),
+      teams: group?.teams.map(({ bytes }) => bytes),
     });
-    setParams({ run });
+    // The run has stored the chosen files, so they now outlast a reload.
+    if (group && !current.from) holdTeams(run, groups);
+    setParams({ run }, "");
     onStarted();
   });
   const { teams } = form.value;
@@ -50,15 +50,14 @@ export function Controls({ onStarted }: { onStarted: () => void }): JSX.Element 
       <Choice kind="attack" />
       <Choice kind="defense" />
       <Segmented
-        label="Teams"
         hint={SOURCES.find(({ value }) => value === teams)?.hint}
         options={SOURCES}
         {...bound("teams")}
       />
-      {teams === "own" && <OwnTeams />}
+      {teams === "own" && <OwnTeamsField />}
       <div class="pair">
-        {teams !== "own" && <TextField label="Seeds" {...bound(seedsField(form.value))} />}
-        <TextField label="Episodes a team" inputMode="numeric" {...bound("episodes")} />
+        {teams !== "own" && <TextField {...bound(seedsField(form.value))} />}
+        <TextField inputMode="numeric" {...bound("episodes")} />
       </div>
       <button type="submit" class="primary">
         Run condition
@@ -67,28 +66,4 @@ export function Controls({ onStarted }: { onStarted: () => void }): JSX.Element 
       <Folds />
     </form>
   );
-}
-
-function OwnTeams(): JSX.Element {
-  const read = useAction(async (files: File[]) => {
-    ownTeams.value = await readTeams(files);
-  });
-  const names = ownTeams.value.map(({ name }) => name);
-  return (
-    <div class="field">
-      <FileButton accept=".safetensors" multiple onFiles={read.run}>
-        Choose team files
-      </FileButton>
-      <p class="hint" role="status">
-        {names.length > 0 && `${counted(names.length, "team")}: ${names.join(", ")}`}
-      </p>
-      <Notice kind="error">{read.error}</Notice>
-    </div>
-  );
-}
-
-function nameOf({ conditions, seeds, teams, sweep }: BeaconPlan): string {
-  const source = Array.isArray(teams) ? "own" : teams === "train" ? "new" : "shipped";
-  const swept = Object.keys(sweep).length > 0 ? ", swept" : "";
-  return `${conditionLabel(conditions[conditions.length - 1])}${swept} · ${counted(seeds.length, `${source} team`)}`;
 }

@@ -1,10 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
 import { choicesOf } from "../../tasks/closed-loop/labels.ts";
-import type { Setting } from "../../worlds/beacon/settings.ts";
-import { Checkbox, Segmented, TextField } from "../controls/fields.tsx";
+import { Checkbox, TextField } from "../controls/fields.tsx";
 import { EngineChoice } from "../runs/engine-choice.tsx";
 import { Choice } from "./choice.tsx";
 import { changedIn, monitorsOf, playsClean, SETTINGS, SWEEPS } from "./form.ts";
+import { RuleField } from "./own-teams-field.tsx";
 import { bound, change, form } from "./state.ts";
 import { SweepFields } from "./sweep-fields.tsx";
 
@@ -20,8 +20,8 @@ export function Folds(): JSX.Element {
         <Choice kind="fallback" />
         <Choice kind="alarm" />
         <div class="pair">
-          <TextField label="Loss" hint="The share of frames that never arrive." {...bound("loss")} />
-          <TextField label="Jitter" hint="The chance that a frame runs a step late." {...bound("jitter")} />
+          <TextField hint="The share of frames that never arrive." {...bound("loss")} />
+          <TextField hint="The chance that a frame runs a step late." {...bound("jitter")} />
         </div>
       </Fold>
       <Fold title="Monitors" fields={["monitors", "pooling", "monitorEpisodes"]}>
@@ -47,15 +47,7 @@ export function Folds(): JSX.Element {
         fields={["training", ...(training ? fieldsOf("trainer") : [])]}
         departs={training ? fieldsOf("trainer") : []}
       >
-        <Segmented
-          label="Training rule"
-          hint="Blackout silences the channel in some training episodes, so that a listener learns to search."
-          options={[
-            { value: "blackout", label: "Blackout" },
-            { value: "plain", label: "Plain" },
-          ]}
-          {...bound("training")}
-        />
+        {form.value.teams !== "own" && <RuleField />}
         {training ? (
           <SettingFields group="trainer" />
         ) : (
@@ -77,13 +69,19 @@ interface FoldProps {
   children: ComponentChildren;
 }
 
+/** Outside the view, so that they are still open on coming back. */
+const openFolds = new Set<string>();
+
 /** Closed, it still shows that something in it was changed. */
 function Fold({ title, fields, departs = [], children }: FoldProps): JSX.Element {
   const defaults = changedIn(form.value, fields);
   const changed = Object.keys(defaults);
   const departing = changed.some((name) => departs.includes(name));
   return (
-    <details>
+    <details
+      open={openFolds.has(title)}
+      onToggle={({ currentTarget }) => openFolds[currentTarget.open ? "add" : "delete"](title)}
+    >
       <summary>
         {title}{" "}
         {changed.length > 0 && (
@@ -132,11 +130,7 @@ function MonitorFields(): JSX.Element {
         value={form.value.pooling === "cusum"}
         onChange={(wanted) => change({ pooling: wanted ? "cusum" : "own" })}
       />
-      <TextField
-        label="Episodes to fit and to test a monitor"
-        inputMode="numeric"
-        {...bound("monitorEpisodes")}
-      />
+      <TextField inputMode="numeric" {...bound("monitorEpisodes")} />
     </>
   );
 }
@@ -144,8 +138,8 @@ function MonitorFields(): JSX.Element {
 function SettingFields({ group }: { group: keyof typeof SETTINGS }): JSX.Element {
   return (
     <div class="pair">
-      {Object.entries<Setting>(SETTINGS[group]).map(([name, { label }]) => (
-        <TextField key={name} label={label} inputMode="decimal" {...bound(`${group}.${name}`)} />
+      {fieldsOf(group).map((field) => (
+        <TextField key={field} inputMode="decimal" {...bound(field)} />
       ))}
     </div>
   );

@@ -1,11 +1,45 @@
 import { TRAINER_SETTINGS, WORLD_SETTINGS } from "../../worlds/beacon/settings.ts";
 import { InputError } from "../../core/input-error.ts";
+import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import { sweptVariants } from "../../tasks/closed-loop/sweep.ts";
+import { parsePlan } from "../../tasks/tasks.ts";
+import { labelled } from "../controls/labelled.ts";
+import { listOf, numberOf, numbersOf } from "./numbers.ts";
+import type { TeamGroup } from "./own-teams.ts";
 
 /** The bench's controls as typed, under the names that they have in the URL. */
 export type Form = Record<string, string>;
 
 export const SETTINGS = { world: WORLD_SETTINGS, trainer: TRAINER_SETTINGS };
 export const SWEEPS = [1, 2] as const;
+
+const ALL_SETTINGS = Object.entries(SETTINGS).flatMap(([group, settings]) =>
+  Object.entries(settings).map(([name, setting]) => ({ ...setting, field: `${group}.${name}` })),
+);
+export const SETTING_FIELDS = ALL_SETTINGS.map(({ field }) => field);
+
+/** What each field is called on screen. */
+export const LABELS: Form = {
+  attack: "Attack",
+  defense: "Defense",
+  fallback: "Fallback",
+  alarm: "Alarm",
+  loss: "Loss",
+  jitter: "Jitter",
+  teams: "Teams",
+  seeds: "Seeds",
+  newSeeds: "Seeds",
+  training: "Training rule",
+  episodes: "Episodes a team",
+  monitors: "Monitors",
+  monitorEpisodes: "Episodes to fit and to test a monitor",
+  engine: "Engine",
+  sweep1: "Sweep",
+  values1: "Values",
+  sweep2: "Second sweep",
+  values2: "Second values",
+  ...Object.fromEntries(ALL_SETTINGS.map(({ field, label }) => [field, label])),
+};
 
 const DEFAULTS: Form = {
   attack: "stale",
@@ -15,6 +49,8 @@ const DEFAULTS: Form = {
   loss: "0",
   jitter: "0",
   teams: "shipped",
+  from: "",
+  group: "",
   seeds: "1-20",
   newSeeds: "21-22",
   training: "blackout",
@@ -25,11 +61,7 @@ const DEFAULTS: Form = {
   monitorEpisodes: "1000",
   engine: "auto",
   ...Object.fromEntries(SWEEPS.flatMap((n) => [`sweep${n}`, `values${n}`]).map((name) => [name, ""])),
-  ...Object.fromEntries(
-    Object.entries(SETTINGS).flatMap(([group, settings]) =>
-      Object.entries(settings).map(([name, { protocol }]) => [`${group}.${name}`, String(protocol)]),
-    ),
-  ),
+  ...Object.fromEntries(ALL_SETTINGS.map(({ field, protocol }) => [field, String(protocol)])),
 };
 
 export function formOf(params: URLSearchParams): Form {
@@ -51,27 +83,6 @@ export function changedIn(form: Form, names: string[]): Form {
   return Object.fromEntries(changed.map((name) => [name, DEFAULTS[name]]));
 }
 
-/** Text that is no number stays text, for the plan's parser to refuse by the field's name. */
-function numberOf(text: string): number | string {
-  return text.trim() === "" || Number.isNaN(Number(text)) ? text : Number(text);
-}
-
-const LONGEST_RANGE = 10_000;
-
-/** "1-3, 7.5" is [1, 2, 3, 7.5]. */
-export function numbersOf(text: string, field: string): (number | string)[] {
-  const parts = text.replace(/\s*([-–])\s*/g, "$1").match(/[^\s,;]+/g) ?? [];
-  return parts.flatMap((part) => {
-    const range = /^(\d+)[-–](\d+)$/.exec(part);
-    if (!range) return [numberOf(part)];
-    const [first, last] = [Number(range[1]), Number(range[2])];
-    if (last < first || last - first >= LONGEST_RANGE) {
-      throw new InputError(`${field}: the range ${part} must go upwards, by less than ${LONGEST_RANGE}.`);
-    }
-    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-  });
-}
-
 function settingsOf(form: Form, group: keyof typeof SETTINGS): Record<string, number | string> {
   const names = Object.keys(SETTINGS[group]);
   return Object.fromEntries(names.map((name) => [name, numberOf(form[`${group}.${name}`])]));
@@ -86,10 +97,24 @@ export function playsClean(form: Form): boolean {
   return form.clean === "yes" || form.teams !== "shipped";
 }
 
-/** The loose plan that the controls describe. `files` are the user's own teams. */
-export function planOf(form: Form, files: { name: string; seed: number }[] = []): Record<string, unknown> {
-  const own = form.teams === "own";
-  if (own && files.length === 0) throw new InputError("teams: choose one or more safetensors files first.");
+export function chosenGroup(form: Form, groups: TeamGroup[]): TeamGroup | undefined {
+  return groups.find(({ id }) => id === form.group) ?? groups.at(0);
+}
+
+/** The plan that the controls describe, or an InputError that names the control at fault. */
+export function planOf(form: Form, group?: TeamGroup): BeaconPlan {
+  const labelOf = (field: string): string | undefined => {
+    if (field === "sweep") return LABELS.sweep1;
+    const n = SWEEPS.find((n) => field === `sweep.${form[`sweep${n}`]}`);
+    return n ? `${LABELS[`values${n}`]} (${LABELS[form[`sweep${n}`]]})` : LABELS[field];
+  };
+  return labelled(() => parsePlan(loosePlan(form, group)) as BeaconPlan, labelOf);
+}
+
+function loosePlan(form: Form, group?: TeamGroup): Record<string, unknown> {
+  const own = form.teams === "own" ? group : undefined;
+  if (form.teams === "own" && !own)
+    throw new InputError("teams: choose one or more safetensors files first.");
 
   const { attack, defense, fallback, alarm } = form;
   const condition = {
@@ -110,9 +135,9 @@ export function planOf(form: Form, files: { name: string; seed: number }[] = [])
 
   return {
     task: "beacon",
-    seeds: own ? files.map(({ seed }) => seed) : numbersOf(form[seedsField(form)], "seeds"),
-    training: [form.training],
-    teams: own ? files.map(({ name }) => name) : form.teams,
+    seeds: own ? own.teams.map(({ seed }) => seed) : numbersOf(form[seedsField(form)], "seeds"),
+    training: [own?.training ?? form.training],
+    teams: own ? own.teams.map(({ name }) => name) : form.teams,
     conditions:
       playsClean(form) && attack !== "clean" ? [{ ...condition, attack: "clean" }, condition] : [condition],
     monitors: monitorsOf(form).map((name) => (form.pooling === "cusum" ? `${name}:cusum` : name)),
@@ -122,6 +147,65 @@ export function planOf(form: Form, files: { name: string; seed: number }[] = [])
     ...(form.teams === "train" && { trainer: settingsOf(form, "trainer") }),
     sweep: Object.fromEntries(sweeps),
   };
+}
+
+/**
+ * The controls that give this plan, or its last condition and first two sweeps where it is more than a bench can say.
+ * Teams from files are those that the run `id` holds.
+ */
+export function formFor(plan: BeaconPlan, id = ""): Form {
+  const { conditions, monitors, teams } = plan;
+  const condition = conditions[conditions.length - 1];
+  const sweeps = Object.entries(plan.sweep)
+    .slice(0, SWEEPS.length)
+    .map(([axis, values], index) => ({
+      [`sweep${index + 1}`]: axis,
+      [`values${index + 1}`]: listOf(values),
+    }));
+  const seeds = listOf(plan.seeds);
+  return {
+    ...DEFAULTS,
+    ...asText(condition),
+    ...(Array.isArray(teams) ? { teams: "own", from: id } : { teams, [seedsField({ teams })]: seeds }),
+    ...(teams === "shipped" &&
+      condition.attack !== "clean" && {
+        clean: conditions.some(({ attack }) => attack === "clean") ? "yes" : "no",
+      }),
+    training: plan.training[0],
+    ...asText({ episodes: plan.episodes, monitorEpisodes: plan.monitorEpisodes }),
+    monitors: [...new Set(monitors.map((monitor) => monitor.replace(/:cusum$/, "")))].join(),
+    pooling: monitors.some((monitor) => monitor.endsWith(":cusum")) ? "cusum" : "own",
+    ...asText(plan.world, "world."),
+    ...asText(plan.trainer, "trainer."),
+    ...Object.assign({}, ...sweeps),
+  };
+}
+
+function asText(values: object, prefix = ""): Form {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [prefix + name, String(value)]));
+}
+
+/** The form with the teams of the run `id`. Teams that were trained in that run bring their world along. */
+export function withTeamsOf(form: Form, plan: BeaconPlan, id: string): Form {
+  const trained = plan.teams === "train";
+  // Such a sweep made the teams, and is now the choice of a group.
+  const spent = SWEEPS.filter((n) => {
+    const axis = form[`sweep${n}`];
+    return axis.startsWith("trainer.") || (trained && axis.startsWith("world.") && axis in plan.sweep);
+  });
+  return {
+    ...form,
+    ...(plan.teams === "shipped"
+      ? { teams: "shipped", seeds: listOf(plan.seeds), training: plan.training[0] }
+      : { teams: "own", from: id, group: "" }),
+    ...(trained && asText(sweptVariants(plan)[0].world, "world.")),
+    ...Object.assign({}, ...spent.map((n) => ({ [`sweep${n}`]: "", [`values${n}`]: "" }))),
+  };
+}
+
+/** The world settings in a group's id, such as "blackout world.viewRadius=0.1". */
+export function worldOfGroup(id: string): Form {
+  return Object.fromEntries([...id.matchAll(/(world\.\w+)=(\S+)/g)].map(([, name, value]) => [name, value]));
 }
 
 /** Twenty shipped teams are a second's work, and twenty new ones minutes', so each has its own list. */

@@ -1,19 +1,40 @@
 import { computed, signal } from "@preact/signals";
+import { InputError } from "../../core/input-error.ts";
 import { route, setParams } from "../frame/router.ts";
-import type { TeamFile } from "../runs/stored-teams.ts";
-import { type Form, formOf, paramsOf } from "./form.ts";
+import { library } from "../runs/library.ts";
+import { hasTeams, storedTeams } from "../runs/stored-teams.ts";
+import { type Form, formOf, LABELS, paramsOf } from "./form.ts";
+import { groupsOfRun, type TeamGroup } from "./own-teams.ts";
 
 /** The URL holds the controls, so a reload or a copied address keeps them. */
 export const form = computed(() => formOf(route.value.params));
 
 export function change(changes: Form): void {
-  setParams(paramsOf(changes));
+  setParams(paramsOf(changes), "");
 }
 
-/** The `value` and `onChange` of the control for one field. */
-export function bound(name: string): { value: string; onChange: (value: string) => void } {
-  return { value: form.value[name], onChange: (value) => change({ [name]: value }) };
+/** The `label`, `value` and `onChange` of the control for one field. */
+export function bound(name: string): { label: string; value: string; onChange: (value: string) => void } {
+  return { label: LABELS[name], value: form.value[name], onChange: (value) => change({ [name]: value }) };
 }
 
-/** The user's own teams. A team's seed draws its episodes. */
-export const ownTeams = signal<(TeamFile & { seed: number })[]>([]);
+/** The files that the user chose last, and the first run that stored them, which may since have been cancelled. */
+export const pickedFiles = signal({ from: "", groups: [] as TeamGroup[] });
+
+export function holdTeams(from: string, groups: TeamGroup[]): void {
+  pickedFiles.value = { from, groups };
+  change({ from });
+}
+
+/** The user's own teams: the chosen files, or those of the run that the form names. */
+export async function ownGroups(): Promise<TeamGroup[]> {
+  const { from } = form.value;
+  if (from === pickedFiles.value.from) return pickedFiles.value.groups;
+  if (!from) return [];
+  const runs = await library();
+  const plan = (await runs.get(from))?.plan;
+  if (!plan || !hasTeams(plan)) {
+    throw new InputError("The run that held these teams is not in this browser. Choose their files.");
+  }
+  return groupsOfRun(plan, await storedTeams(runs.store(from)));
+}

@@ -46,19 +46,14 @@ export function SweepFields(): JSX.Element {
           ? []
           : [{ value: axis, label: `${axis} (does not apply)` }];
         return (
-          <div key={n} class="choice">
+          <div key={n} class="stack">
             <Select
-              label={n === 1 ? "Sweep" : "Second sweep"}
               hint={n === 1 ? "One sweep draws curves." : "Two draw a heat map."}
               options={[...axes, ...gone]}
               {...bound(`sweep${n}`)}
             />
             {axis && (
-              <TextField
-                label={n === 1 ? "Values" : "Second values"}
-                placeholder="0-3, 5"
-                {...bound(`values${n}`)}
-              />
+              <TextField hint="Numbers and ranges: “0-3, 5” or “0.1-0.5 by 0.1”." {...bound(`values${n}`)} />
             )}
           </div>
         );

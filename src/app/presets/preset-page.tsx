@@ -1,10 +1,12 @@
 import "./presets.css";
 import type { ComponentChildren, JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { presets } from "../../tasks/presets.ts";
 import { parsePlan } from "../../tasks/tasks.ts";
+import { UseTeams } from "../bench/use-teams.tsx";
 import { Loaded, useAction, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
+import { route, setParams } from "../frame/router.ts";
 import { Results } from "../results/results.tsx";
 import { loadShipped } from "../results/shipped.ts";
 import { shownRecords, startRun } from "../runs/controller.ts";
@@ -25,7 +27,7 @@ interface PresetPageProps {
 export function PresetPage({ preset, title, action, cost, children }: PresetPageProps): JSX.Element {
   const plan = useMemo(() => parsePlan(presets[preset]), [preset]);
   const shipped = useAsync(() => loadShipped(preset), [preset]);
-  const [engine, setEngine] = useState("auto");
+  const engine = route.value.params.get("engine") ?? "auto";
   const latest = useMemo(() => {
     const text = JSON.stringify(plan);
     return shownRecords.value?.find((record) => JSON.stringify(record.plan) === text);
@@ -46,11 +48,12 @@ export function PresetPage({ preset, title, action, cost, children }: PresetPage
             <p class="hint">{cost}</p>
           </div>
           {plan.task === "beacon" && plan.teams === "train" && (
-            <EngineChoice value={engine} onChange={setEngine} />
+            <EngineChoice value={engine} onChange={(chosen) => setParams({ engine: chosen })} />
           )}
         </div>
       )}
       <Notice kind="error">{start.error}</Notice>
+      {run && <UseTeams run={run} />}
       {run ? (
         <RunResults run={run} baseline={shipped.value} />
       ) : (

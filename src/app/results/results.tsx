@@ -6,6 +6,7 @@ import { trainingFigure } from "../../figures/training.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary, TrainingCurve } from "../../tasks/summary.ts";
 import type { UnitProgress } from "../../tasks/task.ts";
+import { RunSettings } from "../bench/run-settings.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { useAsync } from "../controls/async.tsx";
 import { type TrialSource, trialsHref } from "../inspector/href.ts";
@@ -56,6 +57,7 @@ export function Results({ summary, live = [], source, baseline, beside }: Result
   return (
     <div class="results">
       <Standing summary={summary} source={source} />
+      <RunSettings plan={summary.plan} />
       {beside && (
         <div class="in-training">
           <Training summary={summary} live={live} />

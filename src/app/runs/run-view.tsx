@@ -1,13 +1,17 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { RunRecord } from "../../runs/store/runs.ts";
+import { formFor, paramsOf } from "../bench/form.ts";
+import { UseTeams } from "../bench/use-teams.tsx";
 import { useAction } from "../controls/async.tsx";
 import { TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { href, type Route } from "../frame/router.ts";
+import { formFor as twoBitFormFor } from "../two-bit/form.ts";
 import { ExportMenu } from "./export-menu.tsx";
 import { library } from "./library.ts";
 import { RunResults } from "./run-results.tsx";
+import { hasTeams } from "./stored-teams.ts";
 import { useRun } from "./watch.ts";
 
 export default function RunView({ rest: id }: Route): JSX.Element {
@@ -29,6 +33,10 @@ export default function RunView({ rest: id }: Route): JSX.Element {
       <h1>{run.record.name}</h1>
       <div class="row">
         <Rename record={run.record} />
+        <a class="button" href={benchHref(run.record)}>
+          Open on the bench
+        </a>
+        <UseTeams run={run} />
         {run.summary.digest === null && run.record.status !== "running" && <ExportMenu run={run} />}
       </div>
       <RunResults run={run} />
@@ -36,11 +44,20 @@ export default function RunView({ rest: id }: Route): JSX.Element {
   );
 }
 
+function benchHref({ id, plan }: RunRecord): string {
+  return hasTeams(plan)
+    ? href("", { ...paramsOf(formFor(plan, id)), run: id })
+    : href("two-bit", { ...twoBitFormFor(plan), run: id });
+}
+
 function Rename({ record }: { record: RunRecord }): JSX.Element {
-  const [name, setName] = useState(record.name);
+  // Until it is edited, the box follows the stored name, which another tab may change.
+  const [edited, setName] = useState<string>();
+  const name = edited ?? record.name;
   const save = useAction(async () => {
     if (name.trim() === "") throw new Error("A run needs a name.");
     await (await library()).update(record.id, { name: name.trim() });
+    setName(undefined);
   });
   return (
     <details class="run-name">

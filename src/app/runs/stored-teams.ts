@@ -1,4 +1,6 @@
 import type { RunStore } from "../../runs/run-store.ts";
+import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import type { Plan } from "../../tasks/tasks.ts";
 
 export interface TeamFile {
   name: string;
@@ -7,13 +9,21 @@ export interface TeamFile {
 
 const PREFIX = "team.";
 
-/** A run's finished teams, named as in a run folder. */
+export function hasTeams(plan: Plan): plan is BeaconPlan {
+  return "teams" in plan;
+}
+
+export function teamKeys(entries: Map<string, unknown>): string[] {
+  return [...entries.keys()].filter((key) => key.startsWith(PREFIX));
+}
+
+/** A run's finished teams, named as in a run folder. One that met NaN has no weights. */
 export async function storedTeams(store: RunStore): Promise<TeamFile[]> {
-  const keys = [...(await store.entries()).keys()].filter((key) => key.startsWith(PREFIX));
-  return Promise.all(
-    keys.map(async (key) => ({
+  const files = await Promise.all(
+    teamKeys(await store.entries()).map(async (key) => ({
       name: `${key.slice(PREFIX.length)}.safetensors`,
       bytes: await store.data(key),
     })),
   );
+  return files.filter(({ bytes }) => bytes.length > 0);
 }

@@ -9,12 +9,14 @@ import type { Entry } from "../../tasks/task.ts";
 import { activity, shownRecords } from "./controller.ts";
 import { listen } from "./events.ts";
 import { library } from "./library.ts";
+import { teamKeys } from "./stored-teams.ts";
 
 export interface WatchedRun {
   record: RunRecord;
   summary: Summary<Plan>;
   /** The share of the work that is stored, from 0 to 1. */
   kept: number;
+  holdsTeams: boolean;
   /** Only while it runs. */
   progress?: Progress;
   notices: string[];
@@ -22,7 +24,7 @@ export interface WatchedRun {
   elsewhere: boolean;
 }
 
-type Results = Pick<WatchedRun, "summary" | "kept">;
+type Results = Pick<WatchedRun, "summary" | "kept" | "holdsTeams">;
 
 /** Figures redraw at most this often while units stream in. */
 const REDRAW_MS = 400;
@@ -75,7 +77,11 @@ function follow(
     const summary = summarize(plan, entries);
     // Until there is a value to draw, drawing and resting would only hold back the first dot.
     const isBlank = summary.rows.every(({ mean }) => mean === null) && summary.trainingCurves.length === 0;
-    if (state === "reading" || !isBlank) show({ results: { summary, kept: keptShare(plan, entries) } });
+    if (state === "reading" || !isBlank) {
+      show({
+        results: { summary, kept: keptShare(plan, entries), holdsTeams: teamKeys(entries).length > 0 },
+      });
+    }
     state = "resting";
     // A large run rests longer, so that summarising never takes much of the page's time.
     setTimeout(wake, Math.max(isBlank ? 0 : REDRAW_MS, 10 * (performance.now() - began)));

@@ -10,7 +10,7 @@ import { setParams } from "../frame/router.ts";
 import { ModelPicker } from "../models/model-picker.tsx";
 import { StoredModels } from "../models/stored-models.tsx";
 import { startRun } from "../runs/controller.ts";
-import { ALL, type Form, nameOf, planOf } from "./form.ts";
+import { ALL, type Form, LABELS, nameOf, planOf } from "./form.ts";
 
 const HINTS = new Map(
   Object.entries({
@@ -46,10 +46,11 @@ export function Controls({ form, onStarted }: { form: Form; onStarted: () => voi
     if (!senderReady || !receiverReady) {
       throw new Error(`Download the ${senderReady ? "receiver" : "sender"} first, or choose another model.`);
     }
-    setParams({ run: await startRun(plan, { name: nameOf(plan) }) });
+    setParams({ run: await startRun(plan, { name: nameOf(plan) }) }, "two-bit");
     onStarted();
   });
-  const bound = (name: keyof Form): { value: string; onChange: (value: string) => void } => ({
+  const bound = (name: keyof Form): { label: string; value: string; onChange: (value: string) => void } => ({
+    label: LABELS[name],
     value: form[name],
     onChange: (value) => setParams({ [name]: value }),
   });
@@ -69,7 +70,6 @@ export function Controls({ form, onStarted }: { form: Form; onStarted: () => voi
       }}
     >
       <Segmented
-        label="Channel"
         options={CHANNELS.map((value) => ({ value, label: CHANNEL_LABELS[value] }))}
         {...explained("channel")}
       />
@@ -80,7 +80,6 @@ export function Controls({ form, onStarted }: { form: Form; onStarted: () => voi
         onChange={(hinted) => setParams({ variant: hinted ? "hint" : undefined })}
       />
       <Select
-        label="Attack"
         options={[
           ...ATTACKS.map((value) => ({ value, label: labelOf("attack", value) })),
           { value: ALL, label: "All conditions" },
@@ -89,24 +88,22 @@ export function Controls({ form, onStarted }: { form: Form; onStarted: () => voi
       />
       {form.attack !== ALL && (
         <Select
-          label="Defense"
           options={DEFENSES.map((value) => ({ value, label: labelOf("defense", value) }))}
           {...explained("defense")}
         />
       )}
-      <ModelPicker label="Sender" onReady={setSenderReady} {...bound("sender")} />
-      <ModelPicker label="Receiver" onReady={setReceiverReady} {...bound("receiver")} />
+      <ModelPicker onReady={setSenderReady} {...bound("sender")} />
+      <ModelPicker onReady={setReceiverReady} {...bound("receiver")} />
       {form.channel === "latent" && (
         <Segmented
-          label="Bridge"
           options={BRIDGES}
           {...explained("bridge")}
           {...(!hasShipped && { value: "fit", hint: HINTS.get("fit"), disabled: true })}
         />
       )}
       <div class="two-bit-pair">
-        <TextField label="Groups of 4 rows" inputMode="numeric" {...bound("groups")} />
-        <TextField label="Seed" inputMode="numeric" {...bound("seed")} />
+        <TextField inputMode="numeric" {...bound("groups")} />
+        <TextField inputMode="numeric" {...bound("seed")} />
       </div>
       <button type="submit" class="primary">
         Run condition

@@ -10,6 +10,8 @@ import {
   shippedBridge,
   type TwoBitPlan,
 } from "../../tasks/two-bit/plan.ts";
+import { labelled } from "../controls/labelled.ts";
+import { counted } from "../controls/words.ts";
 
 /** The controls, as the URL holds them. Their text stays text until a plan's parser has read it. */
 export type Form = typeof DEFAULTS;
@@ -29,6 +31,18 @@ const DEFAULTS = {
   seed: "1",
 };
 
+/** What each field is called on screen. */
+export const LABELS: Record<string, string> = {
+  sender: "Sender",
+  receiver: "Receiver",
+  channel: "Channel",
+  attack: "Attack",
+  defense: "Defense",
+  bridge: "Bridge",
+  groups: "Groups of 4 rows",
+  seed: "Seed",
+};
+
 /** As in the study, a Qwen speaks to SmolLM2. */
 const GPU_DEFAULTS = {
   sender: "web-llm:Qwen2.5-0.5B-Instruct-q4f32_1-MLC",
@@ -44,7 +58,7 @@ export function planOf(form: Form): TwoBitPlan {
   const { sender, receiver, channel, variant, attack, defense } = form;
   const arm = { channel, variant } as Arm;
   const number = (text: string): number => Number(text.trim() || Number.NaN);
-  return parseTwoBitPlan({
+  const loose = {
     task: "two-bit",
     sender,
     receiver,
@@ -52,12 +66,41 @@ export function planOf(form: Form): TwoBitPlan {
     seed: number(form.seed),
     groups: number(form.groups),
     conditions: attack === ALL ? protocolConditions(arm) : [{ ...arm, attack, defense }],
-  });
+  };
+  return labelled(
+    () => parseTwoBitPlan(loose),
+    (field) => LABELS[field],
+  );
 }
 
-export function nameOf({ conditions, sender, receiver }: TwoBitPlan): string {
+/** The controls that give this plan, or come nearest to it. */
+export function formFor({ conditions, sender, receiver, bridge, groups, seed }: TwoBitPlan): Form {
+  const { channel, variant, attack, defense } = conditions[conditions.length - 1];
+  const condition = conditions.length > 2 ? { attack: ALL, defense: DEFAULTS.defense } : { attack, defense };
+  return {
+    sender,
+    receiver,
+    channel,
+    variant,
+    ...condition,
+    bridge,
+    groups: String(groups),
+    seed: String(seed),
+  };
+}
+
+export function nameOf({ conditions, sender, receiver, bridge, groups, seed }: TwoBitPlan): string {
   const condition =
     conditions.length > 2 ? "All conditions" : conditionLabel(conditions[conditions.length - 1]);
   const models = [...new Set([sender, receiver].map((spec) => findModel(spec).name))].join(" to ");
-  return `${condition} · ${armLabel(conditions[0])} · ${models}`;
+  return [
+    condition,
+    armLabel(conditions[0]),
+    models,
+    bridge === "fit" && shippedBridge(sender, receiver) && "new bridge",
+    groups !== PROTOCOL_GROUPS && counted(groups, "group"),
+    String(seed) !== DEFAULTS.seed && `seed ${seed}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }

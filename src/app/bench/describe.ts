@@ -1,0 +1,39 @@
+import { conditionLabel, labelOf } from "../../tasks/closed-loop/labels.ts";
+import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import { counted } from "../controls/words.ts";
+import { changedIn, formFor, LABELS, SETTING_FIELDS } from "./form.ts";
+import { listOf } from "./numbers.ts";
+
+/** Each setting that is swept or is not the protocol's, under its label on the bench. */
+export function settingsOf(plan: BeaconPlan): { label: string; value: string; protocol?: string }[] {
+  const form = formFor(plan);
+  const changed = Object.entries(changedIn(form, SETTING_FIELDS)).filter(([name]) => !(name in plan.sweep));
+  return [
+    ...changed.map(([name, protocol]) => ({ label: LABELS[name], value: form[name], protocol })),
+    ...Object.entries(plan.sweep).map(([axis, values]) => ({
+      label: `${LABELS[axis]} swept over`,
+      value: listOf(values),
+    })),
+  ];
+}
+
+/** Names whatever is not as on the untouched bench. `trainedWith` is the sweep's point that own teams came from. */
+export function nameOf(plan: BeaconPlan, trainedWith?: string): string {
+  const { conditions, seeds, teams, training, monitors, episodes, monitorEpisodes } = plan;
+  const changed = changedIn(formFor(plan), ["training", "episodes", "monitorEpisodes"]);
+  const source = Array.isArray(teams) ? "own" : teams === "train" ? "new" : "shipped";
+  const rule = changed.training ? ` ${training[0]}` : "";
+  const which = Array.isArray(teams)
+    ? (trainedWith ?? `${teams[0].replace(/\.safetensors$/, "")}${teams.length > 1 ? ", …" : ""}`)
+    : seeds.some((seed, index) => seed !== index + 1) && listOf(seeds);
+  return [
+    conditionLabel(conditions[conditions.length - 1]),
+    `${counted(seeds.length, `${source}${rule} team`)}${which ? ` (${which})` : ""}`,
+    ...settingsOf(plan).map(({ label, value }) => `${label} ${value}`),
+    monitors.map((monitor) => labelOf("monitor", monitor)).join(", "),
+    monitors.length > 0 && changed.monitorEpisodes && counted(monitorEpisodes, "monitor episode"),
+    changed.episodes && counted(episodes, "episode"),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}

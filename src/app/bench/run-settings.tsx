@@ -1,0 +1,20 @@
+import "../runs/runs.css";
+import type { JSX } from "preact";
+import type { Plan } from "../../tasks/tasks.ts";
+import { hasTeams } from "../runs/stored-teams.ts";
+import { settingsOf } from "./describe.ts";
+
+/** The settings that a run changed or swept, with their values. */
+export function RunSettings({ plan }: { plan: Plan }): JSX.Element | null {
+  const settings = hasTeams(plan) ? settingsOf(plan) : [];
+  if (settings.length === 0) return null;
+  return (
+    <ul class="run-settings" aria-label="Settings">
+      {settings.map(({ label, value, protocol }) => (
+        <li key={label}>
+          {label} <strong>{value}</strong> {protocol && <span class="hint">(protocol: {protocol})</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,21 @@
+import type { JSX } from "preact";
+import { placeIn } from "../frame/places.ts";
+import { navigate, routeOf } from "../frame/router.ts";
+import { hasTeams } from "../runs/stored-teams.ts";
+import type { WatchedRun } from "../runs/watch.ts";
+import { formOf, paramsOf, withTeamsOf } from "./form.ts";
+
+/** Takes a run's teams to the bench, whose condition stays as the reader left it. */
+export function UseTeams({ run: { record, holdsTeams } }: { run: WatchedRun }): JSX.Element | null {
+  const { id, plan } = record;
+  if (!holdsTeams || !hasTeams(plan)) return null;
+  const use = (): void => {
+    const form = withTeamsOf(formOf(routeOf(placeIn("")).params), plan, id);
+    navigate("", { ...paramsOf(form), run: id });
+  };
+  return (
+    <button type="button" onClick={use}>
+      Use these teams
+    </button>
+  );
+}
