@@ -1,11 +1,11 @@
 import "fake-indexeddb/auto";
 import { readFileSync } from "node:fs";
-import { openDB } from "idb";
 import { expect, test } from "vitest";
 import { summarize } from "../../tasks/tasks.ts";
 import { openDatabase } from "./database.ts";
 import { trialsStream } from "./exports.ts";
 import { memoryRuns } from "./runs.ts";
+import { restoreDatabase } from "./testing.ts";
 import { importZip } from "./zip.ts";
 
 // Version 0.1.0 wrote these fixtures. Never write them again: every later version must open them as they are.
@@ -31,19 +31,7 @@ test("a run zip of format 1 opens", async () => {
 });
 
 test("a database of format 1 opens", async () => {
-  const { name, version, tables } = JSON.parse(fixture("database-format-1.json").toString());
-  const old = await openDB(name, version, {
-    upgrade(database) {
-      for (const table of Object.keys(tables)) {
-        const { keyPath, records } = tables[table];
-        const store = database.createObjectStore(table, { keyPath });
-        for (const { key, value, base64 } of records) {
-          void store.put(value ?? new Uint8Array(Buffer.from(base64, "base64")), keyPath ? undefined : key);
-        }
-      }
-    },
-  });
-  old.close();
+  await restoreDatabase("src/runs/fixtures/database-format-1.json");
   const runs = await openDatabase();
   const [interrupted, finished] = await runs.list();
   expect(interrupted).toMatchObject({ name: "Interrupted", status: "running", plan: { seeds: [101] } });
