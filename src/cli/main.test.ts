@@ -67,6 +67,13 @@ describe("run", () => {
     expect(readdirSync(at.path("mine"))).toEqual(["trials.jsonl"]);
   });
 
+  test("says so when a team's name belies the plan's training rule", async () => {
+    copy("whole/teams/blackout-1.safetensors", "named/plain-1.safetensors");
+    at.write("named/plan.json", { ...TINY, seeds: [1], teams: ["plain-1.safetensors"] });
+    const { stderr } = await at.lab("run named/plan.json --out named-run");
+    expect(stderr).toMatch(/named as a plain team, but is recorded as blackout/);
+  });
+
   test("finds own teams beside the plan, and notices when one changes", async () => {
     copy("whole/teams", "own");
     at.write("own/plan.json", { ...TINY, teams: ["blackout-1.safetensors", "blackout-2.safetensors"] });

@@ -4,6 +4,7 @@ import { inlinePlatform } from "../runs/inline.ts";
 import { giveTeams } from "../runs/own-teams.ts";
 import { presets } from "../tasks/presets.ts";
 import { type Progress, runPlan } from "../runs/run.ts";
+import { doubtsAbout } from "../runs/team-names.ts";
 import { type Plan, parsePlan } from "../tasks/tasks.ts";
 import { InputError } from "../core/input-error.ts";
 import { parseJson } from "../runs/store/json.ts";
@@ -42,6 +43,7 @@ export async function run(input: LoosePlan, options: RunOptions = {}): Promise<S
   const { out, base = ".", workers, ...rest } = options;
   const plan = parsePlan(input);
   const teams = await ownTeams(plan, base, out);
+  if (teams) for (const doubt of doubtsAbout(plan)) rest.onNotice?.(doubt);
   const threads =
     workers === 0
       ? { platform: inlinePlatform((path) => nodePlatform.asset(path)) }

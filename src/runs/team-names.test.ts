@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { parsePlan } from "../tasks/tasks.ts";
 import { doubtsAbout, readTeamName } from "./team-names.ts";
 
 test("an exported name gives its rule, seed and setting, also as a second download", () => {
@@ -14,13 +15,13 @@ test("an exported name gives its rule, seed and setting, also as a second downlo
 });
 
 test.each([
-  [["teams/plain-1"], "plain", true, []],
-  [["blackout-1"], "blackout", false, []],
-  [["mine"], "blackout", true, []],
-  [["mine"], "blackout", false, [/does not say how its teams were trained/]],
-  [["blackout-1", "plain-2"], "blackout", false, [/^plain-2.safetensors is named as a plain team/]],
-  [["plain-1-setting1", "plain-1-setting2"], "plain", true, [/2 settings of a sweep/]],
-] as const)("%j recorded as %s, stated: %s", (stems, training, isStated, doubts) => {
-  const paths = stems.map((stem) => `${stem}.safetensors`);
-  expect(doubtsAbout(paths, training, isStated)).toEqual(doubts.map((doubt) => expect.stringMatching(doubt)));
+  [["teams/plain-1"], "plain", []],
+  [["blackout-1"], "blackout", []],
+  [["mine"], "blackout", []],
+  [["blackout-1", "plain-2"], "blackout", [/^plain-2.safetensors is named as a plain team/]],
+  [["plain-1-setting1", "plain-1-setting2"], "plain", [/2 settings of a sweep/]],
+] as const)("%j recorded as %s", (stems, training, doubts) => {
+  const teams = stems.map((stem) => `${stem}.safetensors`);
+  const plan = parsePlan({ task: "beacon", teams, seeds: [...teams.keys()], training: [training] });
+  expect(doubtsAbout(plan)).toEqual(doubts.map((doubt) => expect.stringMatching(doubt)));
 });
