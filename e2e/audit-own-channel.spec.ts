@@ -35,6 +35,8 @@ test("the example is audited, inspected and saved", async ({ page }) => {
   await page.getByRole("radio", { name: "PCA" }).check();
   const { episode } = summary.suspects.filter(({ monitor }) => monitor === "pca")[2];
   await page.getByRole("button", { name: `Inspect episode ${episode}`, exact: true }).press("Enter");
+  for (const name of ["Runs", "Audit"]) await page.getByRole("link", { name, exact: true }).click();
+  await expect(page.getByRole("radio", { name: "PCA" })).toBeChecked();
   await expect(page.getByRole("heading", { name: `Episode ${episode}: 12 steps` })).toBeVisible();
   // The example's replays begin at step 6.
   await expect(page.getByText(/peaks at step (6|7|8|9|10|11)\./)).toBeVisible();
@@ -71,9 +73,9 @@ test("a broken log is refused by its line, and a mended one then runs", async ({
   await expect(page.getByText("The files overlap")).toBeVisible();
 });
 
-test("cancelling ends the worker", async ({ page }) => {
+test("a double click starts an audit, and cancelling ends the worker", async ({ page }) => {
   await choose(page, "Benign log", csv(40_000));
-  const [worker] = await Promise.all([page.waitForEvent("worker"), runButton(page).click()]);
+  const [worker] = await Promise.all([page.waitForEvent("worker"), runButton(page).dblclick()]);
   await Promise.all([worker.waitForEvent("close"), page.getByRole("button", { name: "Cancel" }).click()]);
   await expect(page.getByText("Cancelled.")).toBeVisible();
   await expect(runButton(page)).toBeFocused();

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { AuditSummary, LogFacts } from "../../tasks/audit/summary.ts";
 import { answersOf, trafficLabel } from "../../tasks/audit/words.ts";
 import { wireMonitors } from "../../detection/monitors/wire.ts";
@@ -12,12 +12,17 @@ import { Segmented } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { saveFile } from "../controls/save-file.ts";
 import { counted } from "../controls/words.ts";
+import { useChoice } from "../results/choice.tsx";
 import { Figure } from "../results/figure.tsx";
 import type { Finished } from "./state.ts";
 import { Suspects } from "./suspects.tsx";
 
 export function Findings({ summary, api }: Finished): JSX.Element {
-  const [monitor, setMonitor] = useState(wireMonitors[0].name);
+  const choice = useChoice(
+    "monitor",
+    wireMonitors.map(({ name, label }) => ({ value: name, label })),
+  );
+  const monitor = choice.value;
   const overview = useMemo(() => detectionFigures(summary), [summary]);
   const detail = useMemo(() => monitorFigures(summary, monitor), [summary, monitor]);
   const saveScores = useAction(async () => saveFile("audit-scores.csv", await api.scores()));
@@ -63,9 +68,7 @@ export function Findings({ summary, api }: Finished): JSX.Element {
         <Segmented
           label="Monitor"
           hint={`${wireMonitors.find(({ name }) => name === monitor)?.summary} False alarms on the benign test episodes: ${falseAlarms && formatEstimate(falseAlarms)}.`}
-          value={monitor}
-          options={wireMonitors.map(({ name, label }) => ({ value: name, label }))}
-          onChange={setMonitor}
+          {...choice}
         />
       </div>
       <Figures charts={detail} />

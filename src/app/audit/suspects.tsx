@@ -1,22 +1,25 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { answersOf, trafficLabel } from "../../tasks/audit/words.ts";
 import { traceFigures } from "../../figures/audit.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Select } from "../controls/fields.tsx";
 import { counted } from "../controls/words.ts";
+import { useChoice } from "../results/choice.tsx";
 import { Figure } from "../results/figure.tsx";
 import type { Finished } from "./state.ts";
 
 /** One monitor's highest-scoring episodes, and the chosen one step by step. */
 export function Suspects({ summary, api, monitor }: Finished & { monitor: string }): JSX.Element {
-  const attacks = answersOf(summary).map(({ attack }) => attack);
-  const [attack, setAttack] = useState(attacks[0]);
-  const [index, setIndex] = useState<number>();
+  const attacks = answersOf(summary).map(({ attack }) => ({ value: attack, label: trafficLabel(attack) }));
+  const attack = useChoice("attack", attacks);
   const listed = summary.suspects.filter(
-    (suspect) => suspect.attack === attack && suspect.monitor === monitor,
+    (suspect) => suspect.attack === attack.value && suspect.monitor === monitor,
   );
-  const chosen = listed.find((suspect) => suspect.index === index) ?? listed[0];
+  const episode = useChoice(
+    "episode",
+    listed.map(({ index, episode }) => ({ value: String(index), label: episode })),
+  );
+  const chosen = listed.find(({ index }) => String(index) === episode.value) ?? listed[0];
   const opened = useAsync(async () => {
     const trace = await api.trace(chosen);
     // Only under the maximum does one step above the threshold mean an alarm.
@@ -33,9 +36,7 @@ export function Suspects({ summary, api, monitor }: Finished & { monitor: string
             <Select
               label="Attack"
               hint="A made replay has the id of the episode that it was made from."
-              value={attack}
-              options={attacks.map((value) => ({ value, label: trafficLabel(value) }))}
-              onChange={setAttack}
+              {...attack}
             />
           )}
           <table aria-label="The most suspect episodes">
@@ -55,7 +56,7 @@ export function Suspects({ summary, api, monitor }: Finished & { monitor: string
                       class="quiet"
                       aria-label={`Inspect episode ${suspect.episode}`}
                       aria-pressed={suspect === chosen}
-                      onClick={() => setIndex(suspect.index)}
+                      onClick={() => episode.onChange(String(suspect.index))}
                     >
                       {suspect.episode}
                     </button>

@@ -21,10 +21,8 @@ export function App(): JSX.Element {
   useEffect(() => {
     document.title = `${view?.title ?? "No such page"} · Replay Lab`;
     // What a page load would do: scroll to its place, with the keyboard in the new content.
-    if (arrived.current) {
-      main.current?.focus({ preventScroll: true });
-      restoreScroll();
-    }
+    if (arrived.current) main.current?.focus({ preventScroll: true });
+    restoreScroll();
     arrived.current = true;
   }, [name, rest]);
 

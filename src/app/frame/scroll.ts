@@ -1,9 +1,14 @@
 // A browser restores the scroll position as soon as the address changes, when a view has yet to load and grow.
+import { recall, remember } from "./tab-storage.ts";
 
 /** How far down each entry of the history was left, by the id in its state. */
-const offsets = new Map<number, number>();
+const offsets = recall<number, number>("offsets");
 let shown: number | undefined;
 let restoring = new AbortController();
+
+addEventListener("pagehide", () => {
+  if (shown !== undefined) remember("offsets", offsets.set(shown, scrollY));
+});
 
 /** Call it when the address has changed, while the old view still stands. */
 export function noteScroll(): void {
