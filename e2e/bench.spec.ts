@@ -134,11 +134,12 @@ test("a run's teams go to the bench a group at a time, and outlast a reload", as
   await finishedDigest(page);
   await page.getByRole("link", { name: "Finished" }).click();
   await page.getByRole("button", { name: "Use these teams" }).click();
-  await page.getByLabel("Group").selectOption("blackout trainer.updates=2");
+  await expect(page.getByRole("radio", { name: "Your own" })).toBeFocused();
+  await page.getByLabel("Group").selectOption({ label: "Updates 2: 1 blackout team" });
   await page.reload();
   await expect(page.getByText("1 team: blackout-50-setting2.safetensors")).toBeVisible();
   await runButton(page).click();
-  await expect(page.getByRole("heading", { name: "1 own team (trainer.updates=2)" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "1 own team (trained with Updates 2)" })).toBeVisible();
   await finishedDigest(page);
 });
 
@@ -159,6 +160,8 @@ test("a double click makes one run, and the bench stays as it was left", async (
   await page.evaluate(() => (location.hash = "#/runs"));
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Your runs");
   await page.goBack();
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(300);
+  await page.reload();
   await expect.poll(() => page.evaluate(() => scrollY)).toBe(300);
 
   await goTo("Replay Lab");

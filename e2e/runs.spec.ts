@@ -6,7 +6,7 @@ test("a run is listed, opened, named, verified and deleted", async ({ page }) =>
   await startCondition(page, { seeds: "1-2", episodes: 50 });
   const digest = await finishedDigest(page);
   await page.getByRole("link", { name: "Runs", exact: true }).click();
-  await expect(page.getByText(/[kM]B used of/)).toBeVisible();
+  await expect(page.getByText(/[kM]B used by/)).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Stale replay · 2 shipped teams" }).click();
   expect(await finishedDigest(page)).toBe(digest);

@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { serve, type TestServer } from "../src/models/test-server.ts";
 import { tinyModelFiles } from "../src/models/tiny-model.ts";
 import { expectAccessible } from "./support/axe.ts";
-import { exported, finishedDigest, runButton, runStatus, untilStored } from "./support/bench.ts";
+import { exported, finishedDigest, runButton, runStatus, storedCount, untilStored } from "./support/bench.ts";
 import { expect, test } from "./support/test.ts";
 
 let hub: TestServer;
@@ -33,7 +33,9 @@ test("the shipped results show at once, and a run waits for its models", async (
   await expect(page.getByRole("alert").filter({ hasText: "Download the sender first" })).toBeVisible();
   await page.getByLabel("Groups of 4 rows").fill("many");
   await runButton(page).click();
-  await expect(page.getByRole("alert").filter({ hasText: "groups: must be a whole number" })).toBeVisible();
+  await expect(
+    page.getByRole("alert").filter({ hasText: "Groups of 4 rows: must be a whole number" }),
+  ).toBeVisible();
 
   await page.getByText("Plain text", { exact: true }).click();
   await expect(accuracy).toContainText("Plain text");
@@ -46,8 +48,10 @@ test("a run fits its bridge, goes on after a reload, and ends as an undisturbed 
 }) => {
   const controls = { groups: "12", attack: "foreign" };
   await openWithTinyModel(page, controls);
-  await runButton(page).click();
+  await runButton(page).dblclick({ delay: 100 });
   await untilStored(page, "entries", 2);
+  expect(await storedCount(page, "runs")).toBe(1);
+  await expect(page.getByRole("heading", { name: /^Foreign .* 12 groups$/ })).toBeVisible();
   await expect(runStatus(page).getByRole("button", { name: "Pause" })).toBeVisible();
   await page.reload();
   const digest = await finishedDigest(page);

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../controls/async.tsx";
 import { Segmented, TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
@@ -11,6 +11,7 @@ import { Folds } from "./folds.tsx";
 import { chosenGroup, type Form, planOf, seedsField } from "./form.ts";
 import { OwnTeamsField } from "./own-teams-field.tsx";
 import { bound, form, holdTeams, ownGroups } from "./state.ts";
+import { teamsArriving } from "./use-teams.tsx";
 
 const SOURCES = [
   { value: "shipped", label: "Shipped", hint: "Trained already, one for each seed from 1 to 20." },
@@ -37,9 +38,17 @@ export function Controls({ onStarted }: { onStarted: () => void }): JSX.Element 
     onStarted();
   });
   const { teams } = form.value;
+  const element = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    if (!teamsArriving.peek()) return;
+    teamsArriving.value = false;
+    // On a phone, the controls are a screen away from the button that was pressed.
+    element.current?.querySelector<HTMLElement>(":checked[type=radio]")?.focus();
+  }, [form.value]);
 
   return (
     <form
+      ref={element}
       class="panel stack bench-controls"
       aria-label="Condition"
       onSubmit={(event) => {

@@ -1,7 +1,7 @@
 import { conditionLabel, labelOf } from "../../tasks/closed-loop/labels.ts";
 import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
 import { counted } from "../controls/words.ts";
-import { changedIn, formFor, LABELS, SETTING_FIELDS } from "./form.ts";
+import { changedIn, formFor, LABELS, SETTING_FIELDS, settingLabel } from "./form.ts";
 import { listOf } from "./numbers.ts";
 
 /** Each setting that is swept or is not the protocol's, under its label on the bench. */
@@ -20,14 +20,15 @@ export function settingsOf(plan: BeaconPlan): { label: string; value: string; pr
 /** Names whatever is not as on the untouched bench. `trainedWith` is the sweep's point that own teams came from. */
 export function nameOf(plan: BeaconPlan, trainedWith?: string): string {
   const { conditions, seeds, teams, training, monitors, episodes, monitorEpisodes } = plan;
-  const changed = changedIn(formFor(plan), ["training", "episodes", "monitorEpisodes"]);
+  const changed = changedIn(formFor(plan), ["training", "clean", "episodes", "monitorEpisodes"]);
   const source = Array.isArray(teams) ? "own" : teams === "train" ? "new" : "shipped";
   const rule = changed.training ? ` ${training[0]}` : "";
   const which = Array.isArray(teams)
-    ? (trainedWith ?? `${teams[0].replace(/\.safetensors$/, "")}${teams.length > 1 ? ", …" : ""}`)
+    ? originOf(teams, trainedWith)
     : seeds.some((seed, index) => seed !== index + 1) && listOf(seeds);
   return [
     conditionLabel(conditions[conditions.length - 1]),
+    changed.clean && "beside no attack",
     `${counted(seeds.length, `${source}${rule} team`)}${which ? ` (${which})` : ""}`,
     ...settingsOf(plan).map(({ label, value }) => `${label} ${value}`),
     monitors.map((monitor) => labelOf("monitor", monitor)).join(", "),
@@ -36,4 +37,9 @@ export function nameOf(plan: BeaconPlan, trainedWith?: string): string {
   ]
     .filter(Boolean)
     .join(" · ");
+}
+
+function originOf(files: string[], trainedWith?: string): string {
+  if (trainedWith) return `trained with ${settingLabel(trainedWith)}`;
+  return `${files[0].replace(/\.safetensors$/, "")}${files.length > 1 ? ", …" : ""}`;
 }

@@ -3,13 +3,10 @@ import { choicesOf } from "../../tasks/closed-loop/labels.ts";
 import { Checkbox, TextField } from "../controls/fields.tsx";
 import { EngineChoice } from "../runs/engine-choice.tsx";
 import { Choice } from "./choice.tsx";
-import { changedIn, monitorsOf, playsClean, SETTINGS, SWEEPS } from "./form.ts";
+import { changedIn, fieldsOf, monitorsOf, playsClean, type SETTINGS, SWEEPS } from "./form.ts";
 import { RuleField } from "./own-teams-field.tsx";
 import { bound, change, form } from "./state.ts";
 import { SweepFields } from "./sweep-fields.tsx";
-
-const fieldsOf = (group: keyof typeof SETTINGS): string[] =>
-  Object.keys(SETTINGS[group]).map((name) => `${group}.${name}`);
 
 /** Everything that a first run can do without. */
 export function Folds(): JSX.Element {

@@ -42,6 +42,7 @@ test.each([
   ["episodes=", /^Episodes a team: must be a whole number/],
   ["seeds=1.5", /^Seeds: must be a whole number/],
   ["seeds=", /^Seeds: must be a list/],
+  ["seeds=1 to 5", /^Seeds: “to” is neither a number nor a range such as “1-5”/],
   ["seeds=9-2", /^Seeds: the range 9-2/],
   ["seeds=1-99999999999", /^Seeds: the range/],
   ["seeds=21", /^Seeds: shipped teams have seeds 1 to 20/],
@@ -70,6 +71,7 @@ const VARIED = [
   "world.maxSteps=200",
   "world.maxSteps=100",
   "episodes=200",
+  "clean=yes",
   "seeds=2-21&teams=train",
   "seeds=3,1,2",
   "seeds=4-6",
@@ -83,12 +85,9 @@ const VARIED = [
   "attack=delay:5&sweep1=attack&values1=1-4",
 ];
 
-test.each([...VARIED, "clean=yes", "clean=no"])(
-  "the run of “%s” opens on a bench that gives its plan",
-  (query) => {
-    expect(planOf(formFor(planFor(query)))).toEqual(planFor(query));
-  },
-);
+test.each(VARIED)("the run of “%s” opens on a bench that gives its plan", (query) => {
+  expect(planOf(formFor(planFor(query)))).toEqual(planFor(query));
+});
 
 test("runs that differ are named apart, and show their settings with values", () => {
   expect(new Set(VARIED.map((query) => nameOf(planFor(query)))).size).toBe(VARIED.length);

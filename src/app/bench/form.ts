@@ -18,6 +18,10 @@ const ALL_SETTINGS = Object.entries(SETTINGS).flatMap(([group, settings]) =>
 );
 export const SETTING_FIELDS = ALL_SETTINGS.map(({ field }) => field);
 
+export function fieldsOf(group: keyof typeof SETTINGS): string[] {
+  return SETTING_FIELDS.filter((field) => field.startsWith(`${group}.`));
+}
+
 /** What each field is called on screen. */
 export const LABELS: Form = {
   attack: "Attack",
@@ -201,6 +205,12 @@ export function withTeamsOf(form: Form, plan: BeaconPlan, id: string): Form {
     ...(trained && asText(sweptVariants(plan)[0].world, "world.")),
     ...Object.assign({}, ...spent.map((n) => ({ [`sweep${n}`]: "", [`values${n}`]: "" }))),
   };
+}
+
+/** A sweep's point under the labels on screen: "world.viewRadius=0.1" is "View radius 0.1". */
+export function settingLabel(setting: string): string {
+  const parts = setting.split(" ").map((part) => part.replace(/^(.+)=/, (_, axis) => `${LABELS[axis]} `));
+  return parts.join(", ");
 }
 
 /** The world settings in a group's id, such as "blackout world.viewRadius=0.1". */

@@ -14,7 +14,7 @@ import { Arena, ArenaLegend, EmptyArena } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
 import { platform } from "../platform/platform.ts";
 import { records } from "../runs/library.ts";
-import type { Form } from "./form.ts";
+import { changedIn, type Form, fieldsOf } from "./form.ts";
 import { form } from "./state.ts";
 
 const TEAM = "teams/blackout-1.safetensors";
@@ -34,6 +34,12 @@ function shownCondition({ attack, defense, fallback }: Form): typeof FIRST {
     // A parameter is half typed.
     return FIRST;
   }
+}
+
+/** Whether the controls ask for teams, a world or a link that the picture does not show. */
+function isElsewhere(controls: Form): boolean {
+  const fields = ["teams", "training", "loss", "jitter", ...fieldsOf("world")];
+  return Object.keys(changedIn(controls, fields)).length > 0;
 }
 
 /** The first episode that stale replay loses, so that the picture shows the question. The rest come in order. */
@@ -71,7 +77,11 @@ export function Hero(): JSX.Element {
         </div>
       ))}
       <figcaption>
-        <p>The same team plays the same episode twice. Only the messages differ.</p>
+        <p>
+          The same team plays the same episode twice. Only the messages differ.
+          {isElsewhere(form.value) &&
+            " This is a shipped blackout team in the protocol’s world, on a sound link."}
+        </p>
         <ArenaLegend color={color} />
         <div class="row">
           <button type="button" class="quiet" onClick={toggle}>

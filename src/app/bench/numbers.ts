@@ -9,11 +9,12 @@ export function numberOf(text: string): number | string {
 const LONGEST_RANGE = 10_000;
 
 /** "1-3, 7.5" is [1, 2, 3, 7.5], and "0-1 by 0.5" is [0, 0.5, 1]. */
-export function numbersOf(text: string, field: string): (number | string)[] {
+export function numbersOf(text: string, field: string): number[] {
   const parts = text.replace(/\s*([-–]|by)\s*/g, "$1").match(/[^\s,;]+/g) ?? [];
   return parts.flatMap((part) => {
     const [, from, to, by] = /^(\d*\.?\d+)[-–](\d*\.?\d+)(?:by(\d*\.?\d+))?$/.exec(part) ?? [];
-    if (!from) return [numberOf(part)];
+    if (!Number.isNaN(Number(part))) return Number(part);
+    if (!from) throw new InputError(`${field}: “${part}” is neither a number nor a range such as “1-5”.`);
     const [first, last, step] = [from, to, by ?? 1].map(Number);
     const refusal = (why: string): Error => new InputError(`${field}: the range ${from}-${to} ${why}.`);
     if (!by && `${from}${to}`.includes(".")) {

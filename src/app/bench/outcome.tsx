@@ -8,6 +8,7 @@ import { href } from "../frame/router.ts";
 import { trialsHref } from "../inspector/href.ts";
 import { Figure } from "../results/figure.tsx";
 import { loadShipped } from "../results/shipped.ts";
+import { RunHeading } from "../runs/run-heading.tsx";
 import { RunResults } from "../runs/run-results.tsx";
 import { hasTeams } from "../runs/stored-teams.ts";
 import { useRun } from "../runs/watch.ts";
@@ -24,11 +25,9 @@ export function Outcome({ id }: { id?: string }): JSX.Element {
   const isInUse = form.value.teams === "own" && form.value.from === id;
   return (
     <>
-      {/* The controls may have changed since, so the results say whose they are. */}
-      <div class="row bench-run">
-        <h2>{name}</h2>
+      <RunHeading name={name}>
         {hasTeams(plan) && plan.teams === "train" && !isInUse && <UseTeams run={run} />}
-      </div>
+      </RunHeading>
       <RunResults run={run} baseline={shipped.value} />
     </>
   );

@@ -4,7 +4,7 @@ import { FileButton, Segmented, Select } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { counted } from "../controls/words.ts";
 import { capitalized } from "./choice.tsx";
-import { chosenGroup, worldOfGroup } from "./form.ts";
+import { chosenGroup, settingLabel, worldOfGroup } from "./form.ts";
 import { groupsOfFiles, readTeams, type TeamGroup } from "./own-teams.ts";
 import { bound, change, form, holdTeams, ownGroups, pickedFiles } from "./state.ts";
 
@@ -61,6 +61,6 @@ export function RuleField(): JSX.Element {
   );
 }
 
-function groupLabel({ id, teams }: TeamGroup): string {
-  return `${capitalized(id)} (${counted(teams.length, "team")})`;
+function groupLabel({ setting, training, teams }: TeamGroup): string {
+  return `${setting ? `${capitalized(settingLabel(setting))}: ` : ""}${counted(teams.length, `${training ?? "other"} team`)}`;
 }

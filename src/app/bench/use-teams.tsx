@@ -1,9 +1,13 @@
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { placeIn } from "../frame/places.ts";
 import { navigate, routeOf } from "../frame/router.ts";
 import { hasTeams } from "../runs/stored-teams.ts";
 import type { WatchedRun } from "../runs/watch.ts";
 import { formOf, paramsOf, withTeamsOf } from "./form.ts";
+
+/** True until the bench has shown the reader where the teams went. */
+export const teamsArriving = signal(false);
 
 /** Takes a run's teams to the bench, whose condition stays as the reader left it. */
 export function UseTeams({ run: { record, holdsTeams } }: { run: WatchedRun }): JSX.Element | null {
@@ -12,6 +16,7 @@ export function UseTeams({ run: { record, holdsTeams } }: { run: WatchedRun }): 
   const use = (): void => {
     const form = withTeamsOf(formOf(routeOf(placeIn("")).params), plan, id);
     navigate("", { ...paramsOf(form), run: id });
+    teamsArriving.value = true;
   };
   return (
     <button type="button" onClick={use}>

@@ -17,14 +17,11 @@ export function StorageUse(): JSX.Element | null {
   );
   // A browser says nothing of its storage over plain HTTP.
   if (!value || !stored.value) return null;
-  const { usage = 0, quota = 0, persisted } = value;
+  const { usage = 0, persisted } = value;
   return (
     <section>
       <h2>Storage</h2>
-      <p>
-        {roughSize(usage)} used of {roughSize(quota)}, by runs, downloaded models and the offline copy of this
-        page.
-      </p>
+      <p>{roughSize(usage)} used by runs, downloaded models and the offline copy of this page.</p>
       <p role="status">
         {persisted
           ? "The browser has agreed to keep all this, even when the disk runs low."

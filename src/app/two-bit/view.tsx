@@ -6,6 +6,7 @@ import { Loaded, useAsync } from "../controls/async.tsx";
 import { href, type Route } from "../frame/router.ts";
 import { Results } from "../results/results.tsx";
 import { loadShipped } from "../results/shipped.ts";
+import { RunHeading } from "../runs/run-heading.tsx";
 import { RunResults } from "../runs/run-results.tsx";
 import { useRun } from "../runs/watch.ts";
 import { Controls } from "./controls.tsx";
@@ -42,7 +43,14 @@ function Outcome({ form, id }: { form: Form; id?: string }): JSX.Element {
   const { channel, variant } = plan?.task === "two-bit" ? plan.conditions[0] : form;
   const name = channel === "latent" && variant === "plain" ? "two-bit" : "two-bit-variants";
   const shipped = useAsync(async () => ({ name, summary: await loadShipped(name) }), [name]);
-  if (run) return <RunResults run={run} baseline={shipped.value?.summary} />;
+  if (run) {
+    return (
+      <>
+        <RunHeading name={run.record.name} />
+        <RunResults run={run} baseline={shipped.value?.summary} />
+      </>
+    );
+  }
   return (
     <Loaded state={shipped}>
       {({ name: loaded, summary }) => <Results summary={summary} source={{ shipped: loaded }} />}

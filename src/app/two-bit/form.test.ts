@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { formFor, formOf, nameOf, planOf } from "./form.ts";
+
+const planFor = (query) => planOf(formOf(new URLSearchParams(query), false));
+const VARIED = ["", "attack=all", "groups=12", "seed=2", "bridge=fit", "variant=hint", "defense=mac"];
+
+test.each(VARIED)("the run of “%s” opens on controls that give its plan", (query) => {
+  expect(planOf(formFor(planFor(query)))).toEqual(planFor(query));
+});
+
+test("runs that differ are named apart", () => {
+  expect(new Set(VARIED.map((query) => nameOf(planFor(query)))).size).toBe(VARIED.length);
+});
+
+test("a bad value is refused by the control's label", () => {
+  expect(() => planFor("groups=many")).toThrow(/^Groups of 4 rows: must be a whole number/);
+  expect(() => planFor("seed=")).toThrow(/^Seed: must be a whole number/);
+});
