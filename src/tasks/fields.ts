@@ -56,8 +56,27 @@ export const formatField = z
   .literal(1, { error: "must be 1; a later format needs a later Replay Lab" })
   .default(1);
 
+/** The largest plan that is allowed holds under half as many. */
+const MOST_VALUES = 50_000;
+
+/** A schema describes every fault of a list, which for millions of items takes all memory. */
+function checkValueCount(input: unknown): void {
+  const values = [input];
+  for (const value of values) {
+    if (typeof value !== "object" || value === null) continue;
+    const inner: unknown[] = Array.isArray(value) ? value : Object.values(value);
+    if (values.length + inner.length > MOST_VALUES) {
+      throw new InputError(
+        `plan: is too large; it may hold at most ${MOST_VALUES.toLocaleString("en")} values.`,
+      );
+    }
+    values.push(...inner);
+  }
+}
+
 /** Parses, or throws an InputError that names the first field at fault. */
 export function parseFields<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  checkValueCount(input);
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;

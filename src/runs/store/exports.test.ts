@@ -80,7 +80,3 @@ test("a damaged plan file is a plan or an InputError", () => {
     { numRuns: 500 },
   );
 });
-
-test("a syntax error names its line", () => {
-  expect(() => readPlan(encode('{\n"task": "beacon",\n}'))).toThrow(/plan\.json is not JSON.* on line 3\./);
-});

@@ -1,20 +1,14 @@
 import type * as z from "zod";
-import { InputError, messageOf } from "../../core/input-error.ts";
+import { InputError } from "../../core/input-error.ts";
+import { jsonFault } from "./json-fault.ts";
 
-/** Parses a JSON file, or throws an InputError that names it and, where the parser tells, the line. */
+/** Parses a JSON file, or throws an InputError that names it, the line and the cause. */
 export function parseJson(bytes: Uint8Array, name: string): unknown {
   const text = new TextDecoder().decode(bytes);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const cause = messageOf(error)
-      .replace(/ in JSON at position (\d+).*/, (_, at: string) => {
-        return ` on line ${text.slice(0, Number(at)).split("\n").length}`;
-      })
-      .replace(/ is not valid JSON$/, "")
-      .replace(/[\s\p{Cc}]+/gu, " ");
-    throw new InputError(`${name} is not JSON in UTF-8: ${cause}.`);
-  }
+  const fault = jsonFault(text);
+  if (!fault) return JSON.parse(text);
+  const line = text.slice(0, fault.at).split("\n").length;
+  throw new InputError(`${name} is not JSON in UTF-8: ${fault.cause} on line ${line}.`);
 }
 
 /** Parses one of the JSON files that Replay Lab itself writes. */
