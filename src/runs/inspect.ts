@@ -38,6 +38,7 @@ export function createInspector(platform: Platform): Inspector {
     finish: async (_, finished) => void (outcome = finished),
     progress: async () => {},
     notice: async () => {},
+    allowsCache: async () => true,
   });
 
   /** One request at a time, as the worker has one plan open. */

@@ -1,6 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import type { Entry, Outcome } from "../tasks/task.ts";
+import type { BasePlan, Entry, Outcome } from "../tasks/task.ts";
 
 /** Where one run's work is kept: IndexedDB in the page, a folder on the command line. */
 export interface RunStore {
@@ -24,6 +24,11 @@ export function entryOf(key: string, { result, data, notes }: Outcome): Entry {
 /** SHA-256 of the results alone. `entries` must be in the plan's order. */
 export function digestOf(entries: Entry[]): string {
   return bytesToHex(sha256(utf8ToBytes(entries.map(({ key, hash }) => `${key} ${hash}\n`).join(""))));
+}
+
+/** Tells a unit or a checkpoint of one complete plan from another's, whose keys may be the same. */
+export function hashOfPlan(plan: BasePlan): string {
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(plan))));
 }
 
 export function memoryStore(): RunStore {

@@ -1,5 +1,6 @@
 import { InputError } from "../core/input-error.ts";
-import { entryOf, type RunStore } from "./run-store.ts";
+import { sealCheckpoint, unsealCheckpoint } from "./checkpoint.ts";
+import { entryOf, hashOfPlan, type RunStore } from "./run-store.ts";
 import { Schedule, type Shard, unitsInShard } from "./schedule.ts";
 import type { Summary } from "../tasks/summary.ts";
 import type { EngineName, Entry, Host } from "../tasks/task.ts";
@@ -17,6 +18,8 @@ export interface RunOptions {
   engine?: EngineName;
   workers?: number;
   shard?: Shard;
+  /** Whether results that ship with the teams may stand in for computing them. They may by default. */
+  cache?: boolean;
   /** Aborting stops the workers and rejects with the signal's reason. Finished work is kept. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -27,7 +30,7 @@ export interface RunOptions {
 
 /** Computes whatever of a plan the store lacks, so that running it again resumes it. */
 export async function runPlan(options: RunOptions): Promise<Summary<Plan>> {
-  const { plan, store, platform, shard, engine = "cpu" } = options;
+  const { plan, store, platform, shard, engine = "cpu", cache = true } = options;
   const entries = await store.entries();
   const units = shard ? unitsInShard(unitsOf(plan), shard) : unitsOf(plan);
   const missing = units.find(({ key, given }) => given && !entries.has(key));
@@ -56,11 +59,22 @@ export async function runPlan(options: RunOptions): Promise<Summary<Plan>> {
     return pending;
   }
 
+  const planHash = hashOfPlan(plan);
   const host: Host = {
     data: (key) => store.data(key),
     asset: (path) => platform.asset(path),
-    checkpoint: (key) => store.checkpoint(key),
-    saveCheckpoint: (key, bytes) => write(() => store.saveCheckpoint(key, bytes)),
+    async checkpoint(key) {
+      const stored = await store.checkpoint(key);
+      const bytes = stored && unsealCheckpoint(`${planHash} ${key}`, stored);
+      if (stored && !bytes) {
+        options.onNotice?.(
+          `The checkpoint of ${key} fails its checksum: it is damaged, or another plan's. That unit starts again.`,
+        );
+      }
+      return bytes;
+    },
+    saveCheckpoint: (key, bytes) =>
+      write(() => store.saveCheckpoint(key, sealCheckpoint(`${planHash} ${key}`, bytes))),
     finish: (key, outcome) =>
       write(async () => {
         const entry = entryOf(key, outcome);
@@ -78,6 +92,7 @@ export async function runPlan(options: RunOptions): Promise<Summary<Plan>> {
       tell();
     },
     notice: async (message) => options.onNotice?.(message),
+    allowsCache: async () => cache,
   };
 
   const size = Math.max(1, Math.min(options.workers ?? platform.cores, taskOf(plan).maxWorkers ?? Infinity));

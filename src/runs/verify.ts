@@ -33,5 +33,5 @@ export async function verifyRun({
     await store.put(entryOf(key, { ...entry, data }), data);
     reused.push(key);
   }
-  return { summary: await runPlan({ ...options, store }), reused };
+  return { summary: await runPlan({ ...options, store, cache: false }), reused };
 }

@@ -78,6 +78,8 @@ export interface Host {
   progress(progress: UnitProgress): Promise<void>;
   /** Tells the user of something that the run got past, such as a lost GPU. */
   notice(message: string): Promise<void>;
+  /** False while verifying, when no result that was computed ahead may stand in for the work. */
+  allowsCache(): Promise<boolean>;
 }
 
 /** The light half of a task, which the page loads at once. */

@@ -1,24 +1,37 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Host } from "../task.ts";
 import { type BeaconPlan, changedSettings } from "./plan.ts";
 import type { GateResult } from "../../evaluation/results.ts";
 import gates from "./shipped-gates.json";
 import type { PlannedTeam } from "./units.ts";
 
-let last: { path: string; weights: Uint8Array } | undefined;
+let last: { host: Host; path: string; weights: Uint8Array } | undefined;
 
-/** The last file is kept, since the next unit is usually the same team's. */
+/** A run's last file is kept, since its next unit is usually the same team's. */
 export async function shippedWeights({ training, seed }: PlannedTeam, host: Host): Promise<Uint8Array> {
   const path = `teams/${training}-${seed}.safetensors`;
-  if (last?.path !== path) last = { path, weights: await host.asset(path) };
+  if (last?.host !== host || last.path !== path) last = { host, path, weights: await host.asset(path) };
   return last.weights;
 }
 
-/**
- * A team's gate counts belong to it as its weights do, and playing them again would be most of a
- * bench run. They hold only in the protocol's world. shipped.test.ts computes and writes them.
- */
-export function shippedGate(plan: BeaconPlan, team: PlannedTeam): GateResult | undefined {
+/** Shipped gate counts hold only in the protocol's world. */
+export function hasShippedGate(plan: BeaconPlan, team: PlannedTeam): boolean {
   // A team holds its own values of any swept setting.
-  if (plan.teams !== "shipped" || changedSettings({ ...team, sweep: {} }).length > 0) return undefined;
-  return (gates as Record<string, GateResult>)[`${team.training}-${team.seed}`];
+  return plan.teams === "shipped" && changedSettings({ ...team, sweep: {} }).length === 0;
+}
+
+/** The counts follow from the weights, and from the seed that draws the episodes. */
+export function gateKey(weights: Uint8Array, seed: number): string {
+  return `${bytesToHex(sha256(weights)).slice(0, 16)}-${seed}`;
+}
+
+/** Playing the gate set again would be most of a bench run. shipped.test.ts computes and writes the counts. */
+export async function shippedGate(
+  plan: BeaconPlan,
+  team: PlannedTeam,
+  host: Host,
+): Promise<GateResult | undefined> {
+  if (!hasShippedGate(plan, team) || !(await host.allowsCache())) return undefined;
+  return (gates as Record<string, GateResult>)[gateKey(await shippedWeights(team, host), team.seed)];
 }

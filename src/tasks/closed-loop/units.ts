@@ -6,7 +6,7 @@ import type { Trial, Unit } from "../task.ts";
 import type { BeaconPlan } from "./plan.ts";
 import { MONITOR_STEPS } from "../study/protocol.ts";
 import type { TrainingRule } from "../../worlds/beacon/settings.ts";
-import { shippedGate } from "./shipped.ts";
+import { hasShippedGate } from "./shipped.ts";
 import { sweptConditions, sweptVariants, type Variant } from "./sweep.ts";
 
 /** Episodes in one unit, and recordings in the pool that its attacker draws on. */
@@ -144,7 +144,7 @@ export function beaconUnits(plan: BeaconPlan): BeaconUnit[] {
         ...(plan.teams === "train" && { stack: setting ?? "all" }),
         ...(Array.isArray(plan.teams) && { given: true }),
       },
-      single("gate", "Checking teams", shippedGate(plan, team) ? 0 : SECONDS.gate),
+      single("gate", "Checking teams", hasShippedGate(plan, team) ? 0 : SECONDS.gate),
       ...plays,
       ...(team.monitors.length > 0
         ? [single("watch", "Testing monitors", watchCost(plan, team, attacks))]

@@ -74,7 +74,7 @@ async function outcomeOf(plan: BeaconPlan, unit: BeaconUnit, host: Host): Promis
   if (!stage) return { result: null, data: NO_DATA };
   switch (unit.kind) {
     case "gate":
-      return { result: shippedGate(plan, team) ?? playGateSet(stage), data: NO_DATA };
+      return { result: (await shippedGate(plan, team, host)) ?? playGateSet(stage), data: NO_DATA };
     case "fields":
       return { result: measureFieldTable(stage), data: NO_DATA };
     case "watch":

@@ -18,6 +18,7 @@ export function hostOf(store: RunStore): Host {
     finish: (key, outcome) => store.put(entryOf(key, outcome), outcome.data),
     progress: async () => {},
     notice: async () => {},
+    allowsCache: async () => true,
   };
 }
 
