@@ -22,7 +22,7 @@ test.each([
 });
 
 test("but for repeated keys, it refuses just what JSON.parse does", () => {
-  const piece = fc.constantFrom(...'{}[],:"\\ \n\t01-.ea', "true", '"a"', "");
+  const piece = fc.constantFrom(...'{}[],:"\\ \n\t01-.ea'.split(""), "true", '"a"', "");
   fc.assert(
     fc.property(fc.json({ maxDepth: 2 }), fc.nat(), fc.nat(1), piece, (json, place, cut, added) => {
       expect(jsonFault(json)).toBeUndefined();
