@@ -103,3 +103,11 @@ test("a download that finishes second leaves the first one's file readable", asy
   expect(await file.text()).toBe("first");
   expect(cached()).toHaveLength(1);
 });
+
+test("a body that fails before its file is open leaves no part behind", async () => {
+  for (let round = 0; round < 200; round++) {
+    const failed = new ReadableStream({ start: (stream) => stream.error(new Error("Dropped.")) });
+    await expect(host.downloads.put(server.url + WEIGHTS, failed)).rejects.toThrow("Dropped.");
+  }
+  expect(cached()).toEqual([]);
+});

@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { createWriteStream, existsSync, openAsBlob, renameSync, statSync } from "node:fs";
-import { mkdir, rm } from "node:fs/promises";
+import { existsSync, openAsBlob, renameSync, statSync } from "node:fs";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import wasm from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url&inline";
 import { InputError } from "../core/input-error.ts";
 import { isFolder } from "./catalog.ts";
@@ -34,7 +33,8 @@ export const host: Host = {
       const partial = `${path}.${randomUUID()}.part`;
       try {
         await mkdir(dirname(path), { recursive: true });
-        await pipeline(body, createWriteStream(partial));
+        // Not a write stream, which may create its file after a failed body has been reported and cleaned up.
+        await writeFile(partial, body);
         // Another process may have finished first, and replacing its file would break the blob that it reads.
         if (existsSync(path)) await rm(partial);
         else renameSync(partial, path);
