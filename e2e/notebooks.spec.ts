@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { expectAccessible } from "./support/axe.ts";
 import { download } from "./support/download.ts";
 import { expect, test } from "./support/test.ts";
 
 const FORMAT_1 = "src/app/notebook/fixtures/format-1.md";
+const RELEASED = "src/app/notebook/fixtures/0.1.0";
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const article = (page: Page) => page.getByRole("article");
 
@@ -19,10 +20,14 @@ async function enter(page: Page, text: string) {
   await page.keyboard.press("Escape");
 }
 
-async function openFormat1(page: Page) {
+async function openFile(page: Page, file: Parameters<Locator["setInputFiles"]>[0]) {
   await page.goto("#/notebook/none");
-  await page.getByLabel("Open file").setInputFiles(FORMAT_1);
+  await page.getByLabel("Open file").setInputFiles(file);
   await press(page, "Run this notebook");
+}
+
+async function openFormat1(page: Page) {
+  await openFile(page, FORMAT_1);
   await expect(article(page)).toContainText("Twice the answer is 42");
 }
 
@@ -73,6 +78,10 @@ test("an edit flows into the prose, is marked, survives a reload and is reset", 
   await expect(page.getByText("Edited", { exact: true })).toHaveCount(1);
 
   await press(page, "Reset all edits");
+  await press(page, "Keep it");
+  await expect(page.getByText("Edited", { exact: true })).toHaveCount(1);
+  await press(page, "Reset all edits");
+  await press(page, "Discard");
   await expect(article(page)).toContainText("Twice the answer is 42");
   await expect(page.getByText("Edited", { exact: true })).toHaveCount(0);
   await press(page, "Undo");
@@ -102,6 +111,7 @@ test("a reader starts a notebook, sees errors in place, and passes it on as a fi
   await expect(page.getByRole("alert")).toContainText("SyntaxError");
   await page.getByRole("button", { name: "Edit code" }).last().click();
   await press(page, "Delete");
+  await press(page, "Discard");
   await expect(page.locator(".cell-error")).toHaveCount(0);
 
   const { name, bytes } = await download(page.getByRole("button", { name: "Save as file" }));
@@ -149,4 +159,53 @@ test("a cell that hung the page does not hang the next one", async ({ page, cont
   await culprit.getByRole("button", { name: "Edit code" }).click();
   await enter(next, "const answer = 5;");
   await expect(article(next)).toContainText("Twice the answer is 10");
+  await next.reload();
+  await expect(article(next)).toContainText("Twice the answer is 10");
+});
+
+test("a cell that awaits in one tab does not pause the notebook in another", async ({ page, context }) => {
+  await openFormat1(page);
+  await press(page, "Add cell");
+  const waiting = page.waitForEvent("console", (message) => message.text() === "waiting");
+  await enter(page, 'console.log("waiting"); await invalidation;');
+  await waiting;
+
+  const second = await context.newPage();
+  await second.goto(page.url());
+  await expect(article(second)).toContainText("Twice the answer is 42");
+  await expect(second.getByText("This notebook is paused")).toHaveCount(0);
+});
+
+/** The share of a picture's pixels that have a colour, and so are neither background nor text. */
+function colouredShare(page: Page, bytes: Buffer, type: string) {
+  return page.evaluate(
+    async (url) => {
+      const image = Object.assign(new Image(), { src: url });
+      await image.decode();
+      const canvas = new OffscreenCanvas(200, 200).getContext("2d") as OffscreenCanvasRenderingContext2D;
+      canvas.drawImage(image, 0, 0, 200, 200);
+      const { data } = canvas.getImageData(0, 0, 200, 200);
+      return data.filter((red, at) => at % 4 === 0 && Math.abs(red - data[at + 2]) > 40).length / 200 ** 2;
+    },
+    `data:${type};base64,${bytes.toString("base64")}`,
+  );
+}
+
+test("a notebook file of 0.1.0 runs, and its figure is saved with its legend", async ({ page }) => {
+  await openFile(page, `${RELEASED}/notebook.md`);
+  await expect(article(page)).toContainText("It leaves 62% of episodes.");
+  const svg = await download(page.getByRole("button", { name: "as SVG" }));
+  // Once on the axis, and once in the legend.
+  expect(svg.bytes.toString().match(/>foreign</g)).toHaveLength(2);
+  expect(await colouredShare(page, svg.bytes, "image/svg+xml")).toBeGreaterThan(0.1);
+  const png = await download(page.getByRole("button", { name: "as PNG" }));
+  expect(await colouredShare(page, png.bytes, "image/png")).toBeGreaterThan(0.1);
+});
+
+test("a notebook that a reader edited in 0.1.0 still runs on the shipped results", async ({ page }) => {
+  const { base } = JSON.parse(readFileSync(`${RELEASED}/database.json`, "utf8")).records[1];
+  await openFile(page, { name: "two-bit.md", mimeType: "text/markdown", buffer: Buffer.from(base) });
+  await expect(article(page)).toContainText("ruled-out letters reaches 0.751");
+  await settled(page);
+  await expect(page.locator(".cell-error")).toHaveText([]);
 });

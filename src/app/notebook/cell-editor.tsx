@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { useAsync } from "../controls/async.tsx";
+import { Confirm } from "../controls/confirm.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { type Cell, markOf } from "./cells.ts";
 import type { Session } from "./session.ts";
@@ -48,13 +49,15 @@ export function CellEditor({ cell, session, onRun, onClose }: CellEditorProps): 
   }
 
   const at = session.cells.indexOf(cell);
-  const actions: [label: string, offered: boolean, act: () => void][] = [
+  // Undo lasts only until the next change, so whatever discards the reader's own text asks first.
+  const hasOwnText = markOf(cell) !== undefined && (draft ?? source).trim() !== "";
+  const actions: [label: string, offered: boolean, act: () => void, asks?: boolean][] = [
     ["Add cell below", true, () => session.add("code", id)],
     ["Add note below", true, () => session.add("note", id)],
     ["Move up", at > 0, () => session.move(id, -1)],
     ["Move down", at < session.cells.length - 1, () => session.move(id, 1)],
-    ["Reset cell", markOf(cell) === "Edited", () => session.resetCell(id)],
-    ["Delete", true, () => session.remove(id)],
+    ["Reset cell", markOf(cell) === "Edited", () => session.resetCell(id), hasOwnText],
+    ["Delete", true, () => session.remove(id), hasOwnText],
   ];
   return (
     <div class="cell-editor">
@@ -70,12 +73,23 @@ export function CellEditor({ cell, session, onRun, onClose }: CellEditorProps): 
           Done
         </button>
         {actions.map(
-          ([label, offered, act]) =>
-            offered && (
+          ([label, offered, act, asks]) =>
+            offered &&
+            (asks ? (
+              <Confirm
+                key={label}
+                class="quiet"
+                question="Discard what you wrote in this cell?"
+                answer="Discard"
+                onConfirm={act}
+              >
+                {label}
+              </Confirm>
+            ) : (
               <button key={label} type="button" class="quiet" onClick={act}>
                 {label}
               </button>
-            ),
+            )),
         )}
         {draft !== undefined && <span class="hint">Not run yet</span>}
       </div>

@@ -22,7 +22,7 @@ import { loadSummary } from "../runs/watch.ts";
 import { define, usesOwnDefinition } from "./definitions.ts";
 import { figureOf, namedChart, player, table } from "./displays.tsx";
 import { button, choice, slider } from "./inputs.tsx";
-import { having, type Keys, row, rows } from "./select.ts";
+import { having, type Keys, row, rows, runNamed } from "./select.ts";
 
 // What a cell calls `lab`. docs/notebooks.md describes each function, and saved notebooks rely on them.
 
@@ -46,12 +46,7 @@ async function shipped(name: string): Promise<Summary<Plan>> {
 }
 
 async function stored(name: string): Promise<Summary<Plan>> {
-  const records = await (await library()).list();
-  const record = records.find((run) => run.name === name || run.id === name);
-  if (!record) {
-    const names = records.map((run) => `"${run.name}"`).join(", ");
-    throw new InputError(`No stored run is named "${name}". This browser has ${names || "none"}.`);
-  }
+  const record = runNamed(await (await library()).list(), name);
   const summary = await loadSummary(record.id);
   sources.set(summary, { run: record.id });
   return summary;

@@ -5,17 +5,28 @@ import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import type { Route } from "../frame/router.ts";
 import { CellView } from "./cell-view.tsx";
+import { findHangs, type Hang } from "./hang-guard.ts";
 import { Kernel } from "./kernel.ts";
 import { FIRST_NOTEBOOK, loadNotebook } from "./library.ts";
 import { Session } from "./session.ts";
 import type { Notebook } from "./shelf.ts";
 import { Sidebar } from "./sidebar.tsx";
 
+interface Opened {
+  notebook: Notebook;
+  hangs: Hang[];
+}
+
+async function open(name: string): Promise<Opened> {
+  const notebook = await loadNotebook(name);
+  // Only a stored notebook is guarded, so none of this is asked of a browser whose storage is off.
+  return { notebook, hangs: notebook.revision > 0 ? await findHangs(name) : [] };
+}
+
 export default function NotebookView({ rest }: Route): JSX.Element {
   const name = rest || FIRST_NOTEBOOK;
-  const loaded = useAsync(() => loadNotebook(name), [name]);
-  if (loaded.error === undefined)
-    return <Loaded state={loaded}>{(notebook) => <Open notebook={notebook} />}</Loaded>;
+  const loaded = useAsync(() => open(name), [name]);
+  if (loaded.error === undefined) return <Loaded state={loaded}>{(opened) => <Open {...opened} />}</Loaded>;
   return (
     <div class="notebook">
       <Sidebar name={name} />
@@ -27,8 +38,8 @@ export default function NotebookView({ rest }: Route): JSX.Element {
   );
 }
 
-function Open({ notebook }: { notebook: Notebook }): JSX.Element {
-  const session = useMemo(() => new Session(notebook), [notebook]);
+function Open({ notebook, hangs }: Opened): JSX.Element {
+  const session = useMemo(() => new Session(notebook, hangs), [notebook]);
   useEffect(() => () => session.close(), [session]);
 
   const column = useRef<HTMLElement>(null);
@@ -67,7 +78,7 @@ function Paused({ session }: { session: Session }): JSX.Element {
     <Notice kind="warning">
       <p>
         {session.notebook.value.trusted
-          ? "This notebook is paused, because the page stopped responding when it last ran. Mend or delete the cell marked “Did not finish”, then run it again."
+          ? "This notebook is paused, because a page stopped responding, or was killed, while running it. Mend or delete the cell marked “Did not finish”, then run it again."
           : "This notebook came from a file, and none of its code has run. Its code can read and change everything that Replay Lab keeps in this browser, and reach the network. Read it first, and run it only if you trust its author."}
       </p>
       <button type="button" onClick={() => session.start()}>

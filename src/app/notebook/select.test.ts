@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { row, rows } from "./select.ts";
+import { row, rows, runNamed } from "./select.ts";
 
 const summary = {
   rows: [
@@ -29,4 +29,16 @@ test("a list means any of its values, and null that the key is absent", () => {
   const means = (keys) => rows(summary, keys).map(({ mean }) => mean);
   expect(means({ defense: ["mac", "none"], attack: "stale", loss: 0 })).toEqual([1, 2, 4]);
   expect(means({ measure: "auroc", pooling: null })).toEqual([7]);
+});
+
+test("a name that two stored runs share is refused with their ids, and an id outranks a name", () => {
+  const records = [
+    { id: "c3", name: "a1", created: 3 },
+    { id: "b2", name: "Stale", created: 2 },
+    { id: "a1", name: "Stale", created: 1 },
+  ];
+  expect(() => runNamed(records, "Stale")).toThrow(/^2 stored runs are named "Stale".*"b2" \(.*"a1" \(/);
+  expect(runNamed(records, "a1").created).toBe(1);
+  expect(runNamed(records.slice(0, 2), "Stale").id).toBe("b2");
+  expect(() => runNamed([], "Stale")).toThrow("This browser has none.");
 });

@@ -1,6 +1,7 @@
 import { UNDEFENDED } from "../../channel/condition.ts";
 import { distinct, ROW_KEYS } from "../../figures/rows.ts";
 import { InputError } from "../../core/input-error.ts";
+import type { RunRecord } from "../../runs/store/runs.ts";
 import type { Row, Summary } from "../../tasks/summary.ts";
 
 /** For each key, a value or a list of values. Null asks for rows without that key. */
@@ -38,6 +39,23 @@ export function row(summary: Pick<Summary, "rows">, keys: Keys): Row {
       );
     }
     found = usual;
+  }
+  return found[0];
+}
+
+/** The one run with this id, or else with this name. */
+export function runNamed(records: RunRecord[], name: string): RunRecord {
+  const byId = records.filter((run) => run.id === name);
+  const found = byId.length > 0 ? byId : records.filter((run) => run.name === name);
+  if (found.length === 0) {
+    const names = records.map((run) => `"${run.name}"`).join(", ");
+    throw new InputError(`No stored run is named "${name}". This browser has ${names || "none"}.`);
+  }
+  if (found.length > 1) {
+    const ids = found.map(({ id, created }) => `"${id}" (${new Date(created).toLocaleString()})`).join(", ");
+    throw new InputError(
+      `${found.length} stored runs are named "${name}". Rename one, or give its id: ${ids}.`,
+    );
   }
   return found[0];
 }

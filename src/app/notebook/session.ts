@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { messageOf } from "../../core/input-error.ts";
 import { type Cell, cellsOf, nextId, withDraft, withDraftApplied, withMoved } from "./cells.ts";
 import { type CellKind, parseNotebook } from "./document.ts";
-import { HangGuard } from "./hang-guard.ts";
+import { type Hang, HangGuard } from "./hang-guard.ts";
 import { isEdited, isShipped } from "./library.ts";
 import { type Notebook, writeNotebook } from "./shelf.ts";
 
@@ -20,10 +20,10 @@ export class Session {
   /** Resolves to the stored revision once every change so far is stored. */
   private saved: Promise<number>;
 
-  constructor(notebook: Notebook) {
+  constructor(notebook: Notebook, hangs: Hang[]) {
     this.notebook = signal(notebook);
-    this.guard = new HangGuard(notebook.name);
-    this.suspect = signal(notebook.revision > 0 && !this.asShipped ? this.guard.suspect() : undefined);
+    this.guard = new HangGuard(notebook.name, hangs);
+    this.suspect = signal(this.asShipped ? undefined : hangs.at(0)?.cell);
     this.editing = signal(notebook.cells.filter(({ draft }) => draft !== undefined).map(({ id }) => id));
     this.saved = Promise.resolve(notebook.revision);
   }

@@ -59,9 +59,13 @@ export function Sidebar({ name, session }: { name: string; session?: Session }):
           </button>
         )}
         {session && isEdited(session.notebook.value) && (
-          <button type="button" onClick={() => session.reset()}>
+          <Confirm
+            question={`Discard all your edits to “${title}”?`}
+            answer="Discard"
+            onConfirm={() => session.reset()}
+          >
             Reset all edits
-          </button>
+          </Confirm>
         )}
         {session && !isShipped(name) && (
           <Confirm
