@@ -40,8 +40,21 @@ test("the Slurm recipe asks for more memory than a language model takes", () => 
   expect(Number(asked)).toBeGreaterThan(Number(peak));
 });
 
-test("git checks out sources with LF and fixtures untouched, even where it is set to write CRLF", () => {
+test("git checks out sources with LF and data untouched, even where it is set to write CRLF", () => {
   const attribute = (name, path) => execFileSync("git", ["check-attr", name, path], { encoding: "utf8" });
   expect(attribute("eol", "src/index.ts")).toMatch(/: lf$/m);
-  expect(attribute("text", "src/runs/fixtures/0.1.0/run/trials.jsonl")).toMatch(/: unset$/m);
+  for (const path of [
+    "src/runs/fixtures/0.1.0/run/trials.jsonl",
+    "public/teams/plain-1.safetensors",
+    "results/study/summary.json",
+  ]) {
+    expect(attribute("text", path)).toMatch(/: unset$/m);
+  }
+});
+
+test("the Pages workflow uses no action older than its first release on Node 24", () => {
+  const first = { checkout: 5, "setup-node": 5, "upload-pages-artifact": 5, "deploy-pages": 5 };
+  const used = [...read(".github/workflows/pages.yml").matchAll(/uses: actions\/(.+)@v(\d+)/g)];
+  expect(used.map(([, name]) => name)).toEqual(Object.keys(first));
+  for (const [, name, major] of used) expect(Number(major)).toBeGreaterThanOrEqual(first[name]);
 });
