@@ -52,6 +52,11 @@ test("the pooling switch carries stale replay's AUROC across chance", async ({ p
   await expect(stale.first()).toHaveAccessibleName(/ 0\.[89]\d\d/);
 });
 
+test("the hint's AUROC stands beside what no model at all gives", async ({ page }) => {
+  await page.goto("#/notebook/two-bit");
+  await expect(article(page)).toContainText("50% of replays and 0% of clean rows, for an AUROC of 0.750");
+});
+
 test("an edited attack runs with no rebuild, and stays out of the bench", async ({ page }) => {
   await page.goto("#/notebook/extend");
   await expect(article(page)).toContainText(/Under the loop, [1-9]\d% of episodes fail silently/);

@@ -24,7 +24,8 @@ const influenceScores: Definition[] = [
 const disagreement: Definition = {
   name: "disagreement",
   label: "Disagreement with the hint",
-  summary: "The probability that the answer gives to the two signals that the hint rules out.",
+  summary:
+    "The probability that the answer gives to the two signals that the hint rules out. Comparing the hint with the message's letter, with no model, does as well.",
 };
 
 /** The scores that a variant's trials carry. A high score means suspect. */
