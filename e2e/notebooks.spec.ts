@@ -207,6 +207,17 @@ test("a notebook file of 0.1.0 runs, and its figure is saved with its legend", a
   expect(await colouredShare(page, png.bytes, "image/png")).toBeGreaterThan(0.1);
 });
 
+test("a figure is saved with its colour ramp", async ({ page }) => {
+  await openFormat1(page);
+  await press(page, "Add cell");
+  await enter(
+    page,
+    "lab.figure({ plot: () => ({ height: 60, color: { legend: true }, marks: [Plot.dotX([1, 2], { fill: (x) => x, r: 1 })] }) })",
+  );
+  const { bytes } = await download(page.getByRole("button", { name: "“Figure” as PNG" }));
+  expect(await colouredShare(page, bytes, "image/png")).toBeGreaterThan(0.005);
+});
+
 test("a notebook that a reader edited in 0.1.0 still runs on the shipped results", async ({ page }) => {
   const { base } = JSON.parse(readFileSync(`${RELEASED}/database.json`, "utf8")).records[1];
   await openFile(page, { name: "two-bit.md", mimeType: "text/markdown", buffer: Buffer.from(base) });

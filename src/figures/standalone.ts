@@ -2,6 +2,7 @@ import { type Chart, draw, textWidth, wrap } from "./chart.ts";
 import { inLightTheme } from "./colors.ts";
 
 const SVG = "http://www.w3.org/2000/svg";
+const XLINK = "http://www.w3.org/1999/xlink";
 /** The same whatever the screen, so that a figure saved on a phone suits a paper. */
 const WIDTH = 800;
 const PADDING = 20;
@@ -12,6 +13,8 @@ const SWATCH_GAP = 6;
 export function standaloneSvg(chart: Chart, document: Document): string {
   const figure: Element = draw(chart, WIDTH, document);
   for (const link of figure.querySelectorAll("a")) link.replaceWith(...link.childNodes);
+  // A colour ramp is an image with an `xlink:href`, whose prefix `outerHTML` does not declare.
+  for (const image of figure.querySelectorAll("image")) image.setAttribute("xmlns:xlink", XLINK);
   // Plot wraps a plot that has a legend, a title or a caption in HTML, which an SVG file cannot show.
   const parts = figure.localName === "svg" ? [figure] : [...figure.children];
 
