@@ -171,6 +171,7 @@ test("a double click makes one run, and the bench stays as it was left", async (
   await expect(page.getByRole("list", { name: "Settings" })).toHaveText(
     "Steps in an episode 60 (protocol: 50)",
   );
+  await expect(page).toHaveTitle(/Steps in an episode 60/);
   await goTo("Open on the bench");
   await expect(page.getByLabel("Steps in an episode")).toHaveValue("60");
 });

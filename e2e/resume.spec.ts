@@ -1,6 +1,7 @@
 import {
   exported,
   finishedDigest,
+  runButton,
   runStatus,
   startCondition,
   startHeld,
@@ -53,12 +54,16 @@ test("a paused run stays paused across a reload, and then resumes", async ({ pag
   expect(await finishedDigest(page)).toBe(calm.digest);
 });
 
-test("training that is paused says how far it came, also after a reload", async ({ page }) => {
+test("training starts once however often it is asked for, and when paused says how far it came, also after a reload", async ({
+  page,
+}) => {
   await startCondition(page, { teams: "train", newSeeds: 5, episodes: 20 });
   const done = () => page.getByRole("progressbar").evaluate((bar: HTMLProgressElement) => bar.value);
   await expect.poll(done).toBeGreaterThan(0.05);
+  await runButton(page).press("Enter");
   await page.getByRole("button", { name: "Pause" }).dblclick({ delay: 100 });
   await expect(runStatus(page)).toContainText("Paused");
+  expect(await storedCount(page, "runs")).toBe(1);
   const paused = await done();
   expect(paused).toBeGreaterThan(0.05);
   await page.reload();

@@ -133,3 +133,10 @@ test("ready-made teams are held once, however many worlds they played in", () =>
     { training: "plain", teams: [{ name: "mine.safetensors", seed: 1 }] },
   ]);
 });
+
+test("a run of kept teams is named after the settings that trained them", () => {
+  const [group] = groupsOfRun(planFor("teams=train&trainer.updates=100"), files("blackout-21"));
+  expect(nameOf(planFor("teams=own", group), group.setting)).toBe(
+    "Stale replay · 1 own team (trained with Updates 100)",
+  );
+});

@@ -5,6 +5,7 @@ import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
 import { plannedTeams } from "../../tasks/closed-loop/units.ts";
 import type { TrainingRule } from "../../worlds/beacon/settings.ts";
 import type { TeamFile } from "../runs/stored-teams.ts";
+import { changedIn, formFor, SETTING_FIELDS } from "./form.ts";
 
 /** Teams that were trained alike. Only those may share a mean. */
 export interface TeamGroup {
@@ -12,7 +13,7 @@ export interface TeamGroup {
   id: string;
   /** Undefined where nothing tells. */
   training?: TrainingRule;
-  /** Its point of a sweep: "trainer.updates=9" from a run, "setting2" from a file's name. */
+  /** What sets its training apart: "trainer.updates=9" from a run, "setting2" from a file's name. */
   setting?: string;
   /** A team's seed draws its episodes. */
   teams: (TeamFile & { seed: number })[];
@@ -48,11 +49,16 @@ export function groupsOfFiles(files: TeamFile[]): TeamGroup[] {
 /** `files` are the teams that a run of this plan has stored. */
 export function groupsOfRun(plan: BeaconPlan, files: TeamFile[]): TeamGroup[] {
   const planned = plannedTeams(plan);
+  const form = formFor(plan);
+  const changed = Object.keys(changedIn(form, SETTING_FIELDS))
+    .filter((name) => !(name in plan.sweep))
+    .map((name) => `${name}=${form[name]}`);
   const stored = new Map(files.map((file) => [file.name, file]));
   const members = planned.flatMap(({ id, training, seed, setting }): Member | [] => {
     const file = stored.get(`${id}.safetensors`);
     if (!file) return [];
-    if (plan.teams === "train") return { ...file, training, setting, seed };
+    if (plan.teams === "train")
+      return { ...file, training, setting: [setting ?? [], changed].flat().join(" ") || undefined, seed };
     // Ready-made teams are the same at every point of a sweep.
     if (setting !== planned[0].setting) return [];
     if (plan.teams === "shipped") return { ...file, training, seed };

@@ -49,13 +49,15 @@ export function activity(id: string): Signal<Activity> {
   return known;
 }
 
-/** Checks a loose plan, stores it and sets it going. Resolves with the run's id at once. */
+/** Checks a loose plan, stores it and sets it going, unless just that is running. Resolves with its id at once. */
 export async function startRun(input: unknown, { name, engine, teams }: StartOptions): Promise<string> {
   const plan = parsePlan(input);
   const runs = await library();
   // Asking for a GPU adapter takes a while, and only training can use one.
   const trains = plan.task === "beacon" && plan.teams === "train";
   const run = { name, plan, ...(trains && { engine: (await engineFor(engine)).engine }) };
+  const same = await runningAlready(run, teams);
+  if (same) return same;
   void navigator.storage?.persist().catch(() => false);
   if (!teams) return (await runs.create({ ...run, status: "running" })).id;
 
@@ -69,6 +71,25 @@ export async function startRun(input: unknown, { name, engine, teams }: StartOpt
   }
   await resumeRun(id);
   return id;
+}
+
+async function runningAlready(
+  { plan, engine }: Pick<RunRecord, "plan" | "engine">,
+  teams?: Uint8Array[],
+): Promise<string | undefined> {
+  const text = JSON.stringify(plan);
+  const id = shownRecords
+    .peek()
+    ?.find(
+      (run) => run.status === "running" && run.engine === engine && JSON.stringify(run.plan) === text,
+    )?.id;
+  if (!id || !teams) return id;
+  // Files of the same names may hold other weights, which the run then refuses.
+  const { giveTeams } = await import("../../runs/own-teams.ts");
+  return giveTeams(plan, teams, (await library()).store(id)).then(
+    () => id,
+    () => undefined,
+  );
 }
 
 export async function pauseRun(id: string): Promise<void> {

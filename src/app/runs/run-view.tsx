@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { RunRecord } from "../../runs/store/runs.ts";
 import { formFor, paramsOf } from "../bench/form.ts";
 import { UseTeams } from "../bench/use-teams.tsx";
@@ -16,6 +16,10 @@ import { useRun } from "./watch.ts";
 
 export default function RunView({ rest: id }: Route): JSX.Element {
   const run = useRun(id);
+  const name = run?.record.name;
+  useEffect(() => {
+    if (name) document.title = `${name} · Replay Lab`;
+  }, [name]);
   if (run === undefined) return <p class="loading">Loading…</p>;
   if (run === null) {
     return (
