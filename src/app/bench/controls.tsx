@@ -6,9 +6,8 @@ import { Notice } from "../controls/notice.tsx";
 import { setParams } from "../frame/router.ts";
 import { startRun } from "../runs/controller.ts";
 import { Choice } from "./choice.tsx";
-import { nameOf } from "./describe.ts";
 import { Folds } from "./folds.tsx";
-import { chosenGroup, type Form, planOf, seedsField } from "./form.ts";
+import { chosenGroup, type Form, seedsField } from "./form.ts";
 import { OwnTeamsField } from "./own-teams-field.tsx";
 import { bound, form, holdTeams, ownGroups } from "./state.ts";
 import { teamsArriving } from "./use-teams.tsx";
@@ -26,6 +25,8 @@ export function Controls({ onStarted }: { onStarted: () => void }): JSX.Element 
     setTried(current);
     const groups = current.teams === "own" ? await ownGroups() : [];
     const group = chosenGroup(current, groups);
+    // The first screen does without the tasks, which only a run needs.
+    const [{ planOf }, { nameOf }] = await Promise.all([import("./plan.ts"), import("./describe.ts")]);
     const plan = planOf(current, group);
     const run = await startRun(plan, {
       name: nameOf(plan, group?.setting),

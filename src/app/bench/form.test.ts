@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { parsePlan } from "../../tasks/tasks.ts";
 import { nameOf, settingsOf } from "./describe.ts";
-import { changedIn, formFor, formOf, paramsOf, planOf, withTeamsOf, worldOfGroup } from "./form.ts";
+import { changedIn, formFor, formOf, paramsOf, withTeamsOf, worldOfGroup } from "./form.ts";
 import { listOf, numbersOf } from "./numbers.ts";
 import { groupsOfFiles, groupsOfRun } from "./own-teams.ts";
+import { planOf } from "./plan.ts";
 
 const formAt = (query) => formOf(new URLSearchParams(query));
 const planFor = (query, group?) => planOf(formAt(query), group);

@@ -4,31 +4,25 @@ import { successFigure } from "../../figures/success.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
+import { Notice } from "../controls/notice.tsx";
 import { href } from "../frame/router.ts";
 import { trialsHref } from "../inspector/href.ts";
 import { Figure } from "../results/figure.tsx";
 import { loadShipped } from "../results/shipped.ts";
-import { RunHeading } from "../runs/run-heading.tsx";
-import { RunResults } from "../runs/run-results.tsx";
-import { hasTeams } from "../runs/stored-teams.ts";
-import { useRun } from "../runs/watch.ts";
 import { form } from "./state.ts";
-import { UseTeams } from "./use-teams.tsx";
 
 /** The reader's run over the shipped results, or those alone. */
 export function Outcome({ id }: { id?: string }): JSX.Element {
   const shipped = useAsync(() => loadShipped("study"), []);
-  const run = useRun(id);
-  if (!run) return <Loaded state={shipped}>{(summary) => <Shipped summary={summary} />}</Loaded>;
-
-  const { plan, name } = run.record;
-  const isInUse = form.value.teams === "own" && form.value.from === id;
+  // The first screen has no run, and so does without all that shows one.
+  const view = useAsync(async () => (id ? import("./your-run.tsx") : undefined), [Boolean(id)]);
+  const alone = <Loaded state={shipped}>{(summary) => <Shipped summary={summary} />}</Loaded>;
   return (
     <>
-      <RunHeading name={name}>
-        {hasTeams(plan) && plan.teams === "train" && !isInUse && <UseTeams run={run} />}
-      </RunHeading>
-      <RunResults run={run} baseline={shipped.value} />
+      <Notice kind="error">
+        {view.error && "Your run is kept, but could not be shown. Check your connection and reload the page."}
+      </Notice>
+      {view.value ? <view.value.YourRun id={id} baseline={shipped.value} otherwise={alone} /> : alone}
     </>
   );
 }

@@ -1,6 +1,5 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
-import { type Progress, runPlan } from "../../runs/run.ts";
-import { parsePlan } from "../../tasks/tasks.ts";
+import type { Progress } from "../../runs/run.ts";
 import { messageOf } from "../../core/input-error.ts";
 import type { RunRecord } from "../../runs/store/runs.ts";
 import { engineFor } from "../platform/engine.ts";
@@ -51,6 +50,7 @@ export function activity(id: string): Signal<Activity> {
 
 /** Checks a loose plan, stores it and sets it going, unless just that is running. Resolves with its id at once. */
 export async function startRun(input: unknown, { name, engine, teams }: StartOptions): Promise<string> {
+  const { parsePlan } = await import("../../tasks/tasks.ts");
   const plan = parsePlan(input);
   const runs = await library();
   // Asking for a GPU adapter takes a while, and only training can use one.
@@ -164,6 +164,7 @@ async function work(id: string, signal: AbortSignal): Promise<void> {
     latest = undefined;
   }, PROGRESS_MS);
   try {
+    const { runPlan } = await import("../../runs/run.ts");
     await runPlan({
       plan: record.plan,
       store: runs.store(id),
