@@ -29,7 +29,7 @@ test("a link opens in a clean profile, does no work, and verifies", async ({ pag
   expect(address.length).toBeLessThan(2000);
 
   const reader = await (await newProfile()).newPage();
-  await reader.goto(address);
+  await reader.goto(`${address}).`);
   await expect(reader.getByRole("heading", { level: 1 })).toHaveText("Shared results Unverified");
   await expect(reader.getByText("Exploratory", { exact: true })).toBeVisible();
   await expect.poll(() => teamNames(reader)).toEqual(await teamNames(page));
@@ -48,6 +48,8 @@ test("a link opens in a clean profile, does no work, and verifies", async ({ pag
   await expect(reader.locator(":focus")).toHaveAccessibleName(/^Team 2/);
   await reader.keyboard.press("Enter");
   await expect(reader).toHaveURL(/#\/trials\?link=1\..*team=2&attack=stale/);
+  await reader.goBack();
+  await expect(reader.getByRole("heading", { level: 1 })).toHaveText("Shared results Verified");
 });
 
 test("a link with a true digest and a false number fails Verify", async ({ page }) => {

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { InputError } from "../core/input-error.ts";
 import { jsonText, summaryCsv, trialsStream } from "../runs/store/exports.ts";
-import { requireUnits } from "../runs/store/read-units.ts";
+import { hasUnits, readSummary, requireUnits } from "../runs/store/read-units.ts";
 import { zipStream } from "../runs/store/zip.ts";
 import { about, writeWhole } from "./files.ts";
 import { tell } from "./progress.ts";
@@ -14,11 +14,20 @@ export async function exportRun(path: string, out: string): Promise<void> {
   const kind = KINDS.find((ending) => ending === extname(out).toLowerCase());
   if (!kind) throw new InputError(`--out must end in one of ${KINDS.join(", ")}.`);
   const run = await openRun(path);
-  await about(path, async () => requireUnits(run.files, run.plan));
+  const { files, plan, stamp } = run;
+  if (!stamp && !hasUnits(files, plan) && files.has("summary.json")) {
+    if (kind !== ".csv" && kind !== ".json") {
+      throw new InputError(`${path} holds a summary but no units/, so it exports only as .csv or .json.`);
+    }
+    const summary = await about(path, () => readSummary(files, plan));
+    await writeWhole(out, kind === ".csv" ? summaryCsv(summary.rows) : jsonText(summary));
+    return tell(`Wrote ${out} from summary.json, with no units/ to check it against.`);
+  }
+  await about(path, async () => requireUnits(files, plan, stamp?.shard));
   const { store, summary } = await checkedUnits(run);
   const contents = {
-    ".zip": () => zipStream(run.plan, store, run.stamp?.shard),
-    ".jsonl": () => trialsStream(run.plan, store),
+    ".zip": () => zipStream(plan, store, stamp),
+    ".jsonl": () => trialsStream(plan, store),
     ".csv": () => summaryCsv(summary.rows),
     ".json": () => jsonText(summary),
   };

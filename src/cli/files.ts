@@ -1,7 +1,7 @@
 import { createReadStream, existsSync, rmSync } from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { constants } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "../core/input-error.ts";
@@ -49,6 +49,14 @@ export function readWhole(path: string): Promise<Uint8Array> {
 export function folderFiles(folder: string): RunFiles {
   return {
     has: (path) => existsSync(join(folder, path)),
+    async list() {
+      const found = await readdir(folder, { recursive: true, withFileTypes: true }).catch(
+        explain("read", folder),
+      );
+      return found
+        .filter((entry) => !entry.isDirectory())
+        .map(({ parentPath, name }) => relative(folder, join(parentPath, name)).replaceAll(sep, "/"));
+    },
     read: (path) => readWhole(join(folder, path)),
     stream: (path) => Readable.toWeb(createReadStream(join(folder, path))) as ReadableStream<Uint8Array>,
   };

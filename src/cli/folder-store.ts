@@ -4,6 +4,7 @@ import { type Plan, unitsOf } from "../tasks/tasks.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
 import { jsonText, trialsStream } from "../runs/store/exports.ts";
 import {
+  dataPath,
   entryPath,
   planDifference,
   readData,
@@ -14,11 +15,15 @@ import {
   unitFiles,
 } from "../runs/store/run-folder.ts";
 import type { RunStore } from "../runs/run-store.ts";
-import type { Shard } from "../runs/schedule.ts";
+import type { Platform } from "../runs/platform.ts";
+import { type Shard, shardName } from "../runs/schedule.ts";
+import { spotCheck } from "../runs/spot-check.ts";
+import { versionNotice } from "../runs/versions.ts";
 import type { Summary } from "../tasks/summary.ts";
 import type { Entry } from "../tasks/task.ts";
 import { about, folderFiles, isPartial, readWhole, writeWhole } from "./files.ts";
 import { withLock } from "./lock.ts";
+import { nodePlatform } from "./platform.ts";
 
 const SUBFOLDERS = ["units", "teams", "checkpoints"];
 
@@ -26,6 +31,10 @@ export interface FolderRun {
   folder: string;
   plan: Plan;
   shard?: Shard;
+  /** The version that made the units, where they are only copied here. */
+  version?: string;
+  platform?: Platform;
+  signal?: AbortSignal;
   onNotice?: (message: string) => void;
 }
 
@@ -38,7 +47,7 @@ export function fillFolder(
   return withLock(folder, async () => {
     await about(folder, () => claim(run));
     await removePartials(folder);
-    const store = folderStore(folder, await soundEntries(run));
+    const store = await soundStore(run);
     const summary = await work(store);
     await writeWhole(join(folder, "trials.jsonl"), trialsStream(plan, store));
     // Last, so that it marks a finished folder.
@@ -48,12 +57,8 @@ export function fillFolder(
   });
 }
 
-export function shardName(shard?: Shard): string {
-  return shard ? `shard ${shard.index}/${shard.count}` : "a whole run";
-}
-
 /** Marks the folder as this plan's, unless that would mix two runs or overwrite someone's files. */
-async function claim({ folder, plan, shard }: FolderRun): Promise<void> {
+async function claim({ folder, plan, shard, version, onNotice }: FolderRun): Promise<void> {
   const files = folderFiles(folder);
   const refuse = (what: string): never => {
     throw new InputError(`The folder ${what}. Choose another --out.`);
@@ -66,10 +71,12 @@ async function claim({ folder, plan, shard }: FolderRun): Promise<void> {
   if (stamp && shardName(stamp.shard) !== shardName(shard)) {
     refuse(`holds ${shardName(stamp.shard)}, not ${shardName(shard)}`);
   }
+  const notice = stamp && versionNotice(stamp.version, plan);
+  if (notice) onNotice?.(notice);
   if (!stamp) {
     const stranger = ["trials.jsonl", ...SUBFOLDERS].find((name) => files.has(name));
     if (stranger) refuse(`is not a run, yet holds "${stranger}", which a run would write to`);
-    await writeWhole(join(folder, "run.json"), stampText(plan, shard));
+    await writeWhole(join(folder, "run.json"), stampText(plan, { shard, version }));
   }
   if (!files.has("plan.json")) await writeWhole(join(folder, "plan.json"), jsonText(plan));
 }
@@ -81,28 +88,54 @@ async function removePartials(folder: string): Promise<void> {
   }
 }
 
-/** The finished units. A damaged one counts as unfinished. */
-async function soundEntries({ folder, plan, onNotice }: FolderRun): Promise<Map<string, Entry>> {
+const FAULTS_SHOWN = 3;
+
+/** The folder's finished units. One that is damaged, or another plan's, counts as unfinished. */
+async function soundStore(run: FolderRun): Promise<RunStore> {
+  const { folder, plan, platform = nodePlatform, signal, onNotice } = run;
   const files = folderFiles(folder);
   const entries = new Map<string, Entry>();
-  for (const { key } of unitsOf(plan).filter(({ key }) => files.has(entryPath(key)))) {
+  const unnamed = new Set<string>();
+  let faults = 0;
+  for (const { key, given } of unitsOf(plan).filter(({ key }) => files.has(entryPath(key)))) {
     try {
-      entries.set(key, (await readUnit(files, key)).entry);
+      const { entry, namesPlan } = await readUnit(files, plan, key);
+      entries.set(key, entry);
+      if (!namesPlan && !given) unnamed.add(key);
     } catch (error) {
-      onNotice?.(`${messageOf(error)} That unit will be made again.`);
+      if (++faults <= FAULTS_SHOWN) onNotice?.(`${messageOf(error)} That unit will be made again.`);
     }
   }
-  return entries;
+  if (faults > FAULTS_SHOWN) onNotice?.(`So will ${faults - FAULTS_SHOWN} more.`);
+
+  const store = folderStore(run, entries);
+  if (unnamed.size === 0) return store;
+  onNotice?.(`${unnamed.size} units do not name their plan, so one of each kind is computed again to check.`);
+  const stranger = await spotCheck(unnamed, { plan, store, platform, signal });
+  if (stranger) {
+    onNotice?.(
+      `${entryPath(stranger)} is not what this plan gives, so all ${unnamed.size} will be made again.`,
+    );
+  }
+  for (const key of unnamed) {
+    // Removed at once: those left after a stop might pass the next check.
+    if (stranger) await rm(join(folder, entryPath(key))).then(() => entries.delete(key));
+    else await store.put(entries.get(key) as Entry, await store.data(key));
+  }
+  return store;
 }
 
-function folderStore(folder: string, entries: Map<string, Entry>): RunStore {
+function folderStore({ folder, plan }: FolderRun, entries: Map<string, Entry>): RunStore {
   const files = folderFiles(folder);
   const checkpointPath = (key: string): string => `checkpoints/${key}.bin`;
   return {
     entries: async () => new Map(entries),
     data: (key) => readData(files, key),
     async put(entry, data) {
-      for (const [path, bytes] of unitFiles({ entry, data })) await writeWhole(join(folder, path), bytes);
+      // A unit that this one replaces may have left data.
+      if (data.length === 0) await rm(join(folder, dataPath(entry.key)), { force: true });
+      for (const [path, bytes] of unitFiles({ entry, data }, plan))
+        await writeWhole(join(folder, path), bytes);
       entries.set(entry.key, entry);
       await rm(join(folder, checkpointPath(entry.key)), { force: true });
     },

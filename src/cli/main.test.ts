@@ -60,6 +60,23 @@ describe("run", () => {
     expect(await at.refusal("run edited/plan.json --out edited")).toMatch(/differs in "episodes"/);
   });
 
+  test("computes again the units that another plan's folder gave it", async () => {
+    at.write("foreign.json", { ...TINY, conditions: TINY.conditions.with(1, { attack: "foreign" }) });
+    await at.lab("run foreign.json --out foreign");
+    for (const isNamed of [true, false]) {
+      copy("whole", "mixed");
+      copy("foreign/units", "mixed/units");
+      const entries = readdirSync(at.path("mixed/units")).filter((name) => name.endsWith(".json"));
+      if (!isNamed) for (const name of entries) edit(`mixed/units/${name}`, /"plan":"\w+",/, "");
+      await expect(exportRun(at.path("mixed"), at.path("x.csv"))).rejects.toThrow("another plan");
+      const { stderr } = await at.lab("run plan.json --out mixed");
+      expect(stderr).toMatch(
+        isNamed ? /belongs to another plan/ : /play\.blackout-1\.1\.0\.json is not what this plan/,
+      );
+      expect(at.results("mixed")).toEqual(at.results("whole"));
+    }
+  });
+
   test("does not write over someone's files", async () => {
     mkdirSync(at.path("mine"));
     at.write("mine/trials.jsonl", "mine");
@@ -105,8 +122,8 @@ describe("verify", () => {
     ["trials.jsonl", '"episode":3,', '"episode":4,', /trials\.jsonl was changed, first on line 4\./],
     ["trials.jsonl", /$/, "{}\n", /line 121\./],
     ["trials.jsonl", /.*\n$/, "", /line 120\./],
-    ["summary.json", '"n":2', '"n":3', /differs in rows\[0\]/],
-    ["summary.json", /"digest": "/, '"digest": "0', /has the digest 0/],
+    ["summary.json", '"n":2', '"n":3', /rows\[0\]\.n is 3, not 2/],
+    ["summary.json", /"digest": "/, '"digest": "0', /digest is "0/],
   ])("notices an edit of %s (%#)", async (file, from, to, message) => {
     copy("whole", "altered");
     edit(`altered/${file}`, from, to);
@@ -120,7 +137,7 @@ describe("verify", () => {
     expect(await at.refusal("verify bare")).toMatch(/first on line 4/);
     rmSync(at.path("bare/trials.jsonl"));
     edit("bare/summary.json", /"mean":[^,]*/, '"mean":0.123');
-    expect(await at.refusal("verify bare")).toMatch(/rows\[0\] from what computing it again gives/);
+    expect(await at.refusal("verify bare")).toMatch(/computing it again gives: rows\[0\]\.mean is 0\.123/);
   });
 });
 
@@ -128,6 +145,12 @@ test("export writes the trials and the summary again", async () => {
   for (const name of ["out.json", "out.jsonl", "out.csv"]) await exportRun(at.path("whole"), at.path(name));
   expect([at.read("out.json"), at.read("out.jsonl")]).toEqual(at.results("whole"));
   expect(at.read("out.csv").trim().split("\n")).toHaveLength(1 + JSON.parse(at.read("out.json")).rows.length);
+});
+
+test("export writes the summary of a folder that holds nothing else", async () => {
+  await exportRun("results/study", at.path("study.csv"));
+  expect(at.read("study.csv")).toMatch(/^1,harm,blackout,.*,HARM,/m);
+  await expect(exportRun("results/study", at.path("study.zip"))).rejects.toThrow("only as .csv or .json");
 });
 
 describe("merge", () => {
@@ -145,7 +168,8 @@ describe("merge", () => {
 
   test("gives the unsharded run, from shards in any order", async () => {
     await at.lab("export s1 --out s1.zip");
-    await at.lab("merge s3 s1.zip s2 --out merged");
+    await at.lab("export s3 --out s3.zip");
+    await at.lab("merge s3.zip s1.zip s2 --out merged");
     expect(at.results("merged")).toEqual(at.results("whole"));
     const team = (run) => readFileSync(at.path(`${run}/teams/blackout-2.safetensors`));
     expect(team("merged").equals(team("whole"))).toBe(true);

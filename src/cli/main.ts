@@ -6,10 +6,9 @@ import { description, version } from "../../package.json";
 import { POOLINGS } from "../detection/pooling.ts";
 import { presets } from "../tasks/presets.ts";
 import { messageOf } from "../core/input-error.ts";
-import type { Shard } from "../runs/schedule.ts";
+import { type Shard, shardName } from "../runs/schedule.ts";
 import type { AuditOptions } from "./audit.ts";
 import { exportRun } from "./export.ts";
-import { shardName } from "./folder-store.ts";
 import { merge } from "./merge.ts";
 import { pageFolder } from "./platform.ts";
 import { clearProgress, reporter, tell } from "./progress.ts";
@@ -73,10 +72,11 @@ program
 
 program
   .command("verify")
-  .description("compute a run again, and compare its digest, summary and trials")
+  .description("compute a run again, compare it, and list what was not checked")
   .argument("<run>", "a run folder, a run zip, or a folder that holds a summary.json")
   .option(...WORKERS)
-  .action(async (path: string, options: { workers?: number }) => {
+  .option("--given-weights", "take trained teams' weights from the run, without training them again")
+  .action(async (path: string, options: { workers?: number; givenWeights?: boolean }) => {
     print(await verify(path, { ...options, ...reporter() }));
   });
 

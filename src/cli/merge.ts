@@ -16,12 +16,12 @@ export async function merge(paths: string[], out: string): Promise<Summary<Plan>
   const shards: SavedShard[] = [];
   for (const path of paths) shards.push(await openShard(path));
   checkSet(shards);
-  const { plan } = shards[0];
+  const { plan, version } = shards[0];
   const entries = await entriesOf(shards);
   const missing = unitsOf(plan).find(({ key }) => !entries.has(key));
   if (missing)
     throw new InputError(`No shard holds ${entryPath(missing.key)}. Run each shard again to mend it.`);
-  return fillFolder({ folder: out, plan }, async (store) => {
+  return fillFolder({ folder: out, plan, version }, async (store) => {
     for (const { files } of shards) await readUnits(files, plan, ({ entry, data }) => store.put(entry, data));
     return summarize(plan, entries);
   });

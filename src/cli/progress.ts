@@ -18,10 +18,13 @@ export function clearProgress(): void {
   lineIsOpen = false;
 }
 
-/** One line that keeps changing on a terminal; in a log, a line for every tenth of the work. */
+const LOG_EVERY_MS = 60_000;
+
+/** One line that keeps changing on a terminal; in a log, a line for every tenth of the work and every minute. */
 export function reporter(): Reporter {
   const { isTTY } = process.stderr;
   let shown: string | number | undefined;
+  let shownAt = 0;
   return {
     onNotice: tell,
     onProgress({ done, secondsLeft, stage, active }) {
@@ -29,8 +32,8 @@ export function reporter(): Reporter {
       const left = secondsLeft === null || done === 1 ? "" : `, about ${duration(secondsLeft)} left`;
       const line = `${String(Math.floor(done * 100)).padStart(3)}%  ${status}${left}`;
       const state = isTTY ? line : Math.floor(done * 10);
-      if (state === shown) return;
-      shown = state;
+      if (state === shown && performance.now() - shownAt < LOG_EVERY_MS) return;
+      [shown, shownAt] = [state, performance.now()];
       if (!isTTY) return tell(line);
       process.stderr.write(`\r${line.slice(0, process.stderr.columns - 1)}\x1b[K`);
       lineIsOpen = true;

@@ -53,7 +53,9 @@ export async function run(input: LoosePlan, options: RunOptions = {}): Promise<S
     if (teams) await giveTeams(plan, teams, store);
     return runPlan({ plan, store, ...threads, ...rest });
   }
-  return out === undefined ? work(memoryStore()) : fillFolder({ folder: out, plan, ...rest }, work);
+  return out === undefined
+    ? work(memoryStore())
+    : fillFolder({ folder: out, plan, platform: threads.platform, ...rest }, work);
 }
 
 /** The plan that a preset's name or a file's path stands for. */

@@ -3,6 +3,8 @@ import { plannedTeams, unitKey } from "../tasks/closed-loop/units.ts";
 import { teamOutcome } from "../tasks/closed-loop/work.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
 import { entryOf, type RunStore } from "./run-store.ts";
+import type { BeaconPlan } from "../tasks/closed-loop/plan.ts";
+import type { Outcome } from "../tasks/task.ts";
 import type { Plan } from "../tasks/tasks.ts";
 
 /** Puts the files that a plan lists under `teams` into its run, in that order. Checks all before storing any. */
@@ -31,4 +33,12 @@ export async function giveTeams(plan: Plan, files: Uint8Array[], store: RunStore
     return { entry, data: outcome.data };
   });
   for (const { entry, data } of given) if (!stored.has(entry.key)) await store.put(entry, data);
+}
+
+/** The outcome of a team's unit, had it ended in these weights. */
+export async function outcomeOfWeights(plan: Plan, key: string, weights: Uint8Array): Promise<Outcome> {
+  const closedLoop = plan as BeaconPlan;
+  const planned = plannedTeams(closedLoop).find((team) => unitKey("team", team) === key);
+  if (!planned) throw new Error(`Unit ${key} is not a team.`);
+  return teamOutcome(closedLoop, planned, decodeTeam(weights));
 }

@@ -11,12 +11,18 @@ export interface Progress {
   active: UnitProgress[];
 }
 
-/** Weighs units by their cost, and judges the time left by the pace since this start. */
+/** The first units pay for starting workers and fitting monitors, so a large run waits longer to judge its pace. */
+const SHORT_SAMPLE = { seconds: 1, share: 0.02 };
+const LONG_SAMPLE_SECONDS = 20;
+
+/** Weighs units by their cost, and judges the time left by the pace over the later part of the work so far. */
 export class ProgressMeter {
   private readonly units: Map<string, Unit>;
   private readonly running = new Map<string, UnitProgress | undefined>();
   private readonly total: number;
   private readonly began = performance.now();
+  /** The gain at two moments, the second at least twice as late. The pace is taken since the first. */
+  private marks = [0, 0].map(() => ({ seconds: 0, gained: 0 }));
   private finished: number;
   private gained = 0;
   private stage = "Starting";
@@ -49,11 +55,15 @@ export class ProgressMeter {
     const active = [...this.running.values()].filter((progress) => progress !== undefined);
     const spent = this.finished + sum(active.map(({ key, done }) => this.cost(key) * done));
     const seconds = (performance.now() - this.began) / 1000;
+    if (seconds >= 2 * this.marks[1].seconds) this.marks = [this.marks[1], { seconds, gained: this.gained }];
+    const [since] = this.marks;
+    const pace = (this.gained - since.gained) / (seconds - since.seconds);
+    const isSampled =
+      seconds > (this.gained >= SHORT_SAMPLE.share * this.total ? SHORT_SAMPLE.seconds : LONG_SAMPLE_SECONDS);
     const [oldest] = this.running.keys();
     return {
       done: this.total > 0 ? Math.min(1, spent / this.total) : 1,
-      secondsLeft:
-        seconds > 1 && this.gained > 0 ? Math.max(0, ((this.total - spent) * seconds) / this.gained) : null,
+      secondsLeft: isSampled && pace > 0 ? Math.max(0, (this.total - spent) / pace) : null,
       stage: this.units.get(oldest)?.stage ?? this.stage,
       active,
     };

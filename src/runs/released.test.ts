@@ -3,17 +3,20 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { folderFiles } from "../cli/files.ts";
 import { run } from "../cli/run.ts";
 import { parsePlan, summarize } from "../tasks/tasks.ts";
 import { runPlan } from "./run.ts";
+import { verifyLink } from "./share/link-check.ts";
 import { decodeLink } from "./share/link.ts";
 import { openDatabase } from "./store/database.ts";
 import { trialsStream } from "./store/exports.ts";
 import { memoryRuns } from "./store/runs.ts";
 import { restoreDatabase } from "./store/testing.ts";
-import { importZip } from "./store/zip.ts";
+import { importZip, openZip } from "./store/zip.ts";
 import { testPlatform as platform } from "./test-support.ts";
-import { verifyRun } from "./verify.ts";
+import { verifyFiles } from "./verify-files.ts";
+import { verifyRecord, verifyRun } from "./verify.ts";
 
 // Version 0.1.0 wrote these fixtures. Never write them again: every later version must open them as they are.
 
@@ -30,6 +33,8 @@ const linesOf = (jsonl) =>
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+
+const zipNamed = (name) => openZip(new Blob([readFileSync(`${FOLDER}/${name}`)]));
 
 const scratch = mkdtempSync(join(tmpdir(), "replay-lab-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -64,27 +69,46 @@ describe("a finished run of 0.1.0", () => {
     expect((await verifyRun({ plan, original: store, platform })).summary.digest).toBe(DIGESTS.run);
   });
 
+  test.each([
+    ["folder", () => folderFiles(`${FOLDER}/run`)],
+    ["zip", () => zipNamed("run.zip")],
+    [
+      "summary and trials alone",
+      () => ({ ...folderFiles(`${FOLDER}/run`), has: (path) => /^(summary|trials)/.test(path) }),
+    ],
+  ])("verifies as its %s", async (_, open) => {
+    const { summary, reused } = await verifyFiles(await open(), { platform });
+    expect([summary.digest, reused]).toEqual([DIGESTS.run, []]);
+  });
+
   test("is finished when its folder is run again", async () => {
     const { summary, notices } = await resumeFolder("run");
-    expect([summary.digest, notices]).toEqual([DIGESTS.run, []]);
+    expect(summary.digest).toBe(DIGESTS.run);
+    expect(notices).toEqual([
+      expect.stringMatching(/^Version 0.1.0 began/),
+      expect.stringMatching(/^14 units do not/),
+    ]);
+    expect((await verifyFiles(folderFiles(join(scratch, "run")), { platform })).remarks).toEqual([]);
   });
 });
 
 test("a half-trained folder of 0.1.0 resumes from its checkpoint", async () => {
-  const { summary, reports } = await resumeFolder("half-trained");
+  const { summary, notices, reports } = await resumeFolder("half-trained");
+  expect(notices).toEqual([expect.stringMatching(/^Version 0.1.0 began this run/)]);
   expect(summary.digest).toBe(DIGESTS.trained);
   expect(reports[0].done).toBeGreaterThan(0.05);
 });
 
 test("a link of 0.1.0 opens and verifies", async () => {
-  const { summary } = decodeLink(text("link.txt").trim());
+  const linked = decodeLink(text("link.txt").trim());
+  const { summary } = linked;
   expect(summary).toMatchObject({ version: "0.1.0", digest: DIGESTS.bench });
   expect(summary.rows.find(({ measure }) => measure === "auroc")).toMatchObject({
     attack: "stale",
     monitor: "pca",
     n: 2,
   });
-  expect((await verifyRun({ plan: summary.plan, platform })).summary.digest).toBe(DIGESTS.bench);
+  expect((await verifyLink(linked, { platform })).summary.digest).toBe(DIGESTS.bench);
 });
 
 test("a database of 0.1.0 opens: its finished run verifies, and its paused one resumes", async () => {
@@ -100,11 +124,23 @@ test("a database of 0.1.0 opens: its finished run verifies, and its paused one r
 
   const original = runs.store(finished.id);
   expect(summarize(finished.plan, await original.entries()).digest).toBe(DIGESTS.bench);
-  expect((await verifyRun({ plan: finished.plan, original, platform })).summary.digest).toBe(DIGESTS.bench);
+  expect((await verifyRecord(finished, original, { platform })).summary.digest).toBe(DIGESTS.bench);
 
   const reports = [];
   const onProgress = ({ active }) => reports.push(...active);
   const { digest } = await runPlan({ plan: paused.plan, store: runs.store(paused.id), platform, onProgress });
   expect(digest).toBe(DIGESTS.trained);
   expect(reports[0].done).toBeGreaterThan(0.05);
+});
+
+test.each([
+  ["window-with-loss.zip", "“rejected” left out"],
+  ["nothing-to-fit.zip", "nothing to fit on"],
+])("a refusal of %s, whose result 0.1.0 got wrong, says what was corrected", async (name, correction) => {
+  const files = await zipNamed(name);
+  // Another team in the shipped one's place, so that the refusal does not rest on the correction itself.
+  const asset = () => platform.asset("teams/blackout-2.safetensors");
+  await expect(verifyFiles(files, { platform: { ...platform, asset } })).rejects.toThrow(
+    new RegExp(`^Not verified: .* Version 0.1.0 began this run; this is .* Corrected since.*${correction}`),
+  );
 });

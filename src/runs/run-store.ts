@@ -26,9 +26,18 @@ export function digestOf(entries: Entry[]): string {
   return bytesToHex(sha256(utf8ToBytes(entries.map(({ key, hash }) => `${key} ${hash}\n`).join(""))));
 }
 
+function withSortedKeys(_: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+const planHashes = new WeakMap<BasePlan, string>();
+
 /** Tells a unit or a checkpoint of one complete plan from another's, whose keys may be the same. */
 export function hashOfPlan(plan: BasePlan): string {
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(plan))));
+  const hash = planHashes.get(plan) ?? bytesToHex(sha256(utf8ToBytes(JSON.stringify(plan, withSortedKeys))));
+  planHashes.set(plan, hash);
+  return hash;
 }
 
 export function memoryStore(): RunStore {

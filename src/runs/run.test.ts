@@ -4,7 +4,6 @@ import { memoryStore } from "./run-store.ts";
 import { createInspector } from "./inspect.ts";
 import { unitsOf } from "../tasks/tasks.ts";
 import { runBeacon, testPlatform } from "./test-support.ts";
-import { verifyRun } from "./verify.ts";
 
 const FIELDS = {
   seeds: [1, 2],
@@ -107,13 +106,4 @@ test("a store's fault ends the run as itself", async () => {
   await expect(
     runBeacon(SMALL, { store: { ...memoryStore(), put: () => Promise.reject(full) } }),
   ).rejects.toBe(full);
-});
-
-test("verifying computes the same digest afresh", async () => {
-  const { summary, reused } = await verifyRun({
-    plan: small.plan,
-    original: small.store,
-    platform: testPlatform,
-  });
-  expect([summary.digest, reused]).toEqual([small.summary.digest, []]);
 });

@@ -83,6 +83,10 @@ export interface Shard {
   count: number;
 }
 
+export function shardName(shard?: Shard): string {
+  return shard ? `shard ${shard.index}/${shard.count}` : "a whole run";
+}
+
 /** Whole groups are dealt to the shards in turn. */
 export function unitsInShard(units: Unit[], { index, count }: Shard): Unit[] {
   const groups = [...new Set(units.map((unit) => unit.group))];

@@ -1,19 +1,20 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import { type Plan, unitsOf } from "../../tasks/tasks.ts";
+import { useMemo } from "preact/hooks";
+import { unitsOf } from "../../tasks/tasks.ts";
 import { sum } from "../../stats/describe.ts";
 import { messageOf } from "../../core/input-error.ts";
-import { firstDifference, whyUnverifiable } from "../../runs/share/link-check.ts";
+import { verifyLink, whyUnverifiable } from "../../runs/share/link-check.ts";
 import { decodeLink, type Linked } from "../../runs/share/link.ts";
-import type { Summary } from "../../tasks/summary.ts";
+import { barePayload } from "../../runs/share/link-envelope.ts";
+import { Mismatch } from "../../runs/verification.ts";
 import { Notice } from "../controls/notice.tsx";
 import { roughDuration } from "../controls/words.ts";
 import { href, type Route } from "../frame/router.ts";
-import { Verify } from "../runs/verify.tsx";
+import { Verify, verifications } from "../runs/verify.tsx";
 import { Results } from "./results.tsx";
 
 export default function LinkView({ params }: Route): JSX.Element {
-  const payload = params.get("d") ?? "";
+  const payload = barePayload(params.get("d") ?? "");
   const opened = useMemo(() => {
     try {
       return decodeLink(payload);
@@ -35,7 +36,8 @@ export default function LinkView({ params }: Route): JSX.Element {
 
 function SharedResults({ linked, payload }: { linked: Linked; payload: string }): JSX.Element {
   const { summary, detail } = linked;
-  const [verified, setVerified] = useState<{ summary: Summary<Plan>; matches: boolean }>();
+  const outcome = verifications.value.get(payload);
+  const verified = outcome instanceof Mismatch ? undefined : outcome;
   // A payload in each of thousands of addresses would take megabytes, so a mark gets it when it is reached.
   const complete = ({ target }: Event): void => {
     const mark = (target as Element).closest("a");
@@ -46,9 +48,9 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
   };
   const obstacle = whyUnverifiable(summary);
   const seconds = useMemo(() => sum(unitsOf(summary.plan).map(({ cost }) => cost)), [summary]);
-  const [tone, state] = !verified
+  const [tone, state] = !outcome
     ? ["warning", "Unverified"]
-    : verified.matches
+    : verified
       ? ["good", "Verified"]
       : ["error", "Failed verification"];
 
@@ -58,7 +60,7 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
         Shared results <span class={`badge ${tone}`}>{state}</span>
       </h1>
       <p class="lede">
-        {verified?.matches
+        {verified
           ? "These numbers were computed again on this machine, and they are the link's."
           : "These numbers came with the link, and anyone can write a link."}
       </p>
@@ -66,15 +68,8 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
         <Notice kind="warning">This link cannot be verified: {obstacle}.</Notice>
       ) : (
         <div class="row">
-          <Verify
-            plan={summary.plan}
-            digest={summary.digest ?? ""}
-            differs={(recomputed) => firstDifference(linked, recomputed)}
-            onVerified={(recomputed) =>
-              setVerified({ summary: recomputed, matches: !firstDifference(linked, recomputed) })
-            }
-          />
-          {!verified && (
+          <Verify subject={payload} check={(job) => verifyLink(linked, job)} />
+          {!outcome && (
             <span class="hint">
               Computes the plan again here, in {roughDuration(seconds)} of one core's work, and compares every
               number.
@@ -87,14 +82,14 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
         <summary>The plan</summary>
         <pre tabIndex={0}>{JSON.stringify(summary.plan, null, 2)}</pre>
       </details>
-      {detail !== "all" && !verified?.matches && (
+      {detail !== "all" && !verified && (
         <p class="hint">
           To stay short, this link leaves out {detail === "means" ? "the" : "some"} values of single teams.
           Every mean, interval and verdict is in it.
         </p>
       )}
       <div onPointerOver={complete} onFocusIn={complete} onClickCapture={complete}>
-        <Results summary={verified?.matches ? verified.summary : summary} source={{ link: "" }} />
+        <Results summary={verified?.summary ?? summary} source={{ link: "" }} />
       </div>
     </>
   );

@@ -3,6 +3,7 @@ import type { Progress } from "../../runs/run.ts";
 import { messageOf } from "../../core/input-error.ts";
 import type { RunRecord } from "../../runs/store/runs.ts";
 import { engineFor } from "../platform/engine.ts";
+import { FIRST_VERSION, versionNotice } from "../../runs/versions.ts";
 import { platform } from "../platform/platform.ts";
 import { announce, listen } from "./events.ts";
 import { library, records, stored } from "./library.ts";
@@ -158,6 +159,8 @@ async function work(id: string, signal: AbortSignal): Promise<void> {
   const record = await runs.get(id);
   // The tab that held the lock may have finished the run.
   if (record?.status !== "running") return;
+  const message = versionNotice(record.version ?? FIRST_VERSION, record.plan);
+  if (message) announce({ kind: "notice", id, message });
   let latest: Progress | undefined;
   const ticker = setInterval(() => {
     if (latest && !signal.aborted) announce({ kind: "progress", id, progress: latest });

@@ -2,11 +2,11 @@ import { zipSync } from "fflate";
 import type { JSX } from "preact";
 import { useId, useRef } from "preact/hooks";
 import { jsonText, summaryCsv, trialsStream } from "../../runs/store/exports.ts";
-import { zipStream } from "../../runs/store/zip.ts";
+import { stampOf, zipStream } from "../../runs/store/zip.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import { useAction } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
-import { saveFile } from "../controls/save-file.ts";
+import { fileName, saveFile } from "../controls/save-file.ts";
 import { library } from "./library.ts";
 import { storedTeams } from "./stored-teams.ts";
 import type { WatchedRun } from "./watch.ts";
@@ -44,7 +44,7 @@ const EXPORTS: Export[] = [
   {
     file: "run.zip",
     about: "The whole run, to import elsewhere",
-    content: ({ record }, store) => blobOf(zipStream(record.plan, store)),
+    content: ({ record }, store) => blobOf(zipStream(record.plan, store, stampOf(record))),
   },
 ];
 
@@ -63,7 +63,7 @@ export function ExportMenu({ run }: { run: WatchedRun }): JSX.Element {
   const save = useAction(async (choice: Export) => {
     menu.current?.hidePopover();
     const store = (await library()).store(run.record.id);
-    saveFile(choice.file, await choice.content(run, store));
+    saveFile(fileName(run.record.name, choice.file), await choice.content(run, store));
   });
   return (
     <>

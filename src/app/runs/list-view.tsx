@@ -1,15 +1,14 @@
 import "./runs.css";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { RunRecord } from "../../runs/store/runs.ts";
 import { useAction } from "../controls/async.tsx";
 import { Confirm } from "../controls/confirm.tsx";
 import { FileButton } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { placeIn } from "../frame/places.ts";
-import { href, navigate } from "../frame/router.ts";
+import { href } from "../frame/router.ts";
 import { activity, deleteRun, shownRecords } from "./controller.ts";
-import { library } from "./library.ts";
+import { importing, importRun, importTrouble, isPartlyImported } from "./importing.ts";
 import { STATES } from "./run-panel.tsx";
 import { StorageUse } from "./storage-use.tsx";
 
@@ -18,28 +17,22 @@ const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 
 export default function RunList(): JSX.Element {
   const runs = shownRecords.value;
-  const [imported, setImported] = useState(0);
+  const load = importing.value;
   const remove = useAction(deleteRun);
-  const load = useAction(async ([file]: File[]) => {
-    setImported(0);
-    const { importZip } = await import("../../runs/store/zip.ts");
-    const { id } = await importZip(file, file.name.replace(/\.zip$/i, ""), await library(), setImported);
-    navigate(`run/${id}`);
-  });
 
   return (
     <>
       <h1>Your runs</h1>
       <p class="lede">Each is kept in this browser as it goes, and carries on by itself after a reload.</p>
       <div class="row">
-        <FileButton accept=".zip" onFiles={load.run}>
+        <FileButton accept=".zip" onFiles={([file]) => void importRun(file)}>
           Import a run zip
         </FileButton>
         <a class="button" href={href("compare")}>
           Compare runs
         </a>
       </div>
-      <Notice>{load.busy && `Importing… ${Math.floor(100 * imported)}%`}</Notice>
+      <Notice>{load.done !== undefined && `Importing… ${Math.floor(100 * load.done)}%`}</Notice>
       <Notice kind="error">{load.error ?? remove.error}</Notice>
       {runs?.length === 0 && (
         <p class="run-list">
@@ -57,13 +50,14 @@ export default function RunList(): JSX.Element {
 }
 
 function RunItem({ run, onDelete }: { run: RunRecord; onDelete: () => void }): JSX.Element {
+  const trouble = importTrouble(run);
   const done =
     run.status !== "done" && Math.max(activity(run.id).value.progress?.done ?? 0, run.reached ?? 0);
   return (
     <li>
       <a href={href(`run/${run.id}`)}>{run.name}</a>
       <span class={`badge ${TONES[run.status]}`}>
-        {STATES[run.status]}
+        {isPartlyImported(run) ? "Partly imported" : STATES[run.status]}
         {done ? ` ${Math.floor(100 * done)}%` : ""}
       </span>
       <span class="hint">{dates.format(run.created)}</span>
@@ -75,6 +69,7 @@ function RunItem({ run, onDelete }: { run: RunRecord; onDelete: () => void }): J
       >
         Delete <span class="visually-hidden">{run.name}</span>
       </Confirm>
+      {trouble && <span class="hint whole-row">{trouble}</span>}
     </li>
   );
 }

@@ -4,6 +4,7 @@ import { Confirm } from "../controls/confirm.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { deleteRun, pauseRun, resumeRun } from "./controller.ts";
 import { EngineLine } from "./engine-choice.tsx";
+import { importTrouble } from "./importing.ts";
 import { ProgressLine, progressText } from "./progress-line.tsx";
 import { useRun, type WatchedRun } from "./watch.ts";
 
@@ -60,6 +61,7 @@ function Unfinished({ run, running }: { run: WatchedRun; running: boolean }): JS
           Cancel
         </Confirm>
       </ProgressLine>
+      <Notice kind="warning">{importTrouble(record)}</Notice>
       {record.engine && <EngineLine engine={record.engine} />}
       <Notice kind="error">{change.error !== record.error && change.error}</Notice>
     </>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { useAsync } from "../controls/async.tsx";
+import type { Verification } from "../../runs/verification.ts";
+import type { VerifyJob } from "../../runs/verify.ts";
 import { href } from "../frame/router.ts";
 import { ShareLink } from "../results/share-link.tsx";
 import { ExportMenu } from "./export-menu.tsx";
@@ -11,7 +12,10 @@ import type { WatchedRun } from "./watch.ts";
 export function RunTools({ run }: { run: WatchedRun }): JSX.Element {
   const { record, summary } = run;
   const digest = summary.digest ?? "";
-  const store = useAsync(async () => (await library()).store(record.id), [record.id]);
+  async function check(job: VerifyJob): Promise<Verification> {
+    const { verifyRecord } = await import("../../runs/verify.ts");
+    return verifyRecord(record, (await library()).store(record.id), job);
+  }
   return (
     <div class="row run-tools">
       <p class="run-digest">
@@ -22,7 +26,7 @@ export function RunTools({ run }: { run: WatchedRun }): JSX.Element {
       </p>
       <ExportMenu run={run} />
       <ShareLink summary={summary} />
-      <Verify plan={record.plan} digest={digest} original={store.value} />
+      <Verify subject={record.id} check={check} />
     </div>
   );
 }

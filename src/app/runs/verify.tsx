@@ -1,48 +1,45 @@
+import "./runs.css";
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Progress } from "../../runs/run.ts";
-import type { Plan } from "../../tasks/tasks.ts";
 import { messageOf } from "../../core/input-error.ts";
-import type { RunStore } from "../../runs/run-store.ts";
-import type { Summary } from "../../tasks/summary.ts";
+import type { Progress } from "../../runs/run.ts";
+import { Mismatch, statementOf, type Verification } from "../../runs/verification.ts";
+import type { VerifyJob } from "../../runs/verify.ts";
 import { Notice } from "../controls/notice.tsx";
 import { platform } from "../platform/platform.ts";
 import { ProgressLine, progressText } from "./progress-line.tsx";
 
+/** How each check in this tab ended, by what it checked, so that leaving the view forgets none. */
+export const verifications = signal(new Map<string, Verification | Mismatch>());
+
 interface VerifyProps {
-  plan: Plan;
-  digest: string;
-  /** The stored run, for the units that cannot be computed again. */
-  original?: RunStore;
-  /** How the recomputed summary differs from the one shown, which a digest alone cannot tell. */
-  differs?: (summary: Summary<Plan>) => string | null;
-  /** Hears the recomputed summary, whether it matches or not. */
-  onVerified?: (summary: Summary<Plan>) => void;
+  /** A run's id, or a link's payload. */
+  subject: string;
+  check: (job: VerifyJob) => Promise<Verification>;
 }
 
-type Outcome = { kind: "good" | "warning" | "error"; text: string };
-
-/** Computes a plan again and compares the digests. */
-export function Verify({ plan, digest, original, differs, onVerified }: VerifyProps): JSX.Element {
+/** Computes a plan again, and says what that did and did not check. */
+export function Verify({ subject, check }: VerifyProps): JSX.Element {
   const [work, setWork] = useState<{ progress?: Progress }>();
-  const [outcome, setOutcome] = useState<Outcome>();
+  const [trouble, setTrouble] = useState<string>();
   const job = useRef<AbortController | undefined>(undefined);
-  useEffect(() => () => job.current?.abort(), [digest]);
+  useEffect(() => () => job.current?.abort(), [subject]);
+  const outcome = verifications.value.get(subject);
 
   async function verify(): Promise<void> {
     const { signal } = (job.current = new AbortController());
-    setOutcome(undefined);
+    const remember = (ended: Verification | Mismatch) =>
+      (verifications.value = new Map(verifications.peek()).set(subject, ended));
+    setTrouble(undefined);
     setWork({});
     try {
-      const { verifyRun } = await import("../../runs/verify.ts");
-      const onProgress = (progress: Progress) => signal.aborted || setWork({ progress });
-      const { summary, reused } = await verifyRun({ plan, original, platform, signal, onProgress });
-      const otherDigest = summary.digest !== digest && `the digest is ${summary.digest?.slice(0, 12)}`;
-      const difference = differs?.(summary) || otherDigest;
-      setOutcome(difference ? { kind: "error", text: `Does not match: ${difference}.` } : match(reused));
-      onVerified?.(summary);
+      remember(
+        await check({ platform, signal, onProgress: (progress) => signal.aborted || setWork({ progress }) }),
+      );
     } catch (error) {
-      if (!signal.aborted) setOutcome({ kind: "warning", text: `Not verified. ${messageOf(error)}` });
+      if (error instanceof Mismatch) remember(error);
+      else if (!signal.aborted) setTrouble(`Verify could not finish. ${messageOf(error)}`);
     }
     setWork(undefined);
   }
@@ -52,17 +49,30 @@ export function Verify({ plan, digest, original, differs, onVerified }: VerifyPr
       <button type="button" onClick={() => (work ? job.current?.abort() : void verify())}>
         {work ? "Stop verifying" : "Verify"}
       </button>
-      {(work || outcome) && (
+      {(work || trouble || outcome) && (
         <div class="whole-row">
           {work && <ProgressLine done={work.progress?.done ?? 0} text={progressText(work.progress)} />}
-          <Notice kind={outcome?.kind}>{outcome?.text}</Notice>
+          <Notice kind="warning">{trouble}</Notice>
+          {!work && outcome && <Statement outcome={outcome} />}
         </div>
       )}
     </>
   );
 }
 
-function match(reused: string[]): Outcome {
-  const caveat = reused.length > 0 ? " Teams from your files or from a GPU were taken as stored." : "";
-  return { kind: "good", text: `Verified: computed again here, the results have the same digest.${caveat}` };
+function Statement({ outcome }: { outcome: Verification | Mismatch }): JSX.Element {
+  if (outcome instanceof Mismatch) return <Notice kind="error">{outcome.message}</Notice>;
+  const { headline, lines } = statementOf(outcome);
+  return (
+    <Notice kind={outcome.reused.length > 0 ? "warning" : "good"}>
+      {headline}
+      <ul class="verified-parts">
+        {lines.map(([label, text]) => (
+          <li key={text}>
+            <b>{label}:</b> {text}
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
 }

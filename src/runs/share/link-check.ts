@@ -1,6 +1,8 @@
 import { offeredModels } from "../../models/catalog.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
+import { explainVersion, Mismatch, type Verification } from "../verification.ts";
+import type { VerifyJob } from "../verify.ts";
 import { decodeLink, encodeWith, type Linked } from "./link.ts";
 
 /** Why computing a link's plan again could not bear it out, if that is so. */
@@ -18,6 +20,20 @@ export function whyUnverifiable({ plan, engine }: Summary<Plan>): string | null 
     offeredModels.some((model) => model.spec === spec),
   );
   return offered ? null : "it uses a language model of its sender's own, which a link does not carry";
+}
+
+/** Computes a link's plan again, and throws a Mismatch unless the link shows what that gives. */
+export async function verifyLink(linked: Linked, job: VerifyJob): Promise<Verification> {
+  const { plan, version } = linked.summary;
+  const { verifyRun } = await import("../verify.ts");
+  const verified = await verifyRun({ ...job, plan });
+  const found = firstDifference(linked, verified.summary);
+  if (found) explainVersion(version, plan)(new Mismatch(`${found}.`));
+  return {
+    ...verified,
+    compared: ["the digest, and every row, gate and curve, to the digits that the link carries"],
+    unchecked: ["the version that it names"],
+  };
 }
 
 /**
@@ -46,6 +62,7 @@ export function firstDifference(
   }
   const parts = {
     rows: "it has rows that its plan does not give",
+    engine: "it names an engine that did not make it",
     gates: "its gates differ",
     departures: "its departures from the protocol differ",
     scoreCurves: "its ROC curves or score distributions differ",

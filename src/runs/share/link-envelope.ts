@@ -41,9 +41,15 @@ export function seal(header: unknown, columns: number[][]): string | null {
   return payload.length > MOST_CHARACTERS ? null : payload;
 }
 
+/** Without what a sentence or a mail program put after its checksum, such as a full stop or a bracket. */
+export function barePayload(pasted: string): string {
+  return /^\d+\.[\w-]*\.[0-9a-f]{8}(?![\p{L}\p{N}])/u.exec(pasted)?.[0] ?? pasted;
+}
+
 /** `next` gives the numbers of all the columns, in order. */
-export function unseal(payload: string): { header: unknown; next: () => number } {
-  if (payload.length > MOST_CHARACTERS) throw damaged(`it is longer than ${MOST_CHARACTERS} characters`);
+export function unseal(pasted: string): { header: unknown; next: () => number } {
+  if (pasted.length > MOST_CHARACTERS) throw damaged(`it is longer than ${MOST_CHARACTERS} characters`);
+  const payload = barePayload(pasted);
   const [format, body, sum] = payload.split(".");
   if (/^\d{1,3}$/.test(format) && Number(format) > Number(FORMAT)) {
     throw new InputError(`This link has format ${format}, which needs a later Replay Lab.`);

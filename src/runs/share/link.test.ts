@@ -170,6 +170,10 @@ describe("a link's length", () => {
   );
 });
 
+test.each([".", ")", " ", ").", ">,", " and so on", "。"])("a link followed by %j opens", (after) => {
+  expect(decodeLink(encodeLink(small) + after)).toEqual(decodeLink(encodeLink(small)));
+});
+
 describe("a damaged link", () => {
   const payload = encodeLink(small);
 
@@ -180,7 +184,7 @@ describe("a damaged link", () => {
 
   test("is refused whichever character changes", () => {
     fc.assert(
-      fc.property(fc.nat(payload.length), fc.string({ minLength: 1, maxLength: 1 }), (place, letter) => {
+      fc.property(fc.nat(payload.length - 1), fc.string({ minLength: 1, maxLength: 1 }), (place, letter) => {
         fc.pre(payload[place] !== letter);
         expect(refusal(payload.slice(0, place) + letter + payload.slice(place + 1))).toMatch(/link/);
       }),
@@ -239,6 +243,7 @@ describe("verification", () => {
     [{ rows: small.rows.slice(0, -1) }, "it gives nothing"],
     [{ rows: [...small.rows, small.rows[0]] }, "rows that its plan does not give"],
     [{ gates: small.gates.map((gate) => ({ ...gate, passed: true })) }, "its gates differ"],
+    [{ engine: "by hand" }, "an engine"],
     [{ departures: ["None to speak of."] }, "its departures"],
     [{ scoreCurves: small.scoreCurves.slice(1) }, "ROC curves"],
   ])("catches false claims beside a true digest, and a false digest (%#)", (change, message) => {

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { type Plan, trialsOf, unitsOf } from "../../tasks/tasks.ts";
+import type { Trial } from "../../tasks/task.ts";
 import type { RunStore } from "../run-store.ts";
 import type { Row } from "../../tasks/summary.ts";
 
@@ -9,8 +10,9 @@ const LINES_PER_CHUNK = 500;
 export function trialsStream(
   plan: Plan,
   store: Pick<RunStore, "entries" | "data">,
+  reshape = (trial: Trial): Trial => trial,
 ): ReadableStream<Uint8Array> {
-  const chunks = trialChunks(plan, store);
+  const chunks = trialChunks(plan, store, reshape);
   return new ReadableStream({
     async pull(controller) {
       const { done, value } = await chunks.next();
@@ -23,12 +25,13 @@ export function trialsStream(
 async function* trialChunks(
   plan: Plan,
   store: Pick<RunStore, "entries" | "data">,
+  reshape: (trial: Trial) => Trial,
 ): AsyncGenerator<Uint8Array> {
   const encoder = new TextEncoder();
   const entries = await store.entries();
   for (const unit of unitsOf(plan)) {
     if (!unit.trials || !entries.has(unit.key)) continue;
-    const trials = trialsOf(plan, unit, await store.data(unit.key));
+    const trials = trialsOf(plan, unit, await store.data(unit.key)).map(reshape);
     for (let start = 0; start < trials.length; start += LINES_PER_CHUNK) {
       const lines = trials.slice(start, start + LINES_PER_CHUNK).map((trial) => `${JSON.stringify(trial)}\n`);
       yield encoder.encode(lines.join(""));

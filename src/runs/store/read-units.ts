@@ -3,7 +3,9 @@ import { type Plan, summarize, trialsOf, unitsOf } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import type { Entry, Unit } from "../../tasks/task.ts";
-import { dataPath, entryPath, orDamaged, type RunFiles, readUnit, type StoredUnit } from "./run-folder.ts";
+import { type Shard, unitsInShard } from "../schedule.ts";
+import { parseJson, parseStored } from "./json.ts";
+import { dataPath, entryPath, orDamaged, type RunFiles, readUnit, type ReadUnit } from "./run-folder.ts";
 
 const numbers = z.array(z.number());
 const statistic = z.number().nullable();
@@ -30,27 +32,50 @@ const findingsSchema = z.object({
 export async function readUnits(
   files: RunFiles,
   plan: Plan,
-  onUnit?: (unit: StoredUnit, done: number) => Promise<void>,
+  onUnit?: (unit: ReadUnit, done: number) => Promise<void>,
 ): Promise<{ entries: Map<string, Entry>; summary: Summary<Plan> }> {
   const units = unitsOf(plan).filter(({ key }) => files.has(entryPath(key)));
   const entries = new Map<string, Entry>();
+  let allNamePlan = true;
   for (const unit of units) {
-    const stored = await readUnit(files, unit.key);
+    const stored = await readUnit(files, plan, unit.key);
+    allNamePlan &&= stored.namesPlan;
     orDamaged(dataPath(unit.key), () => checkTrials(plan, unit, stored.data));
     entries.set(unit.key, stored.entry);
     await onUnit?.(stored, entries.size / units.length);
   }
   const summary = orDamaged("A file in units/", () => summarize(plan, entries));
   orDamaged("A file in units/", () => findingsSchema.parse(summary));
+  if (!allNamePlan) await checkOwnership(files, summary);
   return { entries, summary };
+}
+
+/** Where units do not name their plan, the digest that the run ended in says whose they are. */
+async function checkOwnership(files: RunFiles, { digest }: Summary<Plan>): Promise<void> {
+  if (digest === null || !files.has("summary.json")) return;
+  const schema = z.object({ digest: z.string().nullish() });
+  const ended = parseStored(schema, await files.read("summary.json"), "summary.json").digest;
+  if (ended && ended !== digest) {
+    throw new InputError(
+      "units/ does not give the digest in summary.json: some units are another plan's, or were changed. Run the plan again in its folder to mend them.",
+    );
+  }
+}
+
+/** summary.json as it stands, for a folder that holds nothing to compute it from. */
+export async function readSummary(files: RunFiles, plan: Plan): Promise<Summary<Plan>> {
+  const bytes = await files.read("summary.json");
+  parseStored(findingsSchema, bytes, "summary.json");
+  return { ...(parseJson(bytes, "summary.json") as Summary<Plan>), plan };
 }
 
 export function hasUnits(files: RunFiles, plan: Plan): boolean {
   return unitsOf(plan).some(({ key }) => files.has(entryPath(key)));
 }
 
-export function requireUnits(files: RunFiles, plan: Plan): void {
-  if (!hasUnits(files, plan))
+/** A shard that was dealt no team needs none. */
+export function requireUnits(files: RunFiles, plan: Plan, shard?: Shard): void {
+  if (!hasUnits(files, plan) && !(shard && unitsInShard(unitsOf(plan), shard).length === 0))
     throw new InputError("The run holds no finished work: units/ is empty or missing.");
 }
 

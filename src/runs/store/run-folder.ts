@@ -2,7 +2,7 @@ import * as z from "zod";
 import { version } from "../../../package.json";
 import { type Plan, parsePlan } from "../../tasks/tasks.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { entryOf } from "../run-store.ts";
+import { entryOf, hashOfPlan } from "../run-store.ts";
 import type { Shard } from "../schedule.ts";
 import type { Entry } from "../../tasks/task.ts";
 import { jsonText } from "./exports.ts";
@@ -13,6 +13,8 @@ import { parseJson, parseStored } from "./json.ts";
 /** A run folder to read. Paths are relative to it, with forward slashes. */
 export interface RunFiles {
   has(path: string): boolean;
+  /** Every file, so that Verify can name those that are no part of the run. */
+  list(): Promise<string[]>;
   read(path: string): Promise<Uint8Array>;
   /** For a file that may not fit in memory. */
   stream(path: string): ReadableStream<Uint8Array>;
@@ -20,14 +22,23 @@ export interface RunFiles {
 
 /** run.json says what the units belong to, which plan.json cannot, since people edit it. */
 export interface Stamp {
+  /** The version that began the run. */
   version: string;
   plan: Plan;
   shard?: Shard;
+  /** What the page called the run, and when it began there (ISO 8601). */
+  name?: string;
+  created?: string;
 }
 
 export interface StoredUnit {
   entry: Entry;
   data: Uint8Array;
+}
+
+export interface ReadUnit extends StoredUnit {
+  /** Version 0.1.0 did not write which plan a unit belongs to. */
+  namesPlan: boolean;
 }
 
 const format = z.literal(1);
@@ -36,9 +47,12 @@ const stampSchema = z.object({
   version: z.string(),
   plan: z.unknown(),
   shard: z.object({ index: z.int().positive(), count: z.int().positive() }).optional(),
+  name: z.string().optional(),
+  created: z.iso.datetime().optional(),
 });
 const entrySchema = z.object({
   format,
+  plan: z.string().optional(),
   key: z.string(),
   hash: z.string(),
   result: z.unknown().optional(),
@@ -59,30 +73,36 @@ export function dataPath(key: string): string {
 }
 
 /** A unit's files in the order to write them: the entry marks the unit as finished, so it is last. */
-export function unitFiles({ entry, data }: StoredUnit): [path: string, bytes: Uint8Array][] {
-  const text = new TextEncoder().encode(`${JSON.stringify({ format: 1, ...entry })}\n`);
+export function unitFiles({ entry, data }: StoredUnit, plan: Plan): [path: string, bytes: Uint8Array][] {
+  const text = new TextEncoder().encode(
+    `${JSON.stringify({ format: 1, plan: hashOfPlan(plan), ...entry })}\n`,
+  );
   const bulk: [string, Uint8Array][] = data.length > 0 ? [[dataPath(entry.key), data]] : [];
   return [...bulk, [entryPath(entry.key), text]];
 }
 
-export function stampText(plan: Plan, shard?: Shard): string {
-  return jsonText({ format: 1, version, shard, plan });
+export function stampText(plan: Plan, stamp: Partial<Stamp> = {}): string {
+  const { name, created, shard } = stamp;
+  return jsonText({ format: 1, version: stamp.version ?? version, name, created, shard, plan });
 }
 
 export async function readData(files: RunFiles, key: string): Promise<Uint8Array> {
   return files.has(dataPath(key)) ? files.read(dataPath(key)) : new Uint8Array();
 }
 
-/** A finished unit, checked against its hash. */
-export async function readUnit(files: RunFiles, key: string): Promise<StoredUnit> {
+/** A finished unit, checked against its hash and, where it names one, its plan. */
+export async function readUnit(files: RunFiles, plan: Plan, key: string): Promise<ReadUnit> {
   const path = entryPath(key);
   const stored = parseStored(entrySchema, await files.read(path), path);
+  if (stored.plan !== undefined && stored.plan !== hashOfPlan(plan)) {
+    throw new InputError(`${path} belongs to another plan.`);
+  }
   const data = await readData(files, key);
   const entry = orDamaged(path, () => entryOf(key, { result: stored.result, notes: stored.notes, data }));
   if (stored.key !== key || stored.hash !== entry.hash) {
     throw new InputError(`${path} fails its hash: it or ${dataPath(key)} was changed, cut short or removed.`);
   }
-  return { entry, data };
+  return { entry, data, namesPlan: stored.plan !== undefined };
 }
 
 export async function readStamp(files: RunFiles): Promise<Stamp | undefined> {

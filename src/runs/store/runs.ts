@@ -1,4 +1,5 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import { version } from "../../../package.json";
 import type { Plan } from "../../tasks/tasks.ts";
 import { memoryStore, type RunStore } from "../run-store.ts";
 import type { EngineName } from "../../tasks/task.ts";
@@ -23,10 +24,16 @@ export interface RunRecord {
   error?: string;
   /** Its units came from a file, and were not computed here. */
   imported?: boolean;
+  /** Its import has not ended. This outlives a closed tab. */
+  importing?: boolean;
+  /** The version that began it. Version 0.1.0 did not say. */
+  version?: string;
 }
 
-export type NewRun = Omit<RunRecord, "format" | "id" | "created">;
-export type RunChanges = Partial<Pick<RunRecord, "name" | "status" | "engine" | "error" | "reached">>;
+export type NewRun = Omit<RunRecord, "format" | "id" | "created"> & { created?: number };
+export type RunChanges = Partial<
+  Pick<RunRecord, "name" | "status" | "engine" | "error" | "reached" | "importing">
+>;
 
 /** The page's runs. Every method rejects only with a StorageError. */
 export interface Runs {
@@ -41,8 +48,9 @@ export interface Runs {
 }
 
 export function recordOf(run: NewRun): RunRecord {
+  const { created = Date.now(), version: began = version } = run;
   // Not randomUUID, which a page served over plain HTTP lacks.
-  return { ...run, format: 1, id: bytesToHex(randomBytes(6)), created: Date.now() };
+  return { ...run, format: 1, id: bytesToHex(randomBytes(6)), created, version: began };
 }
 
 export function newestFirst(records: RunRecord[]): RunRecord[] {

@@ -8,7 +8,7 @@ import { trialsStream } from "./exports.ts";
 import { entryPath, dataPath, unitFiles } from "./run-folder.ts";
 import { memoryRuns } from "./runs.ts";
 import { finishedRun, TINY } from "./testing.ts";
-import { importZip, zipStream } from "./zip.ts";
+import { importZip, openZip, stampOf, zipStream } from "./zip.ts";
 
 const bytesOf = async (stream) => new Uint8Array(await new Response(stream).arrayBuffer());
 const renamed = (files, rename) =>
@@ -74,6 +74,32 @@ test.each([
   expect((await imported(zipSync(arrange(files)))).summary).toEqual(run.summary);
 });
 
+test("a zip that also holds an audit and a loose plan opens, and lists them", async () => {
+  const others = { "audit/summary.json": strToU8("{}"), "plan.json": strToU8("{}") };
+  const zipped = zipSync({ ...others, out: { ...files, "audit/summary.json": strToU8("{}") } });
+  expect((await imported(zipped)).summary).toEqual(run.summary);
+  expect(await (await openZip(new Blob([zipped]))).list()).toEqual(
+    expect.arrayContaining(["../plan.json", "audit/summary.json"]),
+  );
+});
+
+test("a zip keeps its run's name, date and version", async () => {
+  const kept = { name: "Für Tabelle 2", created: Date.UTC(2024, 4, 6), version: "0.1.0" };
+  const { record } = await imported(await bytesOf(zipStream(run.plan, run.store, stampOf(kept))));
+  expect(record).toMatchObject({ ...kept, importing: false });
+});
+
+test.each([
+  "./trials.jsonl",
+  "/trials.jsonl",
+  "../trials.jsonl",
+  "Trials.JSONL",
+  "trials.jsonl.",
+  "teams\\blackout-1.safetensors",
+])("a zip that repeats a file as %s is refused", async (name) => {
+  await expect(imported(zipSync({ ...files, [name]: strToU8("x") }))).rejects.toThrow("twice");
+});
+
 test("the summary is computed afresh, not read", async () => {
   expect((await imported(zipSync({ ...files, "summary.json": strToU8("{}") }))).summary).toEqual(run.summary);
 });
@@ -82,6 +108,11 @@ test.each([
   ["is cut short", () => zip.subarray(0, zip.length - 30), /cut short/],
   ["is no run", () => zipSync({ "notes.txt": strToU8("x") }), /no plan\.json/],
   ["holds two runs", () => zipSync({ a: files, b: files }), /2 runs/],
+  [
+    "climbs out of a folder",
+    () => zipSync({ ...files, "units/../trials.jsonl": strToU8("x") }),
+    /with "\.\."/,
+  ],
   ["has no units", () => zipSync({ "plan.json": files["plan.json"] }), /no finished work/],
   ["has changed data", () => zipSync({ ...files, [dataPath(played)]: strToU8("x") }), /fails its hash/],
   [
@@ -147,7 +178,10 @@ test("forged units with true hashes are refused, or give sound rows and trials",
       const data = await run.store.data((dataOf ?? entry).key);
       const forged = entryOf(entry.key, { result: patched(entry.result, path, patch), data });
       const read = await importedOrNull(
-        zipSync({ ...files, ...Object.fromEntries(unitFiles({ entry: forged, data })) }, { level: 0 }),
+        zipSync(
+          { ...files, ...Object.fromEntries(unitFiles({ entry: forged, data }, run.plan)) },
+          { level: 0 },
+        ),
       );
       if (!read) return;
       expect(read.summary.rows.every(({ mean }) => mean === null || Number.isFinite(mean))).toBe(true);

@@ -11,11 +11,12 @@ import {
 import { type Plan, summarize, unitsOf } from "../../tasks/tasks.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import type { RunStore } from "../run-store.ts";
-import type { Shard } from "../schedule.ts";
+import { FIRST_VERSION } from "../versions.ts";
 import { jsonText, trialsStream } from "./exports.ts";
 import { readUnits, requireUnits } from "./read-units.ts";
-import { type RunFiles, readPlan, stampText, unitFiles } from "./run-folder.ts";
+import { type RunFiles, readPlan, readStamp, type Stamp, stampText, unitFiles } from "./run-folder.ts";
 import type { RunRecord, Runs } from "./runs.ts";
+import { rootOf, unpackedPaths } from "./zip-paths.ts";
 
 // This build of zip.js leaves compression to the platform's own streams.
 configure({ useWebWorkers: false });
@@ -33,19 +34,19 @@ const LIMITS = [
 export function zipStream(
   plan: Plan,
   store: Pick<RunStore, "entries" | "data">,
-  shard?: Shard,
+  stamp?: Partial<Stamp>,
 ): ReadableStream<Uint8Array> {
   return piped(async (writable) => {
     // Taken once, so that the files agree though the run goes on.
     const entries = await store.entries();
     const zip = new ZipWriter(writable, { keepOrder: true, extendedTimestamp: false });
     await zip.add("plan.json", new TextReader(jsonText(plan)));
-    await zip.add("run.json", new TextReader(stampText(plan, shard)));
+    await zip.add("run.json", new TextReader(stampText(plan, stamp)));
     await zip.add("summary.json", new TextReader(jsonText(summarize(plan, entries))));
     for (const { key } of unitsOf(plan)) {
       const entry = entries.get(key);
       if (!entry) continue;
-      for (const [path, bytes] of unitFiles({ entry, data: await store.data(key) })) {
+      for (const [path, bytes] of unitFiles({ entry, data: await store.data(key) }, plan)) {
         await zip.add(path, new Uint8ArrayReader(bytes));
       }
     }
@@ -54,21 +55,31 @@ export function zipStream(
   });
 }
 
+/** What a zip keeps of the page's record of a run. */
+export function stampOf({ name, created, version = FIRST_VERSION }: RunRecord): Partial<Stamp> {
+  return { version, name, created: new Date(created).toISOString() };
+}
+
 /** The run folder in a zip: at its top, or further down, as when someone zips the folder itself. */
 export async function openZip(file: Blob): Promise<RunFiles> {
   // Names are only looked up, never written to disk, so none is unsafe.
-  const zip = new ZipReader(new BlobReader(file), { checkCrc32: true, filenameValidation: "tolerant" });
+  const zip = new ZipReader(new BlobReader(file), {
+    checkCrc32: true,
+    checkLocalFilename: true,
+    filenameValidation: "tolerant",
+  });
   const listed = await zip.getEntries().catch((error: unknown) => {
     throw new InputError(`The file is not a zip, or was cut short (${messageOf(error)}).`);
   });
-  // Windows PowerShell writes backslashes.
-  const all = listed.flatMap((entry) =>
-    entry.directory ? [] : [{ path: entry.filename.replaceAll("\\", "/"), entry }],
+  const members = listed.filter((entry) => !entry.directory);
+  const paths = unpackedPaths(members.map(({ filename }) => filename));
+  const root = rootOf(paths);
+  // What lies beside the run's folder is listed too, by the way up to it.
+  const up = root.replace(/[^/]+/g, "..");
+  const entries = new Map(
+    paths.map((path, place) => [path.startsWith(root) ? path.slice(root.length) : up + path, members[place]]),
   );
-  const root = rootOf(all.map(({ path }) => path));
-  const inside = all.filter(({ path }) => path.startsWith(root));
-  const entries = new Map(inside.map(({ path, entry }) => [path.slice(root.length), entry]));
-  checkSizes([...entries.values()]);
+  checkSizes(members.filter((_, place) => paths[place].startsWith(root)));
 
   async function inflate<Result>(path: string, read: (entry: FileEntry) => Promise<Result>): Promise<Result> {
     const entry = entries.get(path);
@@ -79,12 +90,13 @@ export async function openZip(file: Blob): Promise<RunFiles> {
   }
   return {
     has: (path) => entries.has(path),
+    list: async () => [...entries.keys()],
     read: (path) => inflate(path, (entry) => entry.getData(new Uint8ArrayWriter())),
     stream: (path) => piped((writable) => inflate(path, (entry) => entry.getData(writable))),
   };
 }
 
-/** Adds the run in a zip to the page's runs. If it fails, it leaves nothing behind. */
+/** Adds the run in a zip to the page's runs, as `name` if it has none. If it fails, it leaves nothing behind. */
 export async function importZip(
   file: Blob,
   name: string,
@@ -94,27 +106,27 @@ export async function importZip(
   const files = await openZip(file);
   const plan = await readPlan(files);
   requireUnits(files, plan);
-  const { id } = await runs.create({ name, plan, status: "paused", imported: true });
+  const stamp = await readStamp(files);
+  const { id } = await runs.create({
+    name: stamp?.name?.trim() || name,
+    plan,
+    status: "paused",
+    imported: true,
+    importing: true,
+    version: stamp?.version,
+    created: stamp?.created ? Date.parse(stamp.created) : undefined,
+  });
   try {
     const store = runs.store(id);
     const { summary } = await readUnits(files, plan, async ({ entry, data }, done) => {
       await store.put(entry, data);
       onProgress?.(done);
     });
-    return await runs.update(id, { status: summary.digest === null ? "paused" : "done" });
+    return await runs.update(id, { status: summary.digest === null ? "paused" : "done", importing: false });
   } catch (error) {
     await runs.delete(id);
     throw error;
   }
-}
-
-function rootOf(paths: string[]): string {
-  const found = paths.flatMap((path) => /^(.*\/)?(?:plan|summary)\.json$/.exec(path)?.slice(1, 2) ?? []);
-  const roots = [...new Set(found.map((root) => root ?? ""))];
-  if (roots.length === 0) throw new InputError("The zip holds no plan.json, so it is not a run.");
-  if (roots.length > 1)
-    throw new InputError(`The zip holds ${roots.length} runs. Zip one run folder at a time.`);
-  return roots[0];
 }
 
 function checkSizes(entries: FileEntry[]): void {

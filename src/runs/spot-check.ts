@@ -1,0 +1,42 @@
+import type { Unit } from "../tasks/task.ts";
+import { type Plan, unitsOf } from "../tasks/tasks.ts";
+import { createInspector } from "./inspect.ts";
+import type { Platform } from "./platform.ts";
+import { entryOf, type RunStore } from "./run-store.ts";
+import { mentionsGpu } from "./verify.ts";
+
+/** Units of one kind differ only in their team and their block, so a plan that changes one changes them all. */
+function kindOf({ stage, stack, trials }: Unit): string {
+  return JSON.stringify([stage, stack, { ...trials?.labels, team: undefined }]);
+}
+
+/**
+ * Computes again one of each kind among stored units that do not name their plan, and gives the key of the first
+ * that comes out otherwise.
+ */
+export async function spotCheck(
+  keys: Set<string>,
+  {
+    plan,
+    store,
+    platform,
+    signal,
+  }: { plan: Plan; store: RunStore; platform: Platform; signal?: AbortSignal },
+): Promise<string | undefined> {
+  const entries = await store.entries();
+  const canBeMade = ({ key, given, needs }: Unit): boolean =>
+    !given && !mentionsGpu(entries.get(key)?.notes?.engine) && needs.every((need) => entries.has(need));
+  const inspector = createInspector(platform);
+  const seen = new Set<string>();
+  try {
+    for (const unit of unitsOf(plan).filter((unit) => keys.has(unit.key) && canBeMade(unit))) {
+      if (seen.size === seen.add(kindOf(unit)).size) continue;
+      signal?.throwIfAborted();
+      const { hash } = entryOf(unit.key, await inspector.compute(plan, unit.key, store));
+      if (hash !== entries.get(unit.key)?.hash) return unit.key;
+    }
+    return undefined;
+  } finally {
+    inspector.close();
+  }
+}

@@ -1,0 +1,49 @@
+import { version } from "../../package.json";
+import type { Summary } from "../tasks/summary.ts";
+import type { Entry, Trial } from "../tasks/task.ts";
+import { type Plan, taskOf, unitsOf } from "../tasks/tasks.ts";
+import { printable } from "./difference.ts";
+
+// How earlier versions' runs differ from today's. The version that a run names chooses words, and never a check.
+
+/** What a stored run means by naming no version. */
+export const FIRST_VERSION = "0.1.0";
+
+/** Results that the first version got wrong, and the plans that may have them. */
+const CORRECTIONS: { what: string; concerns(plan: Plan): boolean }[] = [
+  {
+    what: "under mac-window with loss, “rejected” left out the steps at which no frame came",
+    concerns: (plan) =>
+      unitsOf(plan).some(
+        ({ trials }) => trials?.labels.loss && String(trials.labels.defense).startsWith("mac-window"),
+      ),
+  },
+  {
+    what: "a consistency monitor with nothing to fit on gave scores, where it has none",
+    concerns: (plan) => JSON.stringify(plan).includes("consistency"),
+  },
+];
+
+/** What to say of a run that another version began; undefined for this version's. */
+export function versionNotice(began: string, plan: Plan): string | undefined {
+  if (began === version) return undefined;
+  const corrected = began === FIRST_VERSION ? CORRECTIONS.filter((item) => item.concerns(plan)) : [];
+  const notice = `Version ${printable(began)} began this run; this is ${version}.`;
+  if (corrected.length === 0) return notice;
+  return `${notice} Corrected since, and so its results may differ: ${corrected.map(({ what }) => what).join("; ")}.`;
+}
+
+/** Other exact ways in which the same units have been written out. Verify accepts each, and says that it did. */
+export const EARLIER = {
+  summary: {
+    what: `summary.json is as version ${FIRST_VERSION} wrote it: its intervals may leave their measure's range, and it may give verdicts on too little. Export it again for today's.`,
+    of: (summary: Summary<Plan>, entries: ReadonlyMap<string, Entry>): Summary<Plan> => ({
+      ...summary,
+      rows: taskOf(summary.plan).summarize(summary.plan, entries).rows,
+    }),
+  },
+  trial: {
+    what: `trials.jsonl is as version ${FIRST_VERSION} wrote it, with no “condition” field.`,
+    of: ({ condition: _condition, ...trial }: Trial): Trial => trial,
+  },
+};
