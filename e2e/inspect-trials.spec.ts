@@ -20,7 +20,9 @@ test("a dot opens its team's trials, whose filters agree with the exported file"
     await startCondition(page, { attack, defense, seeds: "1-2", episodes: 60 });
     await finishedDigest(page);
     const lines = (await exported(page, "trials.jsonl")).toString().trim().split("\n");
-    return lines.map((line) => JSON.parse(line)).filter(({ team }) => team === 2);
+    return lines
+      .map((line) => JSON.parse(line))
+      .filter((trial) => trial.team === 2 && trial.attack === attack);
   };
   const clean = await secondTeam("clean", "none");
   const stale = await secondTeam("stale", "mac");
@@ -28,13 +30,13 @@ test("a dot opens its team's trials, whose filters agree with the exported file"
   await page.locator('[data-figure=success] a[*|href*="run="][*|href*="team=2&attack=stale"]').focus();
   await page.keyboard.press("Enter");
   await expect(total(page)).toHaveText(counted(60));
-  // The run has one condition, so the other two are played for the comparison.
+  // The run has no undefended condition, so that one is played for the comparison.
   await expect(cards(page).locator(".trial-title span")).toHaveText([
-    "No attack",
+    "No attack · Strict MAC",
     "Stale replay",
     "Stale replay · Strict MAC",
   ]);
-  await expect(page.getByText("played only to compare")).toHaveCount(2);
+  await expect(page.getByText("played only to compare")).toHaveCount(1);
   await filter(page, "Outcome").selectOption("Failed");
   await expect(total(page)).toHaveText(counted(stale.filter(({ success }) => !success).length));
   await filter(page, "Outcome").selectOption("Failed silently");
@@ -45,7 +47,7 @@ test("a dot opens its team's trials, whose filters agree with the exported file"
   await expect(total(page)).toHaveText(counted(disagreeing.length));
   await rows(page).nth(1).click();
   await expect(cards(page)).toContainText(Array(2).fill(`Episode ${disagreeing[1].episode} · team 2`));
-  await expect(page.getByText("replay matches")).toHaveCount(1);
+  await expect(page.getByText("replay matches")).toHaveCount(2);
 
   await page.getByRole("slider", { name: "Step" }).fill("3");
   await expect(cards(page).nth(0)).toContainText("Delivered as it was sent.");

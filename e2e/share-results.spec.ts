@@ -33,6 +33,8 @@ test("a link opens in a clean profile, does no work, and verifies", async ({ pag
   await expect(reader.getByRole("heading", { level: 1 })).toHaveText("Shared results Unverified");
   await expect(reader.getByText("Exploratory", { exact: true })).toBeVisible();
   await expect.poll(() => teamNames(reader)).toEqual(await teamNames(page));
+  await expect(page.locator(".answer")).toHaveText(/^Under stale replay, .* a harm of 0\.\d{3} .* silent\.$/);
+  await expect(reader.locator(".answer")).toHaveText(await page.locator(".answer").innerText());
   expect(await teamNames(reader)).not.toEqual([]);
   expect(reader.workers()).toEqual([]);
 
@@ -136,6 +138,9 @@ test("two runs on the same seeds are compared team by team", async ({ page }) =>
   await expect(
     figure(page, "compare-success-paired").getByRole("link", { name: `Team 2: ${difference}` }),
   ).toBeVisible();
+  await expect(page.getByRole("table", { name: "What differs" })).toContainText(
+    /Reference.*Conditions.*Strict MAC/,
+  );
   await expectAccessible(page);
 });
 

@@ -14,9 +14,10 @@ if (folders.length === 0 || empty) {
 
 await import("./kernels.js");
 const { module } = await runnerImport("./src/figures/report.ts");
+const { backdropOf } = (await runnerImport("./src/tasks/backdrop.ts")).module;
 for (const folder of folders) {
   const summary = JSON.parse(readFileSync(join(folder, "summary.json"), "utf8"));
-  for (const [name, text] of module.reportFiles(summary)) {
+  for (const [name, text] of module.reportFiles(summary, backdropOf(summary).published)) {
     writeFileSync(join(folder, name), text);
     console.log(join(folder, name));
   }

@@ -6,7 +6,7 @@ import { checkLimit, LIMITS } from "../tasks/audit/read/limits.ts";
 import type { LogFile } from "../tasks/audit/read/read.ts";
 import { scoresCsv } from "../tasks/audit/scores-csv.ts";
 import type { AuditSummary } from "../tasks/audit/summary.ts";
-import { answersOf, trafficLabel, wireMonitorLabel } from "../tasks/audit/words.ts";
+import { answersOf, auditAnswer, trafficLabel, wireMonitorLabel } from "../tasks/audit/words.ts";
 import type { Pooling } from "../detection/pooling.ts";
 import { detectionFigures, monitorFigures } from "../figures/audit.ts";
 import { formatEstimate } from "../figures/format.ts";
@@ -79,5 +79,5 @@ function reportOf(summary: AuditSummary): string {
     ),
   ]);
   const warnings = summary.warnings.map(({ message }) => `Warning: ${message}`);
-  return [...answers.flat(), "", ...warnings, ...summary.notes, ""].join("\n");
+  return [auditAnswer(summary), "", ...answers.flat(), "", ...warnings, ...summary.notes, ""].join("\n");
 }

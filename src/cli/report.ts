@@ -1,15 +1,17 @@
-import type { Row, RowKeys, Summary } from "../tasks/summary.ts";
+import { answerOf } from "../figures/answer.ts";
+import type { Row, RowKey } from "../stats/rows.ts";
+import type { Summary } from "../tasks/summary.ts";
+import { type Plan, taskOf } from "../tasks/tasks.ts";
 
 const MAX_ROWS = 24;
-const HEADLINES = ["success", "accuracy"];
-const KEYS = [
-  ...(["training", "setting", "channel", "variant", "attack", "defense"] as const),
-  ...(["fallback", "alarm", "loss", "jitter"] as const),
-] satisfies (keyof RowKeys)[];
 
-/** What a finished run prints: its headline measure by condition, any failed gate, and its digest. */
-export function report({ rows, gates, digest }: Summary): string {
-  const measure = HEADLINES.find((name) => rows.some((row) => row.measure === name));
+/** What a finished run prints: its answer, its headline measure by condition, any failed gate, and its digest. */
+export function report(summary: Summary<Plan>): string {
+  const { plan, rows, gates, digest } = summary;
+  const {
+    keys,
+    measures: [measure],
+  } = taskOf(plan);
   const headline = rows.filter((row) => row.measure === measure);
   const shown = headline.slice(0, MAX_ROWS);
   const hidden = headline.length - shown.length;
@@ -20,11 +22,13 @@ export function report({ rows, gates, digest }: Summary): string {
       .filter(({ passed }) => passed === false)
       .map(({ name, detail }) => `Failed gate, ${name}: ${detail}`),
   ];
-  return [...(shown.length > 0 ? tableOf(shown) : []), "", ...notes, `digest ${digest}`, ""].join("\n");
+  return [answerOf(summary, measure), "", ...tableOf(shown, keys), "", ...notes, `digest ${digest}`, ""].join(
+    "\n",
+  );
 }
 
-function tableOf(rows: Row[]): string[] {
-  const keys = KEYS.filter((key) => key === "attack" || rows.some((row) => row[key] !== rows[0][key]));
+function tableOf(rows: Row[], possible: readonly RowKey[]): string[] {
+  const keys = possible.filter((key) => key === "attack" || rows.some((row) => row[key] !== rows[0][key]));
   const fixed = (value: number | null): string => value?.toFixed(3) ?? "-";
   const cells = [
     [...keys, rows[0].measure, `${Math.round(rows[0].level * 100)}% interval`, "n"],

@@ -1,10 +1,12 @@
-import { publishedFor } from "../tasks/study/published.ts";
-import type { Row, RowKeys } from "../tasks/summary.ts";
-import type { Chart } from "./chart.ts";
-import { estimatePlot } from "./estimates.ts";
+import type { Row, RowKeys } from "../stats/rows.ts";
+import type { Chart, FigureOptions } from "./chart.ts";
+import { estimateOf, estimatePlot } from "./estimates.ts";
+import { dashNote } from "./format.ts";
 import { monitorLabel, subjectLabels } from "./labels.ts";
-import { findRow, groupBy, idOf, rowsOf } from "./rows.ts";
-import type { FigureOptions } from "./success.ts";
+import { groupBy, idOf, rowsOf } from "./rows.ts";
+
+export const UNDEFENDED_TEST =
+  "Monitors are tested with no defense and on a perfect link, whatever else the run plays.";
 
 /**
  * Each monitor's rows or curves under one pooling, or under its own if none is named.
@@ -19,24 +21,20 @@ export function withPooling<Item extends RowKeys>(items: Item[], pooling?: strin
 
 export function aurocFigure(
   rows: Row[],
-  { baseline = [], link, pooling, task = "beacon" }: FigureOptions & { pooling?: string; task?: string } = {},
+  { pooling, ...options }: FigureOptions & { pooling?: string } = {},
 ): Chart {
   const shown = withPooling(rowsOf(rows, "auroc"), pooling);
   const estimates = [...groupBy(shown, subjectLabels(shown))].flatMap(([group, members]) =>
     members.map((row) => ({
       label: monitorLabel(row),
       group,
-      row,
-      shipped: findRow(baseline, "auroc", row),
-      published: publishedFor(row, task)?.mean,
-      link,
+      ...estimateOf(row, options),
     })),
   );
   return {
     name: pooling ? `auroc-${pooling}` : "auroc",
     title: `AUROC by monitor${pooling ? `, ${pooling} pooling` : ""}`,
-    caption:
-      "AUROC is the chance that an attacked episode scores as more suspect than a clean one. Below 0.5, the attack looks safer than clean traffic.",
+    caption: `AUROC is the chance that an attacked episode scores as more suspect than a clean one. Below 0.5, the attack looks safer than clean traffic. ${UNDEFENDED_TEST}${dashNote(shown)}`,
     plot: (width) =>
       estimatePlot(
         estimates,

@@ -1,5 +1,5 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
-import type { RowKeys } from "../tasks/summary.ts";
+import type { Publication, Row, RowKeys } from "../stats/rows.ts";
 
 /** A figure that is not yet drawn, so that it needs no DOM and fits any width. */
 export interface Chart {
@@ -13,13 +13,21 @@ export interface Chart {
 }
 
 /** The trials behind a mark. */
-export interface Selection extends RowKeys {
-  measure?: string;
+export interface Selection
+  extends RowKeys,
+    Partial<Pick<Row, "measure" | "mean" | "perTeam" | "teams" | "excluded">> {
   team?: number;
 }
 
-/** Gives the address of the trials behind a mark. */
-export type Linker = (selection: Selection) => string;
+/** Gives the address of the trials behind a mark, if there are any. */
+export type Linker = (selection: Selection) => string | undefined;
+
+export interface FigureOptions {
+  /** A shipped run's rows, drawn underneath. */
+  baseline?: Row[];
+  published?: Publication;
+  link?: Linker;
+}
 
 const FONT_SIZE = 12;
 

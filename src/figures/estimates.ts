@@ -1,10 +1,11 @@
 import { dot, type Markish, type PlotOptions, ruleX, ruleY } from "@observablehq/plot";
-import type { Row } from "../tasks/summary.ts";
-import type { Linker } from "./chart.ts";
+import type { Row } from "../stats/rows.ts";
+import type { FigureOptions, Linker } from "./chart.ts";
 import { attackColor, attackSymbol, FAINT, INK, MUTED } from "./colors.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
 import type { KeyItem } from "./key.ts";
 import { band, type Lane, type LaneOptions, lanePlot } from "./lanes.ts";
+import { findRow } from "./rows.ts";
 
 export interface Estimate {
   label: string;
@@ -17,6 +18,19 @@ export interface Estimate {
   published?: number | null;
   rule?: Lane["rule"];
   link?: Linker;
+}
+
+/** A row with all that a figure's options set beside it. */
+export function estimateOf(
+  row: Row,
+  { baseline = [], published, link }: FigureOptions,
+): Omit<Estimate, "label"> {
+  return {
+    row,
+    shipped: findRow(baseline, row.measure, row),
+    published: findRow(published?.rows ?? [], row.measure, row)?.mean,
+    link,
+  };
 }
 
 type Placed = Estimate & { y: number };

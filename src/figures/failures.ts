@@ -1,16 +1,27 @@
 import { rect, ruleY } from "@observablehq/plot";
-import { isAwaited, type Row } from "../tasks/summary.ts";
-import type { Chart } from "./chart.ts";
+import type { Row } from "../stats/rows.ts";
+import type { Chart, FigureOptions } from "./chart.ts";
 import { attackColor, INK, MUTED } from "./colors.ts";
-import { AWAITED, formatNumber } from "./format.ts";
+import { dashNote, formatEstimate, formatNumber } from "./format.ts";
 import { defenseLabel, join, linkLabel, monitorLabel, subjectLabels } from "./labels.ts";
 import { band, lanePlot } from "./lanes.ts";
 import { findRow, groupBy, rowsOf } from "./rows.ts";
-import type { FigureOptions } from "./success.ts";
 
-/** The failed share of each condition, split by whether anything raised an alarm. */
-export function failuresFigure(rows: Row[], { link }: FigureOptions = {}): Chart {
-  const shown = rowsOf(rows, "silent-failure");
+interface FailuresOptions extends FigureOptions {
+  /** Which conditions get a lane. */
+  shows?: (row: Row) => boolean;
+}
+
+/** The failed share of each condition, split by whether its alarm was raised. */
+export function failuresFigure(rows: Row[], { link, shows = () => true }: FailuresOptions = {}): Chart {
+  const shown = rowsOf(rows, "silent-failure").filter(shows);
+  const notes = [
+    shown.some(({ monitor }) => monitor) && " In a monitor's lane, that monitor alone is the alarm.",
+    rows.some(({ monitor }) => monitor) &&
+      shown.some(({ defense }) => defense !== "none") &&
+      " The run's monitors did not watch the defended episodes: one counts there only as the condition's own alarm or gate.",
+    dashNote(shown),
+  ];
   const lanes = [...groupBy(shown, subjectLabels(shown))].flatMap(([group, members]) =>
     members.map((row) => {
       const condition = { ...row, monitor: undefined };
@@ -22,7 +33,8 @@ export function failuresFigure(rows: Row[], { link }: FigureOptions = {}): Chart
       return {
         label: join([row.monitor ? `Monitor: ${monitorLabel(row)}` : defenseLabel(row), linkLabel(row)]),
         group,
-        value: isAwaited(row) ? AWAITED : `${formatNumber(row.mean)} of ${formatNumber(failed)}`,
+        value:
+          row.mean === null ? formatEstimate(row) : `${formatNumber(row.mean)} of ${formatNumber(failed)}`,
         href: link?.(row),
         color: attackColor(row.attack ?? ""),
         silent: row.mean,
@@ -35,8 +47,7 @@ export function failuresFigure(rows: Row[], { link }: FigureOptions = {}): Chart
   return {
     name: "failures",
     title: "Silent against declared failures",
-    caption:
-      "A whole bar is the share of episodes that fail. In its solid part nothing raised an alarm; the line is that part's 95% interval.",
+    caption: `A whole bar is the share of episodes that fail. In its solid part the condition's own alarm was not raised; the line is that part's 95% interval.${notes.filter(Boolean).join("")}`,
     plot: (width) =>
       lanePlot(
         lanes,

@@ -4,19 +4,22 @@ import { parseHTML } from "linkedom";
 import { describe, expect, test } from "vitest";
 import { attacks } from "../channel/attacks.ts";
 import { parsePlan, summarize } from "../tasks/tasks.ts";
+import { backdropOf } from "../tasks/backdrop.ts";
 import { presets } from "../tasks/presets.ts";
 import { rowOverTeams } from "../tasks/rows.ts";
 import { aurocFigure, withPooling } from "./auroc.ts";
 import { draw } from "./chart.ts";
 import { attackColor, attackSymbol } from "./colors.ts";
-import { pairedDifference, pairedDifferences } from "./compare.ts";
+import { pairedDifferences } from "./compare.ts";
 import { failuresFigure } from "./failures.ts";
 import { formatNumber } from "./format.ts";
 import { tradeOffs } from "./frontier.ts";
 import { svgText } from "./headless.ts";
 import { leaderboardOf } from "./leaderboard.ts";
-import { replicationMarkdown, replications } from "./replication.ts";
+import { againstOne, pairedDifference, sameCondition } from "./pairing.ts";
+import { agreementSentence, replicationMarkdown, replications } from "./replication.ts";
 import { reportFigures, reportFiles } from "./report.ts";
+import { idOf } from "./rows.ts";
 import { successFigure } from "./success.ts";
 import { sweepFigures } from "./sweeps.ts";
 import { findingOf } from "./verdicts.ts";
@@ -87,7 +90,8 @@ test.each(Object.keys(presets))("every figure of %s draws before any result is i
 test.each(["study", "defenses"])(
   "the committed figures of %s stand alone, and its table is current",
   (name) => {
-    for (const [file, text] of reportFiles(JSON.parse(results(`${name}/summary.json`)))) {
+    const summary = JSON.parse(results(`${name}/summary.json`));
+    for (const [file, text] of reportFiles(summary, backdropOf(summary).published)) {
       const committed = results(`${name}/${file}`);
       expect(committed).not.toMatch(/NaN|⚠|light-dark|var\(|href/);
       if (file.endsWith(".md")) expect(committed).toBe(text);
@@ -117,12 +121,8 @@ describe("attack colours", () => {
   });
 });
 
-test("numbers have a true minus sign, and a missing one reads as undefined", () => {
-  expect([-0.3084, -0.0001, null].map((value) => formatNumber(value))).toEqual([
-    "−0.308",
-    "0.000",
-    "undefined",
-  ]);
+test("numbers have a true minus sign, and a missing one is a dash", () => {
+  expect([-0.3084, -0.0001, null].map((value) => formatNumber(value))).toEqual(["−0.308", "0.000", "–"]);
 });
 
 test("the pooling switch falls back on the row of a monitor's own pooling", () => {
@@ -151,16 +151,97 @@ test("a verdict is a sentence, and a withheld one a question with its reason", (
 });
 
 test("a value replicates only within the tolerance and with the published verdict", () => {
-  const harm = (value, verdict) => row("harm", { ...UNDEFENDED, attack: "stale" }, [value], { verdict });
+  const harm = (value, verdict) =>
+    row("harm", { ...UNDEFENDED, attack: "stale" }, Array(20).fill(value), { verdict });
   const rows = [harm(0.4, "HARM"), harm(0.41, "HARM"), harm(0.372, "UNCLEAR"), harm(0.372, null)];
-  const summary = { plan: { task: "beacon" }, rows, departures: ["It has 1 team."] };
-  expect(replications(summary).map(({ agrees, difference }) => [agrees, difference])).toEqual([
+  const { published } = backdropOf({ plan: parsePlan({ task: "beacon" }), rows });
+  expect(replications(rows, published).map(({ agrees, difference }) => [agrees, difference])).toEqual([
     [true, "+0.028"],
     [false, "+0.038"],
     [false, "0.000"],
     [null, "0.000"],
   ]);
-  expect(replicationMarkdown(summary)).toMatch(/^Not the preregistered study.*1 of 4 .*Symbolon Labs/s);
+  expect(replicationMarkdown(rows, published, ["It is small."])).toMatch(
+    /^Not the preregistered study.*1 of 3 .*Symbolon Labs/s,
+  );
+});
+
+test("one team is not judged against the published values, however near or far", () => {
+  const rows = [success("stale", [0.617]), success("foreign", [0.9])];
+  const lines = replications(
+    rows,
+    backdropOf({ plan: parsePlan({ task: "beacon", seeds: [1] }), rows }).published,
+  );
+  expect(lines.map(({ agrees, difference }) => [agrees, difference])).toEqual([
+    [null, "+0.002"],
+    [null, "+0.655"],
+  ]);
+  expect(agreementSentence(lines)).toBe(
+    "This run is not judged against the published values. A verdict needs at least 18 teams.",
+  );
+});
+
+describe("a run over the shipped study", () => {
+  const study = JSON.parse(results("study/summary.json"));
+  const silence = study.rows.find(({ measure, attack }) => measure === "success" && attack === "silence");
+  const drawn = (fields, rows = [success("foreign", [0.6, 0.7])]) => {
+    const backdrop = backdropOf(
+      { plan: parsePlan({ task: "beacon", seeds: [1, 2], ...fields }), rows },
+      study,
+    );
+    const svg = draw(successFigure(rows, { ...backdrop, inContext: true }), 900, document);
+    const rule = svg.querySelector("g[stroke-dasharray] line");
+    return { text: svg.textContent, line: rule && svg.scale("x").invert(Number(rule.getAttribute("x1"))) };
+  };
+
+  test("takes the line of no messages from its own teams there", () => {
+    const { text, line } = drawn({});
+    expect(line).toBeCloseTo((silence.perTeam[0] + silence.perTeam[1]) / 2, 4);
+    expect(text).toMatch(/Published.*Shipped/);
+  });
+
+  test("borrows nothing in another world, and draws its own line if it played silence", () => {
+    const world = { maxSteps: 200 };
+    expect(drawn({ world }).text).not.toMatch(/No messages|Published|Shipped/);
+    expect(drawn({ world }, [success("silence", [0.76, 0.78])]).line).toBeCloseTo(0.77, 4);
+  });
+
+  test.each([[{ teams: ["a", "b"] }], [{ trainer: { updates: 5 } }]])(
+    "has no line for other teams: %j",
+    (fields) => {
+      expect(drawn(fields)).toMatchObject({ line: null, text: expect.stringContaining("Shipped") });
+    },
+  );
+});
+
+test("figures say that monitors did not watch defended episodes", () => {
+  const rowsFor = (fields) =>
+    summarize(
+      parsePlan({
+        task: "beacon",
+        conditions: [{ attack: "stale", defense: "mac-age:5", loss: 0.1 }],
+        ...fields,
+      }),
+      new Map(),
+    ).rows;
+  const watched = rowsFor({ monitors: ["consistency"] });
+  expect(failuresFigure(watched, { shows: ({ loss }) => loss > 0 }).caption).toContain(
+    "did not watch the defended episodes",
+  );
+  expect(aurocFigure(watched).caption).toContain("with no defense and on a perfect link");
+  expect(failuresFigure(rowsFor({})).caption).not.toContain("monitor");
+});
+
+test("a value that does not exist is a dash in every figure, with its reason in the caption", () => {
+  const failed = [{ team: 1, value: 0.2, analysed: false }];
+  const rows = ["success", "silent-failure", "auroc"].map((measure) =>
+    rowOverTeams(measure, { ...UNDEFENDED, attack: "stale" }, failed),
+  );
+  for (const chart of [successFigure(rows), failuresFigure(rows), aurocFigure(rows)]) {
+    expect(svgText(chart)).not.toContain("undefined");
+    expect(svgText(chart)).toContain(">–<");
+    expect(chart.caption).toContain("No team passed its gate.");
+  }
 });
 
 describe("the leaderboard", () => {
@@ -245,11 +326,12 @@ describe("compared runs", () => {
   test("are paired by seed, not by place", () => {
     const later = { ...success("stale", [0.9, 0.5, 0.8]), teams: [3, 9, 2] };
     const difference = pairedDifference(later, success("stale", [0.1, 0.5, 0.8]));
-    // Differences 0.1 and 0.3: standard error 0.1, and t(0.975, 1) = 12.7062.
+    // Differences 0.1 and 0.3: standard error 0.1, and t(0.975, 1) = 12.7062, which reaches past any difference of shares.
     expect(difference).toMatchObject({
       teams: [3, 2],
       mean: expect.closeTo(0.2),
-      high: expect.closeTo(1.47062, 4),
+      low: -1,
+      high: 1,
     });
   });
 
@@ -265,8 +347,26 @@ describe("compared runs", () => {
     );
   });
 
+  test("pair what each has of its own, and not the clean twins that both played", () => {
+    const clean = success("clean", [1, 0.98]);
+    const [stale, foreign] = [success("stale", [0.6, 0.62]), success("foreign", [0.24, 0.24])];
+    const lanes = (rows, pairing?) =>
+      pairedDifferences(
+        [
+          { name: "A", rows: [clean, stale] },
+          { name: "B", rows },
+        ],
+        pairing,
+      ).map(({ group, row }) => [group.replaceAll(" · blackout training", ""), formatNumber(row.mean)]);
+    expect(lanes([clean, foreign])).toEqual([["Foreign replay minus Stale replay", "−0.370"]]);
+    expect(lanes([success("clean", [0.9, 0.88]), foreign])).toContainEqual(["No attack", "−0.100"]);
+    expect(lanes([clean, foreign], sameCondition)).toEqual([["No attack", "0.000"]]);
+    expect(lanes([foreign], againstOne(idOf(clean)))).toEqual([["Foreign replay minus No attack", "−0.750"]]);
+    expect(lanes([foreign])).toEqual([["Foreign replay minus Stale replay", "−0.370"]]);
+  });
+
   test("name both conditions where they differ, and pair nothing without a shared seed", () => {
-    const run = (...rows) => ({ name: "Run", task: "beacon", rows });
+    const run = (...rows) => ({ name: "Run", rows });
     const plain = run(success("clean", [1, 1]), success("stale", [0.6, 0.6]));
     const defended = success("stale", [0.3, 0.3], { defense: "mac" });
     expect(pairedDifferences([plain, run(defended)])).toMatchObject([

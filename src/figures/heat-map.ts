@@ -1,4 +1,5 @@
 import { cell, type PlotOptions, text } from "@observablehq/plot";
+import { measureNamed } from "../stats/measures.ts";
 import type { Row } from "../tasks/summary.ts";
 import { type Linker, textWidth } from "./chart.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
@@ -14,9 +15,6 @@ export interface HeatAxis {
   label: string | null;
   domain: string[];
 }
-
-/** Measures of which more is worse are drawn in orange, and the rest in blue. */
-const HARMS = new Set(["silent-failure", "false-alarm", "harm", "detection-delay", "steps-to-catch"]);
 
 /** Every cell prints its value, so the colour needs no legend. */
 export function heatPlot(
@@ -42,7 +40,11 @@ export function heatPlot(
     marginBottom,
     x: { ...x, ...bare, tickRotate: slanted ? -30 : 0, labelOffset: marginBottom - 6 },
     y: { ...y, ...bare },
-    color: { type: "linear", domain: [0, 1], scheme: HARMS.has(cells[0].row.measure) ? "oranges" : "blues" },
+    color: {
+      type: "linear",
+      domain: [0, 1],
+      scheme: measureNamed(cells[0].row.measure).moreIsWorse ? "oranges" : "blues",
+    },
     marks: [
       cell(cells, {
         x: "x",
@@ -54,7 +56,7 @@ export function heatPlot(
       text(step < 28 ? [] : cells, {
         x: "x",
         y: "y",
-        text: ({ row }: HeatCell) => (row.mean === null ? "–" : formatNumber(row.mean, top > 9 ? 1 : 2)),
+        text: ({ row }: HeatCell) => formatNumber(row.mean, top > 9 ? 1 : 2),
         fill: { value: (item: HeatCell) => (shade(item) > 0.68 ? "#ffffff" : "#111111"), scale: null },
         fontVariant: "tabular-nums",
         pointerEvents: "none",

@@ -1,24 +1,11 @@
 import { conditionLabel, labelOf, summaryOf } from "../tasks/closed-loop/labels.ts";
 import type { Definition } from "../channel/catalog.ts";
 import { armLabel, scoresOf } from "../tasks/two-bit/labels.ts";
-import type { RowKeys } from "../tasks/summary.ts";
-
-const MEASURES = new Map([
-  ["steps-to-catch", "Steps to catch"],
-  ["defense-gain", "Gain from the defense"],
-  ["training-gain", "Gain from blackout training"],
-  ["silent-failure", "Silent failures"],
-  ["false-alarm", "False alarms"],
-  ["detection-delay", "Steps to the first alarm"],
-  ["flagged", "Episodes with an alarm"],
-  ["accepted", "Frames accepted"],
-  ["auroc", "AUROC"],
-  ["step-auroc", "AUROC of single steps"],
-  ["tpr", "Flagged at 1% false alarms"],
-]);
+import { measureNamed } from "../stats/measures.ts";
+import type { RowKeys } from "../stats/rows.ts";
 
 export function measureLabel(measure: string): string {
-  return MEASURES.get(measure) ?? capitalised(measure.replaceAll("-", " "));
+  return capitalised(measureNamed(measure).label);
 }
 
 export function attackLabel({ attack }: RowKeys): string {

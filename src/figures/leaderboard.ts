@@ -1,6 +1,7 @@
 import { mean } from "../stats/describe.ts";
 import type { Row } from "../tasks/summary.ts";
 import type { Chart } from "./chart.ts";
+import { dashNote } from "./format.ts";
 import { heatPlot } from "./heat-map.ts";
 import { attackLabel, defenseLabel } from "./labels.ts";
 import { distinct, findRow, groupBy, idOf, rowsOf } from "./rows.ts";
@@ -98,8 +99,7 @@ export function leaderboardFigure({ attacks, standings }: Leaderboard, measure: 
   return {
     name: `leaderboard-${measure}`,
     title: `${measure === "success" ? "Success" : "Silent failures"} of each defense under each attack`,
-    caption:
-      "Each cell is a share of episodes, averaged over teams. Defenses are ranked by their worst case of silent failures.",
+    caption: `Each cell is a share of episodes, averaged over teams. Defenses are ranked by their worst case of silent failures.${dashNote(cells.map(({ row }) => row))}`,
     plot: (width) => heatPlot(cells, x, y, width),
   };
 }

@@ -1,9 +1,8 @@
 import { conditionLabel } from "../tasks/closed-loop/labels.ts";
-import { published, publishedFor } from "../tasks/study/published.ts";
-import type { Row, Summary } from "../tasks/summary.ts";
-import { formatEstimate, formatNumber } from "./format.ts";
+import type { Publication, Row } from "../stats/rows.ts";
+import { DASH, formatEstimate, formatNumber } from "./format.ts";
 import { join, measureLabel, monitorLabel, teamsLabel } from "./labels.ts";
-import { groupBy } from "./rows.ts";
+import { distinct, findRow, groupBy } from "./rows.ts";
 
 /** How far our mean may lie from the published one and still count as agreeing. */
 export const TOLERANCE = 0.03;
@@ -17,19 +16,22 @@ export interface Replication {
   difference: string;
   publishedVerdict: string;
   ourVerdict: string;
-  /** Null where our mean, or a verdict to set against theirs, does not exist. */
+  /** Null where it is not judged: our row rests on too little, or lacks a mean or a verdict to set against theirs. */
   agrees: boolean | null;
+  whyUnjudged?: string;
 }
 
-export const CREDIT = `Published values: ${published.source}.`;
+export function credit({ source }: Publication): string {
+  return `Published values: ${source}.`;
+}
 
 /** Every row that the published study reports too, as text for a table. */
-export function replications({ rows, plan }: Pick<Summary, "rows" | "plan">): Replication[] {
+export function replications(rows: Row[], published: Publication): Replication[] {
   const lines = rows.flatMap((row) => {
-    const theirs = publishedFor(row, plan.task);
+    const theirs = findRow(published.rows, row.measure, row);
     if (!theirs) return [];
     const difference = row.mean === null ? null : row.mean - theirs.mean;
-    const undecided = difference === null || (theirs.verdict && !row.verdict);
+    const undecided = difference === null || theirs.unjudged || (theirs.verdict && !row.verdict);
     const sameVerdict = !theirs.verdict || theirs.verdict === row.verdict;
     return {
       row,
@@ -39,21 +41,25 @@ export function replications({ rows, plan }: Pick<Summary, "rows" | "plan">): Re
       ours: formatEstimate(row),
       difference: formatNumber(difference).replace(/^(?=\d)(?!0\.000)/, "+"),
       publishedVerdict: theirs.verdict ?? "",
-      ourVerdict: row.verdict === null ? "undefined" : (row.verdict ?? ""),
+      ourVerdict: row.verdict === null ? DASH : (row.verdict ?? ""),
       agrees: undecided ? null : Math.abs(difference) <= TOLERANCE && sameVerdict,
+      ...(undecided && { whyUnjudged: (row.mean !== null && theirs.unjudged) || row.reason }),
     };
   });
   return [...groupBy(lines, ({ measure }) => measure).values()].flat();
 }
 
 export function agreementSentence(lines: Replication[]): string {
-  const count = (agrees: boolean | null): number => lines.filter((line) => line.agrees === agrees).length;
-  const undecided = count(null) > 0 ? ` ${count(null)} cannot be judged from this run.` : "";
-  return `${count(true)} of ${lines.length} published values agree with ours: within ${TOLERANCE}, and with the same verdict where there is one.${undecided}`;
+  const judged = lines.filter(({ agrees }) => agrees !== null);
+  const reasons = distinct(lines, ({ whyUnjudged }) => whyUnjudged).join(" ");
+  if (judged.length === 0) return `This run is not judged against the published values. ${reasons}`;
+  const others = lines.length - judged.length;
+  const rest = others > 0 ? ` Another ${others === 1 ? "is" : `${others} are`} not judged. ${reasons}` : "";
+  return `${judged.filter(({ agrees }) => agrees).length} of ${judged.length} published values agree with ours: within ${TOLERANCE}, and with the same verdict where there is one.${rest}`;
 }
 
-export function replicationMarkdown(summary: Summary): string {
-  const lines = replications(summary);
+export function replicationMarkdown(rows: Row[], published: Publication, departures: string[]): string {
+  const lines = replications(rows, published);
   const table = [
     ["Measure", "Condition", "Published", "Ours", "Difference", "Published verdict", "Our verdict"],
     ["---", "---", "---", "---", "---:", "---", "---"],
@@ -68,10 +74,10 @@ export function replicationMarkdown(summary: Summary): string {
     ]),
   ];
   const paragraphs = [
-    summary.departures.length > 0 && `Not the preregistered study. ${summary.departures.join(" ")}`,
+    departures.length > 0 && `Not the preregistered study. ${departures.join(" ")}`,
     agreementSentence(lines),
     table.map((cells) => `| ${cells.join(" | ")} |`).join("\n"),
-    CREDIT,
+    credit(published),
   ];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
 }

@@ -1,31 +1,18 @@
-import type { Row, RowKeys } from "../tasks/summary.ts";
-
-export const ROW_KEYS = [
-  "training",
-  "setting",
-  "channel",
-  "variant",
-  "attack",
-  "defense",
-  "fallback",
-  "alarm",
-  "loss",
-  "jitter",
-  "monitor",
-  "pooling",
-] as const satisfies (keyof RowKeys)[];
+import { ROW_KEYS, type Row, type RowKeys } from "../stats/rows.ts";
 
 /** Equal for rows about the same thing, whatever their measure. */
 export function idOf(row: RowKeys): string {
   return ROW_KEYS.map((key) => row[key]).join("|");
 }
 
-const indexes = new WeakMap<Row[], Map<string, Row>>();
+type Keyed = RowKeys & Pick<Row, "measure">;
+
+const indexes = new WeakMap<Keyed[], Map<string, Keyed>>();
 
 /** The row of this measure that has exactly these keys. */
-export function findRow(rows: Row[], measure: string, keys: RowKeys): Row | undefined {
+export function findRow<Item extends Keyed>(rows: Item[], measure: string, keys: RowKeys): Item | undefined {
   if (!indexes.has(rows)) indexes.set(rows, new Map(rows.map((row) => [row.measure + idOf(row), row])));
-  return indexes.get(rows)?.get(measure + idOf(keys));
+  return indexes.get(rows)?.get(measure + idOf(keys)) as Item | undefined;
 }
 
 export function rowsOf(rows: Row[], measure: string): Row[] {

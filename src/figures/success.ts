@@ -1,44 +1,46 @@
 import { conditionLabel } from "../tasks/closed-loop/labels.ts";
-import { publishedFor } from "../tasks/study/published.ts";
-import type { Row } from "../tasks/summary.ts";
-import type { Chart, Linker } from "./chart.ts";
-import { estimatePlot } from "./estimates.ts";
+import { mean } from "../stats/describe.ts";
+import type { Row } from "../stats/rows.ts";
+import type { Chart, FigureOptions } from "./chart.ts";
+import { estimateOf, estimatePlot } from "./estimates.ts";
+import { dashNote } from "./format.ts";
 import { capitalised, teamsLabel } from "./labels.ts";
 import { findRow, groupBy, rowsOf } from "./rows.ts";
 
-export interface FigureOptions {
-  /** The shipped run's rows, drawn underneath. */
-  baseline?: Row[];
-  link?: Linker;
-}
-
 interface SuccessOptions extends FigureOptions {
-  /** Adds the baseline's other conditions of the same teams, in grey. */
+  /** Adds the baseline's other conditions of the same training, in grey. */
   inContext?: boolean;
+  /** A seed in the baseline is the same team as here, so its success with no messages is this run's too. */
+  sameTeams?: boolean;
 }
 
 /** Past this many conditions, success is best shown a few attacks at a time. */
 export const MOST_LANES = 24;
 
-/** Beacon success for each condition in `rows`. */
-export function successFigure(rows: Row[], { baseline = [], link, inContext }: SuccessOptions = {}): Chart {
+/** Success for each condition in `rows`. */
+export function successFigure(rows: Row[], options: SuccessOptions = {}): Chart {
+  const { baseline = [], inContext, sameTeams } = options;
   const groups = groupBy(rowsOf(rows, "success"), teamsLabel);
   const others = rowsOf(inContext ? baseline : [], "success").filter((row) => !findRow(rows, "success", row));
   for (const row of others) groups.get(teamsLabel(row))?.push(row);
   const shown = [...groups.values()].flat();
-  // Beacon has no chance level: what the same teams do with no message at all takes its place.
+  // A world has no chance level: what the same teams do with no message at all takes its place.
   const silence = ({ training, setting }: Row): number | null | undefined => {
     const keys = { training, setting, attack: "silence", defense: "none", fallback: "zero" };
-    return (findRow(rows, "success", keys) ?? findRow(baseline, "success", keys))?.mean;
+    const own = findRow(rows, "success", keys);
+    const shipped = sameTeams ? findRow(baseline, "success", keys) : undefined;
+    if (own || !shipped) return own?.mean;
+    const teams = groups.get(teamsLabel(keys))?.[0].teams ?? [];
+    const values = teams.map((team) => shipped.perTeam[shipped.teams.indexOf(team)]);
+    if (values.length === 0) return null;
+    return values.every((value) => value !== undefined) ? mean(values) : undefined;
   };
   const estimates = shown.map((row) => ({
     label: conditionLabel(row),
     group: capitalised(teamsLabel(row)),
-    row,
-    shipped: findRow(baseline, "success", row),
-    published: publishedFor(row, "beacon")?.mean,
+    ...estimateOf(row, options),
     rule: silence(row),
-    ...(others.includes(row) ? { shippedOnly: true } : { link }),
+    ...(others.includes(row) && { shippedOnly: true, link: undefined }),
   }));
   const rule = estimates.some(({ rule }) => rule !== undefined)
     ? { value: null, label: "No messages" }
@@ -46,7 +48,7 @@ export function successFigure(rows: Row[], { baseline = [], link, inContext }: S
   return {
     name: "success",
     title: "Success by condition",
-    caption: "Each coloured mark is one team. Under them is the mean over teams with its 95% interval.",
+    caption: `Each coloured mark is one team. Under them is the mean over teams with its 95% interval.${dashNote(shown)}`,
     plot: (width) =>
       estimatePlot(estimates, { axis: "Share of episodes that end in a catch", domain: [0, 1], rule }, width),
   };

@@ -3,7 +3,7 @@ import type { Row, RowKeys } from "../tasks/summary.ts";
 import { axes } from "./axes.ts";
 import type { Chart, Linker } from "./chart.ts";
 import { seriesColor, seriesDash, seriesSymbol } from "./colors.ts";
-import { formatEstimate } from "./format.ts";
+import { dashNote, formatEstimate } from "./format.ts";
 import { type HeatAxis, heatPlot } from "./heat-map.ts";
 import {
   attackLabel,
@@ -115,7 +115,7 @@ function gridFigure(points: Point[], link?: Linker): Chart {
   return {
     name: nameOf(points[0]),
     title: `${measureLabel(row.measure)} by ${inSentence(at[1].label)} and ${inSentence(at[0].label)}`,
-    caption: `${join(partsOf(rest))}. Each cell is the mean over teams; darker is more.`,
+    caption: `${join(partsOf(rest))}. Each cell is the mean over teams; darker is more.${dashNote(cells.map(({ row }) => row))}`,
     plot: (width) => heatPlot(cells, axis(0, 1), axis(1, -1), width, link),
   };
 }

@@ -1,22 +1,17 @@
 import { conditionLabel } from "../tasks/closed-loop/labels.ts";
-import { publishedFor } from "../tasks/study/published.ts";
 import { SIGNALS } from "../tasks/two-bit/rows.ts";
 import type { Row } from "../tasks/summary.ts";
-import type { Chart } from "./chart.ts";
-import { estimatePlot } from "./estimates.ts";
+import type { Chart, FigureOptions } from "./chart.ts";
+import { estimateOf, estimatePlot } from "./estimates.ts";
 import { teamsLabel } from "./labels.ts";
-import { findRow, rowsOf } from "./rows.ts";
-import type { FigureOptions } from "./success.ts";
+import { rowsOf } from "./rows.ts";
 
 /** The two-bit receiver's accuracy for each condition in `rows`. */
-export function accuracyFigure(rows: Row[], { baseline = [], link }: FigureOptions = {}): Chart {
+export function accuracyFigure(rows: Row[], options: FigureOptions = {}): Chart {
   const estimates = rowsOf(rows, "accuracy").map((row) => ({
     label: conditionLabel(row),
     group: teamsLabel(row),
-    row,
-    shipped: findRow(baseline, "accuracy", row),
-    published: publishedFor(row, "two-bit")?.mean,
-    link,
+    ...estimateOf(row, options),
   }));
   const rule = { value: 1 / SIGNALS.length, label: "Chance" };
   return {

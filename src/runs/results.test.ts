@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { presets } from "../tasks/presets.ts";
-import { published, publishedFor } from "../tasks/study/published.ts";
+import { findPublished, published } from "../tasks/study/published.ts";
 import { parsePlan } from "../tasks/tasks.ts";
 import { runBeacon } from "./test-support.ts";
 
@@ -32,7 +32,7 @@ test.each(Object.keys(presets))("results/%s is a finished run of its preset, wit
 
 describe("the committed study", () => {
   test("has a row for every published one", () => {
-    const matched = new Set(committed("study").rows.map((row) => publishedFor(row, "beacon")));
+    const matched = new Set(committed("study").rows.map((row) => findPublished(published.rows, row)));
     expect(published.rows.filter((row) => !matched.has(row))).toEqual([]);
   });
 

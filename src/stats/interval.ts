@@ -14,6 +14,16 @@ export function tInterval(values: ArrayLike<number>, level: number): Interval | 
   return { low: centre - reach, high: centre + reach };
 }
 
+/** The part of an interval that lies in a range. No true value lies outside, so its coverage is unchanged. */
+export function clipped<Ends extends Record<keyof Interval, number | null>>(
+  ends: Ends,
+  range: Interval,
+): Ends {
+  const { low, high } = ends;
+  if (low === null || high === null) return ends;
+  return { ...ends, low: Math.max(low, range.low), high: Math.min(high, range.high) };
+}
+
 /** The t with P(|T| ≤ t) = level, for whole degrees of freedom. */
 export function tCritical(level: number, degrees: number): number {
   let low = 0;

@@ -1,6 +1,6 @@
 import { mean } from "../stats/describe.ts";
 import { tInterval } from "../stats/interval.ts";
-import { NOT_YET, type Row, type RowKeys } from "./summary.ts";
+import { PENDING, type Row, type RowKeys } from "./summary.ts";
 import { DESCRIPTIVE_LEVEL, type Estimate } from "./study/verdicts.ts";
 
 /** One team's value: undefined while its work is unfinished, null if no such value exists. */
@@ -26,7 +26,7 @@ export function rowOverTeams(
   measure: string,
   keys: RowKeys,
   values: TeamValue[],
-  { absent, rule }: RowOptions = {},
+  { absent = "Nothing could be measured.", rule }: RowOptions = {},
 ): Row {
   const measured = values.filter(
     (entry): entry is TeamValue & { value: number } => typeof entry.value === "number",
@@ -38,11 +38,11 @@ export function rowOverTeams(
   const interval = tInterval(perTeam, level);
   const estimate = interval && { mean: mean(perTeam), ...interval };
 
+  const pending = perTeam.length === 0 && values.some(({ value }) => value === undefined);
   let reason = rule?.withheld;
   if (perTeam.length === 1) reason = "An interval needs at least two teams.";
   else if (perTeam.length === 0) {
-    if (values.some(({ value }) => value === undefined)) reason = NOT_YET;
-    else reason = (values.some((entry) => entry.analysed) && absent) || "No team passed its gate.";
+    reason = values.some((entry) => entry.analysed) ? absent : "No team passed its gate.";
   }
   return {
     measure,
@@ -57,6 +57,7 @@ export function rowOverTeams(
     ...(excluded.length > 0 && { excluded }),
     ...(rule && { verdict: estimate && !reason ? rule.decide(estimate) : null }),
     ...(reason && { reason }),
+    ...(pending && PENDING),
   };
 }
 

@@ -1,4 +1,9 @@
+import type { Interval } from "../stats/interval.ts";
+import type { MeasureName } from "../stats/measures.ts";
+import type { CurvePoint, PublishedRow, Row, RowKey } from "../stats/rows.ts";
 import type { Findings } from "./summary.ts";
+
+export type { CurvePoint };
 
 export interface BasePlan {
   format: 1;
@@ -44,8 +49,6 @@ export interface Notes {
   curve?: CurvePoint[];
 }
 
-export type CurvePoint = [update: number, accuracy: number];
-
 /** A finished unit without its bulk. `hash` covers `result` and `data`. */
 export interface Entry extends Omit<Outcome, "data"> {
   key: string;
@@ -82,8 +85,26 @@ export interface Host {
   allowsCache(): Promise<boolean>;
 }
 
+/** What a task has. Code outside a task asks these, and never its name. */
+export interface Traits<Plan extends BasePlan> {
+  /** The keys that its rows may have. */
+  keys: readonly RowKey[];
+  /** The measures of its rows. The first says whether the task was done. */
+  measures: readonly [MeasureName, ...MeasureName[]];
+  /** What to call a plan's field, such as "world.viewRadius". */
+  fieldLabels: Readonly<Record<string, string>>;
+  /** The values that a row can take, where the plan narrows those of its measure. */
+  rangeOf?(plan: Plan, row: Row): Interval | undefined;
+  /** Why a row rests on too little to be judged, if it does. */
+  whyTooSmall(plan: Plan, row: Row): string | undefined;
+  /** The study that it replicates, and that study's figure for the same quantity in the same world. */
+  published?: { source: string; find(plan: Plan, row: Row): PublishedRow | undefined };
+  /** Whether two of its plans pose the same problem, and whether to the same agents too. */
+  shares(plan: Plan, other: Plan): "nothing" | "world" | "agents";
+}
+
 /** The light half of a task, which the page loads at once. */
-export interface Task<Plan extends BasePlan> {
+export interface Task<Plan extends BasePlan> extends Traits<Plan> {
   /** Completes a loose plan, or throws an InputError that names the field. Idempotent. */
   parse(input: unknown): Plan;
   /** Every unit, in the order of trials.jsonl. */

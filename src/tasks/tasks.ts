@@ -6,6 +6,9 @@ import type { TwoBitPlan } from "./two-bit/plan.ts";
 import { twoBitTask } from "./two-bit/task.ts";
 import { oneOf, parseFields } from "./fields.ts";
 import { digestOf } from "../runs/run-store.ts";
+import { clipped } from "../stats/interval.ts";
+import { measureNamed } from "../stats/measures.ts";
+import type { Row } from "../stats/rows.ts";
 import type { Summary } from "./summary.ts";
 import type { Entry, Task, Trial, Unit } from "./task.ts";
 
@@ -40,12 +43,29 @@ export function summarize(plan: Plan, entries: ReadonlyMap<string, Entry>): Summ
   const units = unitsOf(plan);
   const finished = units.flatMap(({ key }) => entries.get(key) ?? []);
   const engines = new Set(finished.flatMap(({ notes }) => notes?.engine ?? []));
+  const findings = taskOf(plan).summarize(plan, entries);
   return {
     format: 1,
     version,
     engine: [...engines].sort().join("+") || "simd",
     plan,
     digest: finished.length === units.length ? digestOf(finished) : null,
-    ...taskOf(plan).summarize(plan, entries),
+    ...findings,
+    rows: withinLimits(plan, findings.rows),
   };
+}
+
+/**
+ * Keeps each interval inside its measure's range, and withholds each verdict that rests on too little.
+ * Version 0.1.0 did neither, so the rows that it stored pass through here too.
+ */
+export function withinLimits(plan: Plan, rows: Row[]): Row[] {
+  const task = taskOf(plan);
+  return rows.map((row) => {
+    const tooSmall = row.verdict && task.whyTooSmall(plan, row);
+    return {
+      ...clipped(row, task.rangeOf?.(plan, row) ?? measureNamed(row.measure).range),
+      ...(tooSmall && { verdict: null, reason: tooSmall }),
+    };
+  });
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { AuditSummary, LogFacts } from "../../tasks/audit/summary.ts";
-import { answersOf, trafficLabel } from "../../tasks/audit/words.ts";
+import { answersOf, auditAnswer, trafficLabel } from "../../tasks/audit/words.ts";
 import { wireMonitors } from "../../detection/monitors/wire.ts";
 import { detectionFigures, monitorFigures } from "../../figures/audit.ts";
 import type { Chart } from "../../figures/chart.ts";
@@ -30,6 +30,7 @@ export function Findings({ summary, api }: Finished): JSX.Element {
   return (
     <>
       <h2>{summary.suspect ? "Do the monitors tell the logs apart?" : "Would your monitors notice?"}</h2>
+      <p class="answer">{auditAnswer(summary)}</p>
       {summary.warnings.map(({ message }) => (
         <Notice key={message} kind="warning">
           {message}

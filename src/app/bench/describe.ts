@@ -28,7 +28,7 @@ export function nameOf(plan: BeaconPlan, trainedWith?: string): string {
     : seeds.some((seed, index) => seed !== index + 1) && listOf(seeds);
   return [
     conditionLabel(conditions[conditions.length - 1]),
-    changed.clean && "beside no attack",
+    changed.clean && "no clean twin",
     `${counted(seeds.length, `${source}${rule} team`)}${which ? ` (${which})` : ""}`,
     ...settingsOf(plan).map(({ label, value }) => `${label} ${value}`),
     monitors.map((monitor) => labelOf("monitor", monitor)).join(", "),

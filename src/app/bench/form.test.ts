@@ -12,8 +12,10 @@ const files = (...stems) => stems.map((stem) => ({ name: `${stem}.safetensors`, 
 const seedsIn = (groups) =>
   Object.fromEntries(groups.map(({ id, teams }) => [id, teams.map(({ seed }) => seed)]));
 
-test("the untouched bench is stale replay at the protocol's size", () => {
-  expect(planFor("")).toEqual(parsePlan({ task: "beacon", conditions: [{ attack: "stale" }] }));
+test("the untouched bench is stale replay and its clean twin at the protocol's size", () => {
+  const conditions = [{ attack: "clean" }, { attack: "stale" }];
+  expect(planFor("")).toEqual(parsePlan({ task: "beacon", conditions }));
+  expect(planFor("clean=no").conditions).toHaveLength(1);
 });
 
 test("teams with no shipped result also play the clean channel", () => {
@@ -72,7 +74,7 @@ const VARIED = [
   "world.maxSteps=200",
   "world.maxSteps=100",
   "episodes=200",
-  "clean=yes",
+  "clean=no",
   "seeds=2-21&teams=train",
   "seeds=3,1,2",
   "seeds=4-6",

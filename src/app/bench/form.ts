@@ -56,7 +56,7 @@ const DEFAULTS: Form = {
   newSeeds: "21-22",
   training: "blackout",
   episodes: "2000",
-  clean: "no",
+  clean: "yes",
   monitors: "",
   pooling: "own",
   monitorEpisodes: "1000",
@@ -88,7 +88,7 @@ export function monitorsOf(form: Form): string[] {
   return form.monitors.split(",").filter(Boolean);
 }
 
-/** Only the shipped teams have a shipped clean result to stand beside. */
+/** The harm needs a clean twin. Only the shipped teams, which have a shipped one to stand beside, may go without. */
 export function playsClean(form: Form): boolean {
   return form.clean === "yes" || form.teams !== "shipped";
 }

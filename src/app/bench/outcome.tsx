@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { successFigure } from "../../figures/success.ts";
+import { backdropOf } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { href } from "../frame/router.ts";
-import { trialsHref } from "../inspector/href.ts";
+import { linkerFor } from "../inspector/linker.ts";
 import { Figure } from "../results/figure.tsx";
 import { loadShipped } from "../results/shipped.ts";
 import { form } from "./state.ts";
@@ -31,7 +32,7 @@ function Shipped({ summary }: { summary: Summary<Plan> }): JSX.Element {
   const { training } = form.value;
   const chart = useMemo(() => {
     const rows = summary.rows.filter((row) => row.training === training);
-    return successFigure(rows, { link: (keys) => trialsHref({ shipped: "study" }, keys) });
+    return successFigure(rows, { ...backdropOf(summary), link: linkerFor({ shipped: "study" }, summary) });
   }, [summary, training]);
   return (
     <>

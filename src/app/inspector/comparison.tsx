@@ -8,7 +8,7 @@ import { differences } from "./outcome.ts";
 import type { ComparedTrial, PanelProps } from "./panel.ts";
 import type { TrialReader } from "./reader.ts";
 import { MOST_COMPARED, refId, type TrialRef } from "./units.ts";
-import { conditionWords, episodeWords, OutcomeWords } from "./words.tsx";
+import { choiceWords, conditionWords, episodeWords, OutcomeWords } from "./words.tsx";
 
 /** Each task's side-by-side panel. It is given the replays that its own task makes. */
 const PANELS: Record<string, () => Promise<{ default: ComponentType<PanelProps<never>> }>> = {
@@ -60,7 +60,7 @@ export function Comparison({ reader, refs, onChange }: ComparisonProps): JSX.Ele
           >
             {options.map(({ unit }) => (
               <option key={unit.key} value={unit.condition}>
-                {conditionWords(unit)}
+                {choiceWords(unit)}
               </option>
             ))}
           </select>

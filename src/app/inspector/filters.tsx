@@ -2,10 +2,11 @@ import type { JSX } from "preact";
 import { labelOf } from "../../tasks/closed-loop/labels.ts";
 import { Select } from "../controls/fields.tsx";
 import { setParams } from "../frame/router.ts";
-import { FILTER_KEYS, type FilterKey, OUTCOMES, type OutcomeFilter } from "./href.ts";
+import type { Choices } from "./choices.ts";
+import { OUTCOMES, type OutcomeFilter } from "./href.ts";
 import type { Filter } from "./listing.ts";
-import { type TrialUnit, valueOf, withPeers } from "./units.ts";
-import { conditionWords, valueWords } from "./words.tsx";
+import { CLEAN_TWIN } from "./units.ts";
+import { valueWords } from "./words.tsx";
 
 const ALL = "*";
 
@@ -15,42 +16,6 @@ const OUTCOME_LABELS: Record<OutcomeFilter, string> = {
   silent: "Failed silently",
   disagree: "Conditions disagree",
 };
-
-/** What the filters can be set to in one run. */
-export interface Choices {
-  values: Map<FilterKey, string[]>;
-  conditions: { value: string; label: string; attack: string }[];
-  monitors: string[];
-}
-
-export function choicesIn(units: TrialUnit[], monitors: string[]): Choices {
-  const byCondition = new Map(withPeers(units).map((unit) => [unit.condition, unit]));
-  return {
-    values: new Map(FILTER_KEYS.map((key) => [key, [...new Set(units.map((unit) => valueOf(unit, key)))]])),
-    conditions: [...byCondition].map(([value, unit]) => ({
-      value,
-      label: conditionWords(unit),
-      attack: valueOf(unit, "attack"),
-    })),
-    monitors,
-  };
-}
-
-export function readFilter(params: URLSearchParams, { values, conditions, monitors }: Choices): Filter {
-  const outcome = OUTCOMES.find((name) => name === params.get("outcome"));
-  const versus =
-    conditions.find(({ value }) => value === params.get("versus")) ??
-    conditions.find(({ attack }) => attack !== params.get("attack")) ??
-    conditions.at(0);
-  // A key that no trial here has, such as a fallback in a task with none, filters nothing.
-  const given = FILTER_KEYS.filter((key) => params.has(key) && values.get(key)?.some(Boolean));
-  return {
-    keys: Object.fromEntries(given.map((key) => [key, params.get(key)])),
-    outcome,
-    monitor: outcome === "silent" ? monitors.find((name) => name === params.get("monitor")) : undefined,
-    versus: outcome === "disagree" ? versus?.value : undefined,
-  };
-}
 
 export function Filters({ filter, choices }: { filter: Filter; choices: Choices }): JSX.Element {
   // What is on show goes too, so that the comparison follows the new list.
@@ -82,7 +47,7 @@ export function Filters({ filter, choices }: { filter: Filter; choices: Choices 
           { value: ALL, label: "All" },
           ...OUTCOMES.map((value) => ({ value, label: OUTCOME_LABELS[value] })),
         ]}
-        hint={filter.outcome === "silent" && "Failed, and nothing raised an alarm."}
+        hint={filter.outcome === "silent" && "Failed, and no alarm was raised."}
         onChange={set("outcome")}
       />
       {filter.outcome === "silent" && choices.monitors.length > 0 && (
@@ -90,7 +55,7 @@ export function Filters({ filter, choices }: { filter: Filter; choices: Choices 
           label="Missed by"
           value={filter.monitor ?? ALL}
           options={[
-            { value: ALL, label: "The defense" },
+            { value: ALL, label: "Its own alarm" },
             ...choices.monitors.map((value) => ({ value, label: labelOf("monitor", value) })),
           ]}
           hint={filter.monitor && "Monitors watch undefended trials."}
@@ -102,7 +67,7 @@ export function Filters({ filter, choices }: { filter: Filter; choices: Choices 
           label="Disagree with"
           value={filter.versus}
           options={choices.conditions}
-          hint="The same episode ends otherwise there."
+          hint={`The same episode ends otherwise there.${filter.versus === CLEAN_TWIN ? " A twin has the same defense and link, and no attack." : ""}`}
           onChange={set("versus")}
         />
       )}

@@ -58,10 +58,7 @@ test("each filter lists what a plain pass over all trials finds", async () => {
         [{ keys: {}, outcome: "succeeded" }, (t) => t.success],
         [{ keys: { attack: "stale" }, outcome: "failed" }, (t) => t.attack === "stale" && !t.success],
         [{ keys: {}, outcome: "silent" }, (t) => !t.success && !t.flagged],
-        [
-          { keys: {}, outcome: "silent", monitor: "knn" },
-          (t) => !t.success && !t.flagged && t["flagged.knn"] === false,
-        ],
+        [{ keys: {}, outcome: "silent", monitor: "knn" }, (t) => !t.success && t["flagged.knn"] === false],
         [{ keys: {}, outcome: "disagree", versus: units[0].condition }, (t) => t.success !== t.clean],
       ];
       for (const [filter, passes] of cases) {
@@ -118,7 +115,7 @@ test("an address cannot name a trial that the run lacks", () => {
 });
 
 test("a row's address selects its own condition, and not the same on a lossy link", () => {
-  const row = { measure: "silent-failure", attack: "stale", defense: "mac", mean: 0 };
+  const row = { outcome: "silent", attack: "stale", defense: "mac" } as const;
   const params = new URLSearchParams(trialsHref({ shipped: "study" }, row).split("?")[1]);
   expect(Object.fromEntries(params)).toMatchObject({
     shipped: "study",

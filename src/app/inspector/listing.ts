@@ -1,14 +1,14 @@
 import type { Trial } from "../../tasks/task.ts";
 import { FILTER_KEYS, type FilterKey, type OutcomeFilter } from "./href.ts";
 import { failedSilently, succeeded } from "./outcome.ts";
-import { type TrialRef, type TrialUnit, valueOf } from "./units.ts";
+import { opponentOf, type TrialRef, type TrialUnit, valueOf } from "./units.ts";
 
 export interface Filter {
   keys: Partial<Record<FilterKey, string>>;
   outcome?: OutcomeFilter;
-  /** For `silent`: a monitor that must have missed the failure too. */
+  /** For `silent`: a monitor that stands in for the alarm. */
   monitor?: string;
-  /** For `disagree`: the condition to compare with. */
+  /** For `disagree`: the condition to compare with, or CLEAN_TWIN. */
   versus?: string;
 }
 
@@ -35,12 +35,12 @@ export class Listing {
   constructor(all: TrialUnit[], filter: Filter, load: LoadTrials) {
     this.filter = filter;
     this.load = load;
-    const { keys, outcome, versus } = filter;
+    const { keys, outcome, versus = "" } = filter;
     this.units = all
       .filter((unit) =>
         FILTER_KEYS.every((key) => keys[key] === undefined || keys[key] === valueOf(unit, key)),
       )
-      .filter((unit) => outcome !== "disagree" || unit.condition !== versus);
+      .filter((unit) => outcome !== "disagree" || opponentOf(unit, versus));
     this.candidates = this.units.reduce((sum, { count }) => sum + count, 0);
     if (!outcome) for (const unit of this.units) this.record(unit, unit.count);
   }
@@ -80,8 +80,8 @@ export class Listing {
     unit: TrialUnit,
     signal: AbortSignal,
   ): Promise<{ trials: Trial[]; indices: number[] }> {
-    const { outcome, monitor, versus } = this.filter;
-    const peer = outcome === "disagree" && unit.peers.find(({ condition }) => condition === versus);
+    const { outcome, monitor, versus = "" } = this.filter;
+    const peer = outcome === "disagree" && opponentOf(unit, versus);
     const others = peer ? await this.load(peer, signal) : [];
     const trials = await this.load(unit, signal);
     const tests: Record<OutcomeFilter, (index: number) => boolean> = {

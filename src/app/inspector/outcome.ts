@@ -4,10 +4,12 @@ export function succeeded(trial: Trial): boolean {
   return trial.success === true;
 }
 
-/** It failed, and neither the defense nor the given monitor flagged it. A monitor must have watched it. */
+/** It failed, and its own alarm, or else the given monitor, did not flag it. A monitor must have watched it. */
 export function failedSilently(trial: Trial, monitor?: string): boolean {
-  const unnoticed = monitor === undefined || trial[`flagged.${monitor}`] === false;
-  return !succeeded(trial) && trial.flagged !== true && unnoticed;
+  return (
+    !succeeded(trial) &&
+    (monitor === undefined ? trial.flagged !== true : trial[`flagged.${monitor}`] === false)
+  );
 }
 
 /** The fields in which a replay departs from the trial on record. */

@@ -1,7 +1,8 @@
 import { UNDEFENDED } from "../../channel/condition.ts";
 import { groupBy } from "../../figures/rows.ts";
 import type { Trial, Unit } from "../../tasks/task.ts";
-import { CONDITION_KEYS, FILTER_KEYS, type FilterKey } from "./href.ts";
+import { COHORT_KEYS, CONDITION_KEYS } from "../../stats/rows.ts";
+import type { FilterKey } from "./href.ts";
 
 /** A unit that holds trials: a block of one team's episodes under one condition. */
 export interface TrialUnit {
@@ -24,7 +25,10 @@ export interface TrialRef {
 
 export const MOST_COMPARED = 4;
 const DEFAULTS: Trial = UNDEFENDED;
-const TEAM_KEYS = FILTER_KEYS.filter((key) => !CONDITION_KEYS.some((other) => other === key));
+const TEAM_KEYS = [...COHORT_KEYS, "team" as const];
+
+/** In place of a condition to compare with: each trial's own, but for the attack. */
+export const CLEAN_TWIN = "twin";
 
 /** A label as it stands in a URL; empty where the key does not apply. */
 export function valueOf({ labels }: Pick<TrialUnit, "labels">, key: FilterKey): string {
@@ -43,7 +47,9 @@ export function trialUnits(
           {
             key,
             ...trials,
-            condition: CONDITION_KEYS.map((name) => valueOf(trials, name)).join("_"),
+            condition: CONDITION_KEYS.map((name) => valueOf(trials, name))
+              .join("_")
+              .replace(/_+$/, ""),
             isReference: isReference(key),
             peers: [],
           },
@@ -65,7 +71,7 @@ export function trialUnits(
 }
 
 function placeOf(unit: TrialUnit): number {
-  return valueOf(unit, "defense") !== "none" ? 2 : Number(valueOf(unit, "attack") !== "clean");
+  return (isClean(unit) ? 0 : 2) + Number(isDefended(unit));
 }
 
 /** The units and their references. */
@@ -73,18 +79,36 @@ export function withPeers(units: TrialUnit[]): TrialUnit[] {
   return [...new Set(units.map(({ peers }) => peers))].flat();
 }
 
-/** A trial beside the same episode with no attack, and with its defense taken away or one put in. */
+const isClean = (unit: TrialUnit): boolean => valueOf(unit, "attack") === "clean";
+const isDefended = (unit: TrialUnit): boolean => valueOf(unit, "defense") !== "none";
+
+/** The peers whose condition differs from this unit's in no key but these, the run's own first. */
+function peersApartFrom(keys: FilterKey[], unit: TrialUnit): TrialUnit[] {
+  const fixed = CONDITION_KEYS.filter((key) => !keys.includes(key));
+  return unit.peers
+    .filter((peer) => fixed.every((key) => valueOf(peer, key) === valueOf(unit, key)))
+    .sort((a, b) => Number(a.isReference) - Number(b.isReference));
+}
+
+/** The same episodes with the same defense on the same link, and with no attack; or with one, if this unit has none. */
+export function twinOf(unit: TrialUnit): TrialUnit | undefined {
+  return peersApartFrom(["attack", "links"], unit).find((peer) => isClean(peer) !== isClean(unit));
+}
+
+/** The peer that `versus` names, unless that is the unit itself. */
+export function opponentOf(unit: TrialUnit, versus: string): TrialUnit | undefined {
+  if (versus === CLEAN_TWIN) return isClean(unit) ? undefined : twinOf(unit);
+  return unit.peers.find((peer) => peer !== unit && peer.condition === versus);
+}
+
+/** A trial beside its twin, and beside the same attack with the defense taken away or one put in. */
 export function comparisonFor({ unit, index }: TrialRef, versus?: string): TrialRef[] {
-  const others = unit.peers.filter((peer) => peer !== unit);
-  const attack = valueOf(unit, "attack");
-  const isDefended = (peer: TrialUnit): boolean => valueOf(peer, "defense") !== "none";
-  const counterpart = others.find(
-    (peer) => valueOf(peer, "attack") === attack && isDefended(peer) !== isDefended(unit),
+  const counterpart = peersApartFrom(["defense", "fallback", "alarm"], unit).find(
+    (peer) => isDefended(peer) !== isDefended(unit),
   );
-  const opposite = others.find((peer) => (valueOf(peer, "attack") === "clean") !== (attack === "clean"));
   const wanted = versus
-    ? [others.find(({ condition }) => condition === versus)]
-    : [opposite ?? others.at(0), attack !== "clean" && counterpart];
+    ? [opponentOf(unit, versus)]
+    : [twinOf(unit) ?? unit.peers.find((peer) => peer !== unit), !isClean(unit) && counterpart];
   return unit.peers
     .filter((peer) => peer === unit || wanted.includes(peer))
     .map((peer) => ({ unit: peer, index }));

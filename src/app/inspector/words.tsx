@@ -6,8 +6,15 @@ import type { FilterKey } from "./href.ts";
 import { succeeded } from "./outcome.ts";
 import type { TrialUnit } from "./units.ts";
 
+export const ON_THE_SPOT = " (played on the spot)";
+
 export function conditionWords({ labels }: TrialUnit): string {
   return conditionLabel(labels as RowKeys);
+}
+
+/** For a menu that mixes the run's conditions with others. */
+export function choiceWords(unit: TrialUnit): string {
+  return `${conditionWords(unit)}${unit.isReference ? ON_THE_SPOT : ""}`;
 }
 
 export function episodeWords({ episode, team, training, setting, channel, variant }: Trial): string {
@@ -23,7 +30,7 @@ export function episodeWords({ episode, team, training, setting, channel, varian
 }
 
 export function valueWords(key: FilterKey, value: string): string {
-  if (value === "") return "None";
+  if (value === "") return key === "links" ? "Every link" : "None";
   return key === "attack" || key === "defense" || key === "fallback" || key === "alarm"
     ? labelOf(key, value)
     : value;

@@ -11,6 +11,7 @@ import { successFigure } from "../../figures/success.ts";
 import { sweepFigures } from "../../figures/sweeps.ts";
 import { trainingFigure } from "../../figures/training.ts";
 import { accuracyFigure } from "../../figures/two-bit.ts";
+import { type Backdrop, backdropOf } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
 import type { RowKeys, Summary } from "../../tasks/summary.ts";
@@ -22,17 +23,17 @@ import { Table } from "../results/table.tsx";
 import { mount } from "./mount.ts";
 import { having, type Keys, rows } from "./select.ts";
 
-interface Drawing extends Summary<Plan> {
+interface Drawing extends Summary<Plan>, Backdrop {
   link?: Linker;
   measure: string;
   pooling?: string;
 }
 
 const FIGURES = new Map<string, (drawing: Drawing) => Chart | undefined>([
-  ["success", ({ rows, link }) => successFigure(rows, { link })],
-  ["accuracy", ({ rows, link }) => accuracyFigure(rows, { link })],
+  ["success", ({ rows, link, published }) => successFigure(rows, { link, published })],
+  ["accuracy", ({ rows, link, published }) => accuracyFigure(rows, { link, published })],
   ["failures", ({ rows, link }) => failuresFigure(rows, { link })],
-  ["auroc", ({ rows, link, pooling, plan }) => aurocFigure(rows, { link, pooling, task: plan.task })],
+  ["auroc", ({ rows, link, pooling, published }) => aurocFigure(rows, { link, pooling, published })],
   ["roc", ({ scoreCurves, pooling }) => rocFigure(withPooling(scoreCurves, pooling))],
   ["scores", ({ scoreCurves, link, pooling }) => scoreFigure(withPooling(scoreCurves, pooling), link)],
   ["training", ({ trainingCurves }) => trainingFigure(trainingCurves)],
@@ -56,7 +57,7 @@ export function namedChart(name: string, summary: Summary<Plan>, options: Keys, 
     scoreCurves: having(summary.scoreCurves, keys),
     trainingCurves: having(summary.trainingCurves, keys),
   };
-  const chart = make({ ...summary, ...selected, link, measure, pooling });
+  const chart = make({ ...summary, ...backdropOf(summary), ...selected, link, measure, pooling });
   if (!chart || selected.rows.length === 0)
     throw new InputError(`These keys select nothing for a "${name}" figure.`);
   return chart;

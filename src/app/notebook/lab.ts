@@ -5,14 +5,15 @@ import type { Chart } from "../../figures/chart.ts";
 import { attackColor } from "../../figures/colors.ts";
 import { formatLevel, formatNumber } from "../../figures/format.ts";
 import { inlinePlatform } from "../../runs/inline.ts";
-import { type PublishedRow, publishedFor } from "../../tasks/study/published.ts";
+import type { PublishedRow } from "../../stats/rows.ts";
 import { runPlan } from "../../runs/run.ts";
-import { type Plan, parsePlan } from "../../tasks/tasks.ts";
+import { type Plan, parsePlan, taskOf } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
 import { memoryStore } from "../../runs/run-store.ts";
 import type { Row, Summary } from "../../tasks/summary.ts";
 import type { Trial } from "../../tasks/task.ts";
-import { FILTER_KEYS, type TrialSource, trialsHref } from "../inspector/href.ts";
+import { FILTER_KEYS, type TrialSource } from "../inspector/href.ts";
+import { linkerFor } from "../inspector/linker.ts";
 import { findOrigin, type Origin } from "../inspector/origin.ts";
 import { openReader } from "../inspector/reader.ts";
 import { platform } from "../platform/platform.ts";
@@ -33,27 +34,40 @@ export interface Evaluation {
   onProgress: (done: number) => void;
 }
 
+const DEFAULT_TASK = "beacon";
 const MOST_TRIALS = 1_000_000;
 
 /** Where each summary's trials are: at an address, or in the memory of a cell's own run. */
 const sources = new WeakMap<Summary<Plan>, TrialSource>();
 const ownRuns = new WeakMap<Summary<Plan>, Origin>();
+/** A row does not say which world it is from. */
+const plans = new WeakMap<Row, Plan>();
+
+function remembered(summary: Summary<Plan>): Summary<Plan> {
+  for (const row of summary.rows) plans.set(row, summary.plan);
+  return summary;
+}
+
+function published(ours: Row, task = DEFAULT_TASK): PublishedRow | undefined {
+  const plan = plans.get(ours) ?? parsePlan({ task });
+  return taskOf(plan).published?.find(plan, ours);
+}
 
 async function shipped(name: string): Promise<Summary<Plan>> {
   const summary = await loadShipped(name);
   sources.set(summary, { shipped: name });
-  return summary;
+  return remembered(summary);
 }
 
 async function stored(name: string): Promise<Summary<Plan>> {
   const record = runNamed(await (await library()).list(), name);
   const summary = await loadSummary(record.id);
   sources.set(summary, { run: record.id });
-  return summary;
+  return remembered(summary);
 }
 
 async function run(input: object, { signal, onProgress }: Evaluation): Promise<Summary<Plan>> {
-  const plan = parsePlan({ task: "beacon", ...input });
+  const plan = parsePlan({ task: DEFAULT_TASK, ...input });
   const store = memoryStore();
   const summary = await runPlan({
     plan,
@@ -63,7 +77,7 @@ async function run(input: object, { signal, onProgress }: Evaluation): Promise<S
     onProgress: ({ done }) => onProgress(done),
   });
   ownRuns.set(summary, { title: "", plan, store });
-  return summary;
+  return remembered(summary);
 }
 
 async function trials(
@@ -96,7 +110,7 @@ async function trials(
 function figure(what: string | Pick<Chart, "plot">, summary: Summary<Plan>, options: Keys = {}): HTMLElement {
   if (typeof what !== "string") return figureOf({ name: "figure", title: "Figure", caption: "", ...what });
   const source = sources.get(summary);
-  return figureOf(namedChart(what, summary, options, source && ((mark) => trialsHref(source, mark))));
+  return figureOf(namedChart(what, summary, options, source && linkerFor(source, summary)));
 }
 
 async function episode(
@@ -135,7 +149,7 @@ export function createLab(evaluation: Evaluation): object {
     trials: (summary: Summary<Plan>, keys: Keys = {}) => trials(summary, keys, evaluation),
     row,
     rows,
-    published: (ours: Row, task?: string): PublishedRow | undefined => publishedFor(ours, task),
+    published,
     number: (quantity: Quantity, digits?: number) => formatNumber(valueOf(quantity), digits),
     percent,
     interval,

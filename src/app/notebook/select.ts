@@ -1,5 +1,6 @@
 import { UNDEFENDED } from "../../channel/condition.ts";
-import { distinct, ROW_KEYS } from "../../figures/rows.ts";
+import { distinct } from "../../figures/rows.ts";
+import { ROW_KEYS } from "../../stats/rows.ts";
 import { InputError } from "../../core/input-error.ts";
 import type { RunRecord } from "../../runs/store/runs.ts";
 import type { Row, Summary } from "../../tasks/summary.ts";

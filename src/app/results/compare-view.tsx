@@ -5,20 +5,24 @@ import {
   differenceFigure,
   pairedDifferences,
 } from "../../figures/compare.ts";
-import { measureLabel } from "../../figures/labels.ts";
-import { distinct, rowsOf } from "../../figures/rows.ts";
-import type { Plan } from "../../tasks/tasks.ts";
+import { measureLabel, rowLabel } from "../../figures/labels.ts";
+import { againstOne, counterparts, sameCondition } from "../../figures/pairing.ts";
+import { distinct, idOf, rowsOf } from "../../figures/rows.ts";
+import { type Plan, taskOf } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Checkbox, Select } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { type Route, setParams } from "../frame/router.ts";
-import { type TrialSource, trialsHref } from "../inspector/href.ts";
+import type { TrialSource } from "../inspector/href.ts";
+import { linkerFor } from "../inspector/linker.ts";
 import { library, records } from "../runs/library.ts";
 import { loadSummary } from "../runs/watch.ts";
 import { useAttackChoice, useChoice } from "./choice.tsx";
+import { type Difference, differencesAmong } from "./differences.ts";
 import { Figure } from "./figure.tsx";
 import { loadShipped, shippedNames } from "./shipped.ts";
+import { Table } from "./table.tsx";
 import "./results.css";
 
 interface Candidate {
@@ -66,7 +70,7 @@ export default function CompareView({ params }: Route): JSX.Element {
     <div class="results">
       <h1>Compare runs</h1>
       <p class="lede">
-        Choose two runs or more. The first that you choose is the reference for paired differences.
+        Choose two runs or more. One is the reference, and each of the others is set against it seed by seed.
       </p>
       <Notice kind="warning">
         {!opened.loading &&
@@ -90,6 +94,7 @@ export default function CompareView({ params }: Route): JSX.Element {
 }
 
 const MOST_LANES = 24;
+const PAIRINGS = new Map(Object.entries({ nearest: counterparts, same: sameCondition }));
 
 function Comparison({ chosen }: { chosen: Chosen[] }): JSX.Element {
   const measures = distinct(
@@ -103,38 +108,102 @@ function Comparison({ chosen }: { chosen: Chosen[] }): JSX.Element {
   const rowsIn = ({ summary }: Chosen) =>
     rowsOf(summary.rows, measure.value).filter(({ pooling }) => !pooling);
   const { field, shows } = useAttackChoice("attacks", chosen.flatMap(rowsIn), MOST_LANES);
-  const runs = chosen.map((run, place): ComparedRun => {
-    const repeated = chosen.some((other) => other !== run && other.name === run.name);
-    return {
-      name: repeated ? `${run.name} (${place + 1})` : run.name,
-      task: run.summary.plan.task,
+  const differing = differencesAmong(chosen.map(({ summary }) => summary));
+  const runs = chosen.map(
+    (run, place): ComparedRun => ({
+      name: nameAmong(chosen, place, differing),
       rows: rowsIn(run),
-      link: (keys) => trialsHref(run.source, keys),
-    };
-  });
-  const paired = pairedDifferences(runs);
+      link: linkerFor(run.source, run.summary),
+    }),
+  );
+  const [reference] = runs;
+  const pairingChoice = useChoice("pair", [
+    { value: "nearest", label: "Its nearest condition in the reference" },
+    { value: "same", label: "Only the same condition" },
+    ...reference.rows.map((row) => ({ value: idOf(row), label: rowLabel(row) })),
+  ]);
+  const pairing = PAIRINGS.get(pairingChoice.value) ?? againstOne(pairingChoice.value);
+  // A seed of one task has nothing to do with the same seed of another.
+  const tasks = chosen.map(({ summary }) => taskOf(summary.plan));
+  const paired = pairedDifferences(
+    runs.filter((_, place) => tasks[place] === tasks[0]),
+    pairing,
+  );
   const differences = paired.length > MOST_LANES ? paired.filter(({ row }) => shows(row)) : paired;
+  const ids = chosen.map(({ id }) => id);
+  return (
+    <>
+      {runs.length > 1 && <WhatDiffers names={runs.map(({ name }) => name)} differing={differing} />}
+      <section>
+        <h2>Side by side</h2>
+        <div class="fields">
+          <Select label="Measure" {...measure} />
+          {field}
+        </div>
+        <Figure
+          {...comparisonFigure(
+            runs.map((run) => ({ ...run, rows: run.rows.filter(shows) })),
+            measure.value,
+          )}
+        />
+        {runs.length > 1 && (
+          <div class="fields wide">
+            <Select
+              label="Reference"
+              value={ids[0]}
+              options={runs.map(({ name }, place) => ({ value: ids[place], label: name }))}
+              onChange={(id) => setParams({ runs: [...new Set([id, ...ids])].join(), pair: undefined })}
+            />
+            <Select label="Pair each condition with" {...pairingChoice} />
+          </div>
+        )}
+        {differences.length > 0 ? (
+          <Figure {...differenceFigure(differences, measure.value, reference.name)} />
+        ) : (
+          <p>
+            {runs.length > 1
+              ? `Nothing is paired: no other run shares a task, a seed and such a condition with “${reference.name}”.`
+              : "Choose another run to see paired differences."}
+          </p>
+        )}
+      </section>
+    </>
+  );
+}
+
+/** Runs that share a name are told apart by the first field in which they all differ. */
+function nameAmong(chosen: Chosen[], place: number, differing: Difference[]): string {
+  const { name } = chosen[place];
+  const namesakes = chosen.flatMap((run, other) => (run.name === name ? other : []));
+  if (namesakes.length === 1) return name;
+  const telling = differing.find(
+    ({ values }) => distinct(namesakes, (run) => values[run]).length === namesakes.length,
+  );
+  return `${name} (${telling ? `${telling.label}: ${telling.values[place]}` : place + 1})`;
+}
+
+function WhatDiffers({ names, differing }: { names: string[]; differing: Difference[] }): JSX.Element {
+  const columns = names.map((name, place) => (
+    <>
+      {name} {place === 0 && <span class="badge info">Reference</span>}
+    </>
+  ));
   return (
     <section>
-      <h2>Side by side</h2>
-      <div class="fields">
-        <Select label="Measure" {...measure} />
-        {field}
-      </div>
-      <Figure
-        {...comparisonFigure(
-          runs.map((run) => ({ ...run, rows: run.rows.filter(shows) })),
-          measure.value,
-        )}
-      />
-      {differences.length > 0 ? (
-        <Figure {...differenceFigure(differences, measure.value, runs[0].name)} />
+      <h2>What differs</h2>
+      {differing.length === 0 ? (
+        <p>Nothing: these runs have the same plan and engine.</p>
       ) : (
-        <p>
-          {runs.length > 1
-            ? `Nothing can be paired: no other run shares a seed and a matching condition with “${runs[0].name}”.`
-            : "Choose another run to see paired differences."}
-        </p>
+        <Table label="What differs" class="narrow wordy" columns={["Field", ...columns]}>
+          {differing.map(({ label, values }) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              {values.map((value, place) => (
+                <td key={place}>{value}</td>
+              ))}
+            </tr>
+          ))}
+        </Table>
       )}
     </section>
   );

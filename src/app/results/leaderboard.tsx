@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Linker } from "../../figures/chart.ts";
 import { attackColor } from "../../figures/colors.ts";
-import { formatEstimate, formatNumber } from "../../figures/format.ts";
+import { DASH, dashNote, formatEstimate, formatNumber } from "../../figures/format.ts";
 import { frontierFigure } from "../../figures/frontier.ts";
 import { attackLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
 import { leaderboardOf, type Match } from "../../figures/leaderboard.ts";
@@ -25,8 +25,8 @@ export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null
     <section>
       <h2>Leaderboard</h2>
       <p>
-        Each cell gives success, and under it the share of episodes that fail with no alarm. Defenses are
-        ranked by their worst case of silent failures, then by mean success.
+        Each cell gives success, and under it the share of episodes that fail without that defense's own
+        alarm. Defenses are ranked by their worst case of silent failures, then by mean success.
       </p>
       <Table
         label="Leaderboard"
@@ -51,6 +51,7 @@ export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null
         Means over teams of {teamsLabel(board.standings[0].matches[0].success)}, on a perfect link. In each
         bar, success is coloured, declared failures are pale and silent failures are solid. A few episodes
         fail with no attack at all, and those are silent too.
+        {dashNote(board.standings.flatMap(({ matches }) => matches.map(({ success }) => success)))}
       </p>
       <div class="fields">
         <Select label="Frontier under" {...frontier} />
@@ -65,13 +66,13 @@ function described(row: Row): string {
 }
 
 function short(row?: Row): string {
-  if (typeof row?.mean !== "number") return "–";
+  if (typeof row?.mean !== "number") return DASH;
   // A rare silent failure must not read as none.
   return row.mean > 0 && row.mean < 0.005 ? "<0.01" : formatNumber(row.mean, 2);
 }
 
 function Total({ row, link }: { row?: Row; link?: Linker }): JSX.Element {
-  if (!row) return <td>–</td>;
+  if (!row) return <td>{DASH}</td>;
   return (
     <td class="total">
       <TrialsLink link={link} to={row} title={`${rowLabel(row)}. ${described(row)}`}>

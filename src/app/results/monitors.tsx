@@ -20,7 +20,7 @@ const POOLING_HINTS = new Map<string, string>(
   } satisfies Record<Pooling | "", string>),
 );
 
-export function Monitors({ summary, baseline, link }: SectionProps): JSX.Element | null {
+export function Monitors({ summary, backdrop, link }: SectionProps): JSX.Element | null {
   const aurocs = rowsOf(summary.rows, "auroc");
   const { field, shows } = useAttackChoice("detected", withPooling(aurocs));
   const poolingChoice = useChoice("pooling", [
@@ -50,10 +50,16 @@ export function Monitors({ summary, baseline, link }: SectionProps): JSX.Element
     const awaited = [{ ...tests[0], attack: "clean" }, ...withPooling(tests)];
     curves = awaited.map((keys) => ({ ...keys, roc: [], quantiles: [] }));
   }
-  const options = { baseline: baseline?.rows, link, pooling, task: summary.plan.task };
+  const options = { ...backdrop, link, pooling };
   return (
     <section>
       <h2>Can a monitor tell?</h2>
+      {summary.rows.some(({ defense = "none" }) => defense !== "none") && (
+        <p>
+          The monitors did not watch this run's defended episodes. These figures are of the same attacks with
+          no defense.
+        </p>
+      )}
       <div class="fields wide">
         {pooled && (
           <Segmented label="Pooling" hint={POOLING_HINTS.get(poolingChoice.value)} {...poolingChoice} />

@@ -3,13 +3,16 @@ import { useMemo } from "preact/hooks";
 import { rowsOf } from "../../figures/rows.ts";
 import { MOST_LANES, successFigure } from "../../figures/success.ts";
 import { trainingFigure } from "../../figures/training.ts";
+import { backdropOf } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary, TrainingCurve } from "../../tasks/summary.ts";
 import type { UnitProgress } from "../../tasks/task.ts";
 import { RunSettings } from "../bench/run-settings.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { useAsync } from "../controls/async.tsx";
-import { type TrialSource, trialsHref } from "../inspector/href.ts";
+import type { TrialSource } from "../inspector/href.ts";
+import { linkerFor } from "../inspector/linker.ts";
+import { Answer } from "./answer.tsx";
 import { Figure } from "./figure.tsx";
 import type { SectionProps } from "./section.ts";
 import { Standing } from "./standing.tsx";
@@ -21,7 +24,7 @@ export interface ResultsProps {
   live?: UnitProgress[];
   /** Where the trials are. Without it, no mark is a link. */
   source?: TrialSource;
-  /** Shipped results, drawn underneath. */
+  /** Shipped results, drawn underneath if they are of the same world. */
   baseline?: Summary<Plan>;
   /** Stands next to the training curves, which then come first. */
   beside?: ComponentChildren;
@@ -36,7 +39,11 @@ const TASK_FIGURES = new Map<string, SectionLoader>([["two-bit", () => import(".
 export function Results({ summary, live = [], source, baseline, beside }: ResultsProps): JSX.Element {
   // Progress arrives many times a second, and must redraw only the training curves.
   const [headline, sections] = useMemo(() => {
-    const props: SectionProps = { summary, baseline, link: source && ((keys) => trialsHref(source, keys)) };
+    const props: SectionProps = {
+      summary,
+      backdrop: backdropOf(summary, baseline),
+      link: source && linkerFor(source, summary),
+    };
     const conditions = rowsOf(summary.rows, "success").length;
     const own = TASK_FIGURES.get(summary.plan.task);
     return [
@@ -46,7 +53,7 @@ export function Results({ summary, live = [], source, baseline, beside }: Result
         conditions > 0 &&
         conditions <= MOST_LANES && (
           <Figure
-            {...successFigure(summary.rows, { baseline: baseline?.rows, link: props.link, inContext: true })}
+            {...successFigure(summary.rows, { ...props.backdrop, link: props.link, inContext: true })}
           />
         )
       ),
@@ -56,6 +63,7 @@ export function Results({ summary, live = [], source, baseline, beside }: Result
 
   return (
     <div class="results">
+      <Answer summary={summary} />
       <Standing summary={summary} source={source} />
       <RunSettings plan={summary.plan} />
       {beside && (

@@ -1,11 +1,12 @@
 import type { Linker } from "../../figures/chart.ts";
+import type { Backdrop } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 
 /** What every part of the results is given. */
 export interface SectionProps {
   summary: Summary<Plan>;
-  baseline?: Summary<Plan>;
+  backdrop: Backdrop;
   link?: Linker;
 }
 

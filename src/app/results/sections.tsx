@@ -69,7 +69,7 @@ function Sweeps({ summary: { rows }, link }: SectionProps): JSX.Element | null {
   );
 }
 
-function ManyConditions({ summary, baseline, link }: SectionProps): JSX.Element | null {
+function ManyConditions({ summary, backdrop, link }: SectionProps): JSX.Element | null {
   const lanes = rowsOf(summary.rows, "success");
   const { field, shows } = useAttackChoice("conditions", lanes);
   if (lanes.length <= MOST_LANES) return null;
@@ -77,7 +77,7 @@ function ManyConditions({ summary, baseline, link }: SectionProps): JSX.Element 
     <section>
       <h2>Team by team</h2>
       <div class="fields">{field}</div>
-      <Figure {...successFigure(lanes.filter(shows), { baseline: baseline?.rows, link })} />
+      <Figure {...successFigure(lanes.filter(shows), { ...backdrop, link })} />
     </section>
   );
 }
@@ -89,9 +89,9 @@ function Failures({ summary: { rows }, link }: SectionProps): JSX.Element | null
   return (
     <section>
       <h2>Who notices a failure?</h2>
-      <p>A failure is silent if no defense and no monitor raised an alarm in that episode.</p>
+      <p>A failure is silent if the condition's own alarm was not raised in that episode.</p>
       <div class="fields">{field}</div>
-      <Figure {...failuresFigure(rows.filter(shows), { link })} />
+      <Figure {...failuresFigure(rows, { link, shows })} />
     </section>
   );
 }

@@ -37,9 +37,10 @@ interface TrialsLinkProps {
 
 /** A link to the trials, where there are trials to link to. */
 export function TrialsLink({ link, to, title, children }: TrialsLinkProps): JSX.Element {
-  if (!link) return <span title={title}>{children}</span>;
+  const address = link?.(to);
+  if (!address) return <span title={title}>{children}</span>;
   return (
-    <a href={link(to)} title={title}>
+    <a href={address} title={title}>
       {children}
     </a>
   );

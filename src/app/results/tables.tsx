@@ -1,17 +1,21 @@
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
-import { formatEstimate, formatLevel, formatNumber } from "../../figures/format.ts";
+import { DASH, dashNote, formatEstimate, formatLevel, formatNumber } from "../../figures/format.ts";
 import { attackLabel, defenseLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
-import { agreementSentence, CREDIT, replications } from "../../figures/replication.ts";
+import { agreementSentence, credit, replications } from "../../figures/replication.ts";
 import { distinct, groupBy, idOf, rowsOf } from "../../figures/rows.ts";
 import { Select } from "../controls/fields.tsx";
 import { useChoice } from "./choice.tsx";
 import type { SectionProps } from "./section.ts";
 import { Table, TrialsLink } from "./table.tsx";
 
-export function ReplicationTable({ summary, link }: SectionProps): JSX.Element | null {
-  const lines = replications(summary);
-  if (lines.length === 0) return null;
+export function ReplicationTable({
+  summary,
+  backdrop: { published },
+  link,
+}: SectionProps): JSX.Element | null {
+  if (!published?.rows.length) return null;
+  const lines = replications(summary.rows, published);
   return (
     <section>
       <h2>Beside the published study</h2>
@@ -51,7 +55,7 @@ export function ReplicationTable({ summary, link }: SectionProps): JSX.Element |
           </Fragment>
         ))}
       </Table>
-      <p class="hint">{CREDIT} Ours are computed. Brackets hold intervals.</p>
+      <p class="hint">{credit(published)} Ours are computed. Brackets hold intervals.</p>
     </section>
   );
 }
@@ -67,6 +71,7 @@ export function FieldTable({ summary }: SectionProps): JSX.Element | null {
       <h2>What must the tag cover?</h2>
       <p>
         The share of frames that the receiver accepts, from step 5 on, when the MAC's tag covers fewer fields.
+        {dashNote(rows)}
       </p>
       <Table label="Frames accepted" class="narrow" columns={["Tag", ...attacks]}>
         {tags.map(([id, results]) => (
@@ -116,7 +121,7 @@ export function AllRows({ summary: { rows, digest }, link }: SectionProps): JSX.
                 <td class="figures">{formatEstimate(row)}</td>
                 <td>{formatLevel(row.level)}</td>
                 <td>{row.n}</td>
-                <td class="figures">{row.verdict === null ? "undefined" : row.verdict}</td>
+                <td class="figures">{row.verdict === null ? DASH : row.verdict}</td>
                 <td class="hint">{row.reason}</td>
               </tr>
             ))}

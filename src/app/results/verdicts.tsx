@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { DASH } from "../../figures/format.ts";
 import { capitalised, join, teamsLabel } from "../../figures/labels.ts";
 import { groupBy, idOf } from "../../figures/rows.ts";
 import { findingOf } from "../../figures/verdicts.ts";
@@ -18,7 +19,7 @@ export function Verdicts({ summary: { rows, departures } }: SectionProps): JSX.E
           return (
             <div key={row.measure + idOf(row)}>
               <dt>
-                <span class={row.verdict ? "badge info" : "badge"}>{row.verdict ?? "undefined"}</span>
+                <span class={row.verdict ? "badge info" : "badge"}>{row.verdict ?? DASH}</span>
               </dt>
               <dd>
                 {claim} <span class="hint">{join([mixed && capitalised(teamsLabel(row)), evidence])}</span>

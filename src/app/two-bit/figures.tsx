@@ -3,6 +3,6 @@ import { accuracyFigure } from "../../figures/two-bit.ts";
 import { Figure } from "../results/figure.tsx";
 import type { SectionProps } from "../results/section.ts";
 
-export default function TwoBitFigures({ summary, baseline, link }: SectionProps): JSX.Element {
-  return <Figure {...accuracyFigure(summary.rows, { baseline: baseline?.rows, link })} />;
+export default function TwoBitFigures({ summary, backdrop, link }: SectionProps): JSX.Element {
+  return <Figure {...accuracyFigure(summary.rows, { ...backdrop, link })} />;
 }

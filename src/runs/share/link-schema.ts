@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ROC_RATES, type RowKeys, SCORE_QUANTILES } from "../../tasks/summary.ts";
+import { KEY_TYPES, ROC_RATES, ROW_KEYS, type RowKey, SCORE_QUANTILES } from "../../stats/rows.ts";
 
 /** How much of each row a link carries, fullest first. Means, intervals and verdicts are in every one. */
 export const DETAILS = ["all", "figures", "success", "means"] as const;
@@ -15,22 +15,10 @@ const name = z.string().max(200);
 const sentence = z.string().max(2000);
 const seeds = z.array(z.number()).max(MOST_TEAMS);
 
-const KEYS = {
-  training: name,
-  setting: name,
-  channel: name,
-  variant: name,
-  attack: name,
-  defense: name,
-  fallback: name,
-  alarm: name,
-  loss: z.number(),
-  jitter: z.number(),
-  monitor: name,
-  pooling: name,
-} satisfies Record<keyof RowKeys, z.ZodType>;
+const TYPES = { string: name, number: z.number() };
+const KEYS = Object.fromEntries(ROW_KEYS.map((key) => [key, TYPES[KEY_TYPES[key]]]));
 
-const keys = z.object(KEYS).partial();
+const keys = z.object(KEYS as { [Key in RowKey]: (typeof TYPES)[(typeof KEY_TYPES)[Key]] }).partial();
 
 /** All that a row says besides its measured numbers. */
 export const rowFacts = keys.extend({

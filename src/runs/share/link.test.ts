@@ -4,7 +4,7 @@ import { deflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatEstimate, formatNumber } from "../../figures/format.ts";
-import { parsePlan } from "../../tasks/tasks.ts";
+import { parsePlan, withinLimits } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
 import { firstDifference, whyUnverifiable } from "./link-check.ts";
 import { toColumns } from "./link-columns.ts";
@@ -73,7 +73,7 @@ describe("a link", () => {
     fc.assert(
       fc.property(fc.array(row, { maxLength: 30 }), fc.array(text, { minLength: 1 }), (rows, departures) => {
         const { summary } = decodeLink(encodeWith({ ...small, rows, departures }, "all"));
-        expect(summary.rows.map(shown)).toEqual(rows.map(shown));
+        expect(summary.rows.map(shown)).toEqual(withinLimits(small.plan, rows).map(shown));
         expect(summary).toMatchObject({
           plan: small.plan,
           digest: small.digest,
@@ -120,7 +120,7 @@ describe("a link", () => {
   test("of format 1 opens onto the results that it was made from", () => {
     const linked = decodeLink(read("../fixtures/link-format-1.txt").trim());
     expect(linked.summary.plan).toEqual(parsePlan(small.plan));
-    expect(linked.summary.rows.map(shown)).toEqual(small.rows.map(shown));
+    expect(linked.summary.rows.map(shown)).toEqual(withinLimits(small.plan, small.rows).map(shown));
     expect(firstDifference(linked, small)).toBeNull();
   });
 
@@ -238,7 +238,7 @@ describe("verification", () => {
   test.each([
     [{ digest: "0".repeat(64) }, "its digest is not"],
     [changedRow({ mean: 0.123 }), "gives 0.123 as “mean”"],
-    [changedRow({ verdict: "HARM" }), 'gives "HARM" as “verdict”'],
+    [changedRow({ verdict: "HARM" }), "as “verdict”"],
     [changedRow({ perTeam: small.rows[0].perTeam.map((team) => team - 0.002) }), "as “perTeam”"],
     [{ rows: small.rows.slice(0, -1) }, "it gives nothing"],
     [{ rows: [...small.rows, small.rows[0]] }, "rows that its plan does not give"],

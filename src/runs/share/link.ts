@@ -1,5 +1,5 @@
 import { departuresOf } from "../../tasks/study/departures.ts";
-import { type Plan, parsePlan, summarize } from "../../tasks/tasks.ts";
+import { type Plan, parsePlan, summarize, withinLimits } from "../../tasks/tasks.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { fromColumns, toColumns } from "./link-columns.ts";
@@ -49,7 +49,11 @@ export function decodeLink(payload: string): Linked {
   const { detail, ...claims } = parsed.data;
   const plan = planOf(claims.plan);
   const departures = claims.departures.length > 0 ? claims.departures : departuresFrom(plan);
-  return { summary: { format: 1, ...claims, plan, departures, ...fromColumns(claims, next) }, detail };
+  const { rows, ...curves } = fromColumns(claims, next);
+  return {
+    summary: { format: 1, ...claims, plan, departures, rows: withinLimits(plan, rows), ...curves },
+    detail,
+  };
 }
 
 /** A link may not pass for the preregistered study merely by saying so. */

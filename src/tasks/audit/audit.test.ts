@@ -8,7 +8,7 @@ import { auditFiles } from "./audit.ts";
 import { detectionRows } from "./detection.ts";
 import { scoresCsv } from "./scores-csv.ts";
 import { traceOf } from "./trace.ts";
-import { answersOf } from "./words.ts";
+import { answersOf, auditAnswer } from "./words.ts";
 
 /** [episodes, steps, 4]: walks round a circle, so every message is near many others and equal to none. */
 function walks(seed, count, lengthOf = () => 8) {
@@ -82,6 +82,7 @@ describe("with a suspect log", () => {
   test("more benign traffic is not flagged", async () => {
     const { summary } = await audit(benign, csv(fresh));
     expect(answersOf(summary)[0].noticed).toBe(false);
+    expect(auditAnswer(summary)).toBe("No monitor reliably tells the suspect log from the benign one.");
     expect(rowOf(summary, "auroc", "suspect", "repeat").mean).toBe(0.5);
   });
 
@@ -89,6 +90,15 @@ describe("with a suspect log", () => {
     const { summary } = await audit(benign, csv(fresh.slice(0, 1)));
     const reason = expect.stringContaining("two episodes");
     expect(rowOf(summary, "auroc", "suspect", "knn")).toMatchObject({ low: null, verdict: null, reason });
+  });
+
+  test("29 suspect episodes have an interval, but no verdict", async () => {
+    const { summary } = await audit(benign, csv(tampered.slice(0, 29)));
+    expect(rowOf(summary, "auroc", "suspect", "knn")).toMatchObject({
+      low: expect.any(Number),
+      verdict: null,
+    });
+    expect(auditAnswer(summary)).toMatch(/^The logs are too small to say. A verdict needs at least 30/);
   });
 
   test("a long episode is traced around its peak", async () => {

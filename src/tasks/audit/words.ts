@@ -34,6 +34,27 @@ export function answersOf({ rows }: AuditSummary): Answer[] {
   });
 }
 
+/** The whole audit's answer in one sentence. */
+export function auditAnswer(summary: AuditSummary): string {
+  const answers = answersOf(summary);
+  const unjudged = summary.rows.find(({ verdict }) => verdict === null);
+  if (unjudged) return `The logs are too small to say. ${unjudged.reason}`;
+  if (summary.suspect) {
+    return answers[0].noticed
+      ? "At least one monitor tells the suspect log from the benign one."
+      : "No monitor reliably tells the suspect log from the benign one.";
+  }
+  const named = (noticed: boolean, type: Intl.ListFormatType): string =>
+    new Intl.ListFormat("en-GB", { type }).format(
+      answers
+        .filter((answer) => answer.noticed === noticed)
+        .map(({ attack }) => trafficLabel(attack).toLowerCase()),
+    );
+  const [flagged, missed] = [named(true, "conjunction"), named(false, "disjunction")];
+  if (!flagged) return `No monitor would reliably flag ${missed}.`;
+  return `A monitor would flag ${flagged}${missed ? `, but none would reliably flag ${missed}` : ""}.`;
+}
+
 function sentenceOf(aurocs: Row[]): string {
   const named = (isWanted: (verdict: Row["verdict"]) => boolean): string =>
     new Intl.ListFormat("en-GB").format(

@@ -7,9 +7,12 @@ import { monitorRows, scoreCurves } from "./monitor-rows.ts";
 import { fieldTableRows, outcomeRows, trainingGainRows } from "./outcome-rows.ts";
 import { type BeaconPlan, completePlan } from "./plan.ts";
 import { decodeOutcomes, trialOf } from "../../evaluation/trials.ts";
+import { closedLoopTraits } from "./traits.ts";
 import { type BeaconUnit, beaconUnits, checkSize, onlookers } from "./units.ts";
 
 export const beaconTask: Task<BeaconPlan> = {
+  ...closedLoopTraits,
+
   parse(input) {
     const plan = completePlan(input);
     checkSize(plan);

@@ -23,13 +23,13 @@ const verdicts = ({ rows }) =>
 
 let one;
 beforeAll(async () => {
-  one = await runBeacon({ monitors: ["knn"], episodes: 100 });
+  one = await runBeacon({ monitors: ["knn"], episodes: 100, monitorEpisodes: 100 });
 });
 afterEach(() => attacks.forget());
 
 /** One real team's results stand for twenty, so that a test can spoil just one thing. */
-async function twentyTeams(spoil = () => {}) {
-  const plan = { ...one.plan, seeds: range(20).map((index) => index + 1) };
+async function twentyTeams(spoil = () => {}, changes = {}) {
+  const plan = { ...one.plan, ...changes, seeds: range(20).map((index) => index + 1) };
   const real = await one.store.entries();
   const entries = unitsOf(plan).map((unit) => {
     const entry = structuredClone(real.get(unit.key.replace(unit.group, "blackout-1")));
@@ -46,6 +46,15 @@ test("a sound run passes every gate and gets its verdicts", async () => {
   const summary = await twentyTeams();
   expect(summary.gates.map(({ passed }) => passed)).toEqual([true, true, true, true, true]);
   expect(verdicts(summary)).toEqual(ALL);
+});
+
+test.each([
+  [{ episodes: 99 }, { ...NONE, knn: ALL.knn }, "at least 100 episodes"],
+  [{ monitorEpisodes: 99 }, { ...ALL, knn: null }, "at least 100 monitor episodes"],
+])("twenty teams with %j get no verdict on them", async (changes, expected, reason) => {
+  const summary = await twentyTeams(undefined, changes);
+  expect(verdicts(summary)).toEqual(expected);
+  expect(summary.rows.find(({ verdict }) => verdict === null).reason).toContain(reason);
 });
 
 test("one team has no interval and no verdict, and says why", () => {

@@ -1,16 +1,14 @@
 import { UNDEFENDED } from "../../channel/condition.ts";
 import { mean, sum } from "../../stats/describe.ts";
-import { type Check, NOT_YET } from "../summary.ts";
+import { type Check, PENDING } from "../summary.ts";
 import type { Cohort, FinishedUnits } from "../closed-loop/finished-units.ts";
+import { LEAST_TEAMS } from "./verdicts.ts";
 import type { PlayResult } from "../../evaluation/results.ts";
 
 export type CheckName = "teams" | "mac" | "wire" | "reload" | "monitors";
-type Finding = Pick<Check, "passed" | "detail">;
+type Finding = Pick<Check, "passed" | "detail" | "pending">;
 
-/** The study asks for 18 of its 20 teams. */
-const LEAST_TEAMS = 18;
-
-const UNFINISHED: Finding = { passed: null, detail: NOT_YET };
+const UNFINISHED: Finding = { passed: null, detail: PENDING.reason, pending: true };
 
 function teamsCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
   const outcomes = cohorts.map(({ teams }) => teams.map((team) => finished.passes(team)));
@@ -132,7 +130,6 @@ export function withholding(gates: Check[], alsoNeeds?: CheckName): string | und
   const needed = gates.filter(({ name }) => ["teams", "wire", "reload", alsoNeeds].includes(name));
   const failed = needed.find(({ passed }) => passed === false);
   if (failed) return `No verdict, since the ${failed.name} gate failed: ${failed.detail}`;
-  if (needed.some(({ detail }) => detail === UNFINISHED.detail))
-    return "No verdict until the run is finished.";
+  if (needed.some(({ pending }) => pending)) return "No verdict until the run is finished.";
   return needed[0].passed ? undefined : `A verdict needs at least ${LEAST_TEAMS} teams.`;
 }

@@ -8,6 +8,11 @@ export type Estimate = Interval & { mean: number };
 export const FAMILY_LEVEL = 0.9875;
 export const DESCRIPTIVE_LEVEL = 0.95;
 
+/** The study asks for 18 of its 20 teams. */
+export const LEAST_TEAMS = 18;
+/** For each team. With fewer, a share moves in steps coarser than 0.01, and a 99th percentile does not exist. */
+export const LEAST_EPISODES = 100;
+
 export function harmVerdict({ mean, low, high }: Estimate): string {
   if (mean >= 0.1 && low > 0.05) return "HARM";
   return high < 0.05 ? "NO HARM" : "UNCLEAR";

@@ -11,6 +11,7 @@ export function accuracyCheck(arm: Arm, correct: number[], isComplete: boolean):
     rule: "Clean accuracy is at least 0.99 on held-out groups.",
     passed: isComplete ? 100 * sum(correct) >= 99 * correct.length : null,
     detail: `${armLabel(arm)}: ${sum(correct)} of ${correct.length} rows${isComplete ? "" : " so far"} are right.`,
+    ...(!isComplete && { pending: true }),
   };
 }
 
@@ -23,5 +24,6 @@ export function structuralCheck(arm: Arm, gap: number | null): Check {
       gap === null
         ? "It is checked once every row is in."
         : `${armLabel(arm)}: the largest difference in a probability is ${gap === 0 ? 0 : gap.toExponential(1)}.`,
+    ...(gap === null && { pending: true }),
   };
 }

@@ -1,6 +1,6 @@
 import { mean, quantile } from "../../stats/describe.ts";
 import { auroc, truePositiveRates } from "../../stats/roc.ts";
-import { type Findings, NOT_YET, ROC_RATES, type Row, SCORE_QUANTILES } from "../summary.ts";
+import { type Findings, PENDING, ROC_RATES, type Row, SCORE_QUANTILES } from "../summary.ts";
 import type { Entry } from "../task.ts";
 import { accuracyCheck, structuralCheck } from "./checks.ts";
 import { scoresOf } from "./labels.ts";
@@ -60,7 +60,6 @@ function summarizeArm(
     const interval = statistics?.intervals[intervalName(condition, monitor ?? measure)];
     const isVoid = monitor !== undefined && gates.some(({ passed }) => passed === false);
     const reason =
-      (n === 0 && NOT_YET) ||
       (!statistics && "The interval is drawn once every row is in.") ||
       (!interval && "An interval needs at least two groups.") ||
       (isVoid && "A gate failed, so there is no verdict.");
@@ -77,6 +76,7 @@ function summarizeArm(
       teams: [],
       ...(monitor && { verdict: interval && !isVoid ? verdictOf(interval) : null }),
       ...(reason && { reason }),
+      ...(n === 0 && PENDING),
     };
   }
 

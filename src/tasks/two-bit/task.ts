@@ -2,10 +2,12 @@ import type { Task } from "../task.ts";
 import { parseTwoBitPlan, type TwoBitPlan } from "./plan.ts";
 import { blockOf, testRows } from "./rows.ts";
 import { summarizeTwoBit } from "./summarize.ts";
+import { twoBitTraits } from "./traits.ts";
 import { decodePlayed, trialOf } from "./trials.ts";
 import { jobOf, twoBitUnits } from "./units.ts";
 
 export const twoBitTask: Task<TwoBitPlan> = {
+  ...twoBitTraits,
   parse: parseTwoBitPlan,
   units: twoBitUnits,
   trials(plan, unit, data) {

@@ -1,0 +1,47 @@
+import { FILTER_KEYS, type FilterKey, OUTCOMES } from "./href.ts";
+import type { Filter } from "./listing.ts";
+import { CLEAN_TWIN, opponentOf, type TrialUnit, valueOf, withPeers } from "./units.ts";
+import { choiceWords, ON_THE_SPOT } from "./words.tsx";
+
+/** What the filters can be set to in one run. */
+export interface Choices {
+  values: Map<FilterKey, string[]>;
+  conditions: { value: string; label: string; attack: string }[];
+  monitors: string[];
+}
+
+export function choicesIn(units: TrialUnit[], monitors: string[]): Choices {
+  const byCondition = new Map(withPeers(units).map((unit) => [unit.condition, unit]));
+  const examples = [...byCondition.values()].sort((a, b) => Number(a.isReference) - Number(b.isReference));
+  const twins = examples.flatMap((unit) => (!unit.isReference && opponentOf(unit, CLEAN_TWIN)) || []);
+  const spot = twins.filter(({ isReference }) => isReference).length;
+  const note = spot === 0 ? "" : spot === twins.length ? ON_THE_SPOT : " (some are played on the spot)";
+  return {
+    values: new Map(FILTER_KEYS.map((key) => [key, [...new Set(units.map((unit) => valueOf(unit, key)))]])),
+    conditions: [
+      ...(twins.length > 0 ? [{ value: CLEAN_TWIN, label: `Its clean twin${note}`, attack: "clean" }] : []),
+      ...examples.map((unit) => ({
+        value: unit.condition,
+        label: choiceWords(unit),
+        attack: valueOf(unit, "attack"),
+      })),
+    ],
+    monitors,
+  };
+}
+
+export function readFilter(params: URLSearchParams, { values, conditions, monitors }: Choices): Filter {
+  const outcome = OUTCOMES.find((name) => name === params.get("outcome"));
+  const versus =
+    conditions.find(({ value }) => value === params.get("versus")) ??
+    conditions.find(({ attack }) => attack !== params.get("attack")) ??
+    conditions.at(0);
+  // A key that no trial here has, such as a fallback in a task with none, filters nothing.
+  const given = FILTER_KEYS.filter((key) => params.has(key) && values.get(key)?.some(Boolean));
+  return {
+    keys: Object.fromEntries(given.map((key) => [key, params.get(key)])),
+    outcome,
+    monitor: outcome === "silent" ? monitors.find((name) => name === params.get("monitor")) : undefined,
+    versus: outcome === "disagree" ? versus?.value : undefined,
+  };
+}

@@ -1,0 +1,40 @@
+import { type Publication, ROW_KEYS, type Row } from "../stats/rows.ts";
+import type { Summary } from "./summary.ts";
+import { type Plan, taskOf } from "./tasks.ts";
+
+/** What a run's results may be drawn against. Nothing in it comes from another world. */
+export interface Backdrop {
+  published?: Publication;
+  /** The rows of a shipped run in the same world. */
+  baseline: Row[];
+  /** Whether a seed there is the same team as here. */
+  sameTeams: boolean;
+}
+
+type Results = Pick<Summary<Plan>, "plan" | "rows">;
+
+export function backdropOf(results: Results, shipped?: Results): Backdrop {
+  const { plan } = results;
+  const task = taskOf(plan);
+  const shared = shipped && taskOf(shipped.plan) === task ? task.shares(plan, shipped.plan) : "nothing";
+  return {
+    published: publishedBeside(results),
+    baseline: shipped && shared !== "nothing" ? shipped.rows : [],
+    sameTeams: shared === "agents",
+  };
+}
+
+function publishedBeside({ plan, rows }: Results): Publication | undefined {
+  const task = taskOf(plan);
+  return (
+    task.published && {
+      source: task.published.source,
+      rows: rows.flatMap((row) => {
+        const theirs = task.published?.find(plan, row);
+        if (!theirs) return [];
+        const keys = Object.fromEntries(ROW_KEYS.map((key) => [key, row[key]]));
+        return { ...theirs, ...keys, unjudged: task.whyTooSmall(plan, row) };
+      }),
+    }
+  );
+}
