@@ -1,6 +1,6 @@
 import { InputError } from "../core/input-error.ts";
 import type { Summary } from "../tasks/summary.ts";
-import type { Entry } from "../tasks/task.ts";
+import type { Entry, Unit } from "../tasks/task.ts";
 import type { Plan } from "../tasks/tasks.ts";
 import { versionNotice } from "./versions.ts";
 
@@ -36,6 +36,11 @@ export function explainVersion(began: string, plan: Plan): (error: unknown) => n
   };
 }
 
+/** Whether a unit ends in a team's weights that the run itself trained. */
+export function isTrained({ stack }: Unit): boolean {
+  return stack !== undefined;
+}
+
 const SHIPPED_SHOWN = 3;
 
 /** What Verify says, in the page and on the command line. */
@@ -46,10 +51,11 @@ export function statementOf(verification: Verification): {
   const { entries, shipped, compared, reused, unchecked, remarks } = verification;
   const teams = `${reused.length} ${reused.length === 1 ? "team" : "teams"}`;
   const more = shipped.length > SHIPPED_SHOWN ? ` and ${shipped.length - SHIPPED_SHOWN} more` : "";
-  const source =
-    shipped.length > 0
-      ? `, starting from the shipped ${shipped.slice(0, SHIPPED_SHOWN).join(", ")}${more}`
-      : "";
+  const sources = [
+    ...(reused.length > 0 ? ["the given weights"] : []),
+    ...(shipped.length > 0 ? [`the shipped ${shipped.slice(0, SHIPPED_SHOWN).join(", ")}${more}`] : []),
+  ];
+  const source = sources.length > 0 ? `, starting from ${sources.join(" and ")}` : "";
   const lines: [string, string | false][] = [
     ["Computed again", `all ${entries.size} units of the plan${source}.`],
     ["Compared", `${compared.join("; ")}.`],

@@ -6,7 +6,7 @@ import { difference } from "./difference.ts";
 import { entryOf, memoryStore, type RunStore } from "./run-store.ts";
 import { type RunOptions, runPlan } from "./run.ts";
 import type { RunRecord } from "./store/runs.ts";
-import { explainVersion, Mismatch, type Verification } from "./verification.ts";
+import { explainVersion, isTrained, Mismatch, type Verification } from "./verification.ts";
 import { FIRST_VERSION } from "./versions.ts";
 
 export interface VerifyJob extends Omit<RunOptions, "store" | "plan" | "engine" | "shard" | "cache"> {
@@ -19,10 +19,6 @@ export interface VerifyOptions extends VerifyJob, Pick<RunOptions, "plan"> {
   original?: Pick<RunStore, "entries" | "data">;
   /** Hears each unit that has passed, and may throw. */
   onUnit?: (entry: Entry, data: Uint8Array) => Promise<void>;
-}
-
-function isTrained({ stack }: Unit): boolean {
-  return stack !== undefined;
 }
 
 /** No two GPUs are bound to round alike, so such weights cannot be made again. */

@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
-import type { Verification } from "../../runs/verification.ts";
+import { useMemo } from "preact/hooks";
+import { unitsOf } from "../../tasks/tasks.ts";
+import { isTrained, type Verification } from "../../runs/verification.ts";
 import type { VerifyJob } from "../../runs/verify.ts";
 import { href } from "../frame/router.ts";
 import { ShareLink } from "../results/share-link.tsx";
@@ -12,6 +14,7 @@ import type { WatchedRun } from "./watch.ts";
 export function RunTools({ run }: { run: WatchedRun }): JSX.Element {
   const { record, summary } = run;
   const digest = summary.digest ?? "";
+  const holdsTrained = useMemo(() => unitsOf(record.plan).some(isTrained), [record.id]);
   async function check(job: VerifyJob): Promise<Verification> {
     const { verifyRecord } = await import("../../runs/verify.ts");
     return verifyRecord(record, (await library()).store(record.id), job);
@@ -26,7 +29,7 @@ export function RunTools({ run }: { run: WatchedRun }): JSX.Element {
       </p>
       <ExportMenu run={run} />
       <ShareLink summary={summary} />
-      <Verify subject={record.id} check={check} />
+      <Verify subject={record.id} check={check} holdsTrained={holdsTrained} />
     </div>
   );
 }

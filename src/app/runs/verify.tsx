@@ -17,17 +17,19 @@ interface VerifyProps {
   /** A run's id, or a link's payload. */
   subject: string;
   check: (job: VerifyJob) => Promise<Verification>;
+  /** Whether the subject holds weights that it trained, so that the reader may choose to skip the training. */
+  holdsTrained?: boolean;
 }
 
 /** Computes a plan again, and says what that did and did not check. */
-export function Verify({ subject, check }: VerifyProps): JSX.Element {
+export function Verify({ subject, check, holdsTrained }: VerifyProps): JSX.Element {
   const [work, setWork] = useState<{ progress?: Progress }>();
   const [trouble, setTrouble] = useState<string>();
   const job = useRef<AbortController | undefined>(undefined);
   useEffect(() => () => job.current?.abort(), [subject]);
   const outcome = verifications.value.get(subject);
 
-  async function verify(): Promise<void> {
+  async function verify(givenWeights = false): Promise<void> {
     const { signal } = (job.current = new AbortController());
     const remember = (ended: Verification | Mismatch) =>
       (verifications.value = new Map(verifications.peek()).set(subject, ended));
@@ -35,7 +37,12 @@ export function Verify({ subject, check }: VerifyProps): JSX.Element {
     setWork({});
     try {
       remember(
-        await check({ platform, signal, onProgress: (progress) => signal.aborted || setWork({ progress }) }),
+        await check({
+          platform,
+          givenWeights,
+          signal,
+          onProgress: (progress) => signal.aborted || setWork({ progress }),
+        }),
       );
     } catch (error) {
       if (error instanceof Mismatch) remember(error);
@@ -49,6 +56,11 @@ export function Verify({ subject, check }: VerifyProps): JSX.Element {
       <button type="button" onClick={() => (work ? job.current?.abort() : void verify())}>
         {work ? "Stop verifying" : "Verify"}
       </button>
+      {holdsTrained && !work && (
+        <button type="button" onClick={() => void verify(true)}>
+          Verify from the weights
+        </button>
+      )}
       {(work || trouble || outcome) && (
         <div class="whole-row">
           {work && <ProgressLine done={work.progress?.done ?? 0} text={progressText(work.progress)} />}
