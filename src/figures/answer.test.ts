@@ -40,7 +40,7 @@ test("a defended condition is set against its own twin, and says that monitors d
     row("auroc", { monitor: "knn" }, 0.5),
   ];
   expect(said(rows)).toBe(
-    "Under stale replay (Strict MAC · 50% loss), success goes from 0.700 to 0.200, a harm of 0.500, and 25% of the failures are silent (monitors do not look on where there is a defense).",
+    "Under stale replay · Strict MAC · 50% loss, success goes from 0.700 to 0.200, a harm of 0.500, and 25% of the failures are silent (the monitors did not watch these episodes).",
   );
   expect(said(rows.toSpliced(1, 1))).toContain("no clean twin");
 });

@@ -1,15 +1,7 @@
 import { conditionLabel } from "../tasks/closed-loop/labels.ts";
 import type { Row } from "../stats/rows.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
-import {
-  attackLabel,
-  capitalised,
-  inSentence,
-  join,
-  measureLabel,
-  monitorLabel,
-  teamsLabel,
-} from "./labels.ts";
+import { capitalised, inSentence, measureLabel, monitorLabel, teamsLabel } from "./labels.ts";
 import { type Leaderboard, leaderboardOf } from "./leaderboard.ts";
 import { distinct, findRow, groupBy, rowsOf } from "./rows.ts";
 
@@ -72,8 +64,7 @@ function harm(outcomes: Measured[], rows: Row[]): string {
 }
 
 function subject(row: Row, cohort?: string): string {
-  const rest = join([conditionLabel({ ...row, attack: undefined }), cohort]);
-  return `${inSentence(attackLabel(row))}${rest && ` (${rest})`}`;
+  return `${inSentence(conditionLabel(row))}${cohort ? ` (${cohort})` : ""}`;
 }
 
 function effect(row: Measured, rows: Row[], cohort?: string): string {
@@ -111,7 +102,7 @@ function silence(row: Measured, rows: Row[]): string {
     watched.length > 0
       ? ` (${share(lowest(watched))} with ${watched.length > 1 ? "the best monitor" : "the monitor"}, ${monitorLabel(lowest(watched))}, as the alarm)`
       : monitors.length > 0 && row.defense !== "none"
-        ? " (monitors do not look on where there is a defense)"
+        ? " (the monitors did not watch these episodes)"
         : "";
   return `, and ${share(silent)} of the failures are silent${aside}`;
 }

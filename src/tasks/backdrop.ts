@@ -15,8 +15,7 @@ type Results = Pick<Summary<Plan>, "plan" | "rows">;
 
 export function backdropOf(results: Results, shipped?: Results): Backdrop {
   const { plan } = results;
-  const task = taskOf(plan);
-  const shared = shipped && taskOf(shipped.plan) === task ? task.shares(plan, shipped.plan) : "nothing";
+  const shared = shipped?.plan.task === plan.task ? taskOf(plan).shares(plan, shipped.plan) : "nothing";
   return {
     published: publishedBeside(results),
     baseline: shipped && shared !== "nothing" ? shipped.rows : [],

@@ -8,7 +8,7 @@ import {
 import { measureLabel, rowLabel } from "../../figures/labels.ts";
 import { againstOne, counterparts, sameCondition } from "../../figures/pairing.ts";
 import { distinct, idOf, rowsOf } from "../../figures/rows.ts";
-import { type Plan, taskOf } from "../../tasks/tasks.ts";
+import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Checkbox, Select } from "../controls/fields.tsx";
@@ -124,7 +124,7 @@ function Comparison({ chosen }: { chosen: Chosen[] }): JSX.Element {
   ]);
   const pairing = PAIRINGS.get(pairingChoice.value) ?? againstOne(pairingChoice.value);
   // A seed of one task has nothing to do with the same seed of another.
-  const tasks = chosen.map(({ summary }) => taskOf(summary.plan));
+  const tasks = chosen.map(({ summary }) => summary.plan.task);
   const paired = pairedDifferences(
     runs.filter((_, place) => tasks[place] === tasks[0]),
     pairing,
