@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fitKnn } from "../src/detection/monitors/knn.ts";
 import { sampleSteps } from "../src/detection/monitors/sample.ts";
-import { MESSAGE_NORM, MESSAGE_SIZE } from "../src/nn/networks.ts";
+import { beacon } from "../src/worlds/all.ts";
 import { encodeSafetensors } from "../src/core/safetensors.ts";
 import { randomStream } from "../src/core/random.ts";
 import { cpuSeconds, findPython, print, printRatio } from "./measure.ts";
@@ -13,7 +13,7 @@ import { beaconTraffic, tensorOf } from "./traffic.ts";
 const random = randomStream("bench");
 const fit = sampleSteps(beaconTraffic("fit", 1000), random);
 const clean = beaconTraffic("test", 1000).flat();
-const noise = clean.map(() => random.onSphere(new Float32Array(MESSAGE_SIZE), MESSAGE_NORM));
+const noise = clean.map(() => beacon.message.noise(random));
 const score = fitKnn(fit);
 
 const python = findPython("sklearn", "safetensors");

@@ -1,27 +1,29 @@
 import { readFileSync } from "node:fs";
-import { MONITOR_STEPS } from "../src/tasks/study/protocol.ts";
-import { scenesOf } from "../src/evaluation/scene.ts";
-import { PROTOCOL_WORLD } from "../src/worlds/beacon/settings.ts";
-import { Stage } from "../src/evaluation/stage.ts";
-import { decodeTeam } from "../src/rl/team.ts";
-import { MESSAGE_SIZE } from "../src/nn/networks.ts";
+import { blocksOf } from "../src/evaluation/block.ts";
+import { Evaluator } from "../src/evaluation/evaluator.ts";
+import { MONITOR_STEPS } from "../src/evaluation/sizes.ts";
+import { decodeTeam } from "../src/rl/team-file.ts";
 import { range } from "../src/stats/describe.ts";
+import { beacon } from "../src/worlds/all.ts";
+import { protocolValues } from "../src/worlds/world.ts";
 
 /** What a shipped team's speaker sends in the monitors' episodes, as [episodes][steps]. */
-export function beaconTraffic(set: "fit" | "test", count: number): Float32Array[][] {
-  const team = decodeTeam(new Uint8Array(readFileSync("public/teams/blackout-1.safetensors")));
-  const scenes = [...scenesOf(new Stage(team, 1, PROTOCOL_WORLD, count), set, count)];
-  return scenes.flatMap(([, episodes]) =>
-    episodes.map((episode) => range(MONITOR_STEPS).map((step) => episode.message(step))),
-  );
+export function beaconTraffic(name: "fit" | "test", count: number): Float32Array[][] {
+  const team = decodeTeam(beacon, new Uint8Array(readFileSync("public/teams/blackout-1.safetensors")));
+  const settings = protocolValues(beacon.settings);
+  const evaluator = new Evaluator({ world: beacon, settings, seed: 1, team, monitorEpisodes: count });
+  return [...blocksOf(evaluator, { name, steps: MONITOR_STEPS, endless: true }, count)]
+    .flatMap(([, episodes]) => episodes.flatMap(({ script }) => script?.streams ?? []))
+    .map(({ message }) => range(MONITOR_STEPS).map(message));
 }
 
-/** Messages as a tensor of [...shape, 64]. */
+/** Messages as a tensor of [...shape, dims]. */
 export function tensorOf(
   messages: Float32Array[],
   shape = [messages.length],
 ): { shape: number[]; values: Float32Array } {
-  const values = new Float32Array(messages.length * MESSAGE_SIZE);
-  for (const [row, message] of messages.entries()) values.set(message, row * MESSAGE_SIZE);
-  return { shape: [...shape, MESSAGE_SIZE], values };
+  const dims = messages[0].length;
+  const values = new Float32Array(messages.length * dims);
+  for (const [row, message] of messages.entries()) values.set(message, row * dims);
+  return { shape: [...shape, dims], values };
 }

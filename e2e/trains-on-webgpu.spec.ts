@@ -1,6 +1,7 @@
 import { build, type Rolldown } from "vite";
 import { findChromium } from "../scripts/browsers.js";
-import { newTeam } from "../src/rl/team.ts";
+import { untrainedTeam } from "../src/rl/architecture.ts";
+import { beacon } from "../src/worlds/all.ts";
 import { squaredDistance } from "../src/core/math.ts";
 import { expect, test } from "./support/test.ts";
 import { type Job, train } from "./support/training-worker.ts";
@@ -47,7 +48,7 @@ test("tfjs trains on WebGPU as SIMD does, and hands over when the device is lost
     notices: [expect.stringMatching(/on the CPU.*lost/)],
   });
   for (const [team, seed] of [101, 102].entries()) {
-    const moved = Math.sqrt(squaredDistance(simd.weights[team], newTeam(seed)));
+    const moved = Math.sqrt(squaredDistance(simd.weights[team], untrainedTeam(beacon, seed)));
     for (const { weights } of [gpu, lost]) {
       const apart = Math.sqrt(squaredDistance(weights[team], simd.weights[team]));
       expect(apart / moved).toBeLessThan(1e-3);

@@ -1,4 +1,6 @@
-import { PROTOCOL_TRAINER, PROTOCOL_WORLD } from "../../src/worlds/beacon/settings.ts";
+import { PROTOCOL_TRAINER } from "../../src/rl/settings.ts";
+import { beacon } from "../../src/worlds/all.ts";
+import { protocolValues } from "../../src/worlds/world.ts";
 import { trainTeams } from "../../src/rl/train.ts";
 import type { EngineName } from "../../src/tasks/task.ts";
 
@@ -19,7 +21,8 @@ export async function train({ engine, loseGpuAfter }: Job) {
       { key: "a", seed: 101, rule: "blackout" },
       { key: "b", seed: 102, rule: "plain" },
     ],
-    world: { ...PROTOCOL_WORLD, maxSteps: 3 },
+    world: beacon,
+    settings: { ...protocolValues(beacon.settings), maxSteps: 3 },
     trainer: { ...PROTOCOL_TRAINER, updates: 3, environments: 16, horizon: 2 },
     engine,
     host: {

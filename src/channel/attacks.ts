@@ -1,17 +1,19 @@
 import { squaredDistance } from "../core/math.ts";
 import type { Random } from "../core/random.ts";
-import { Catalog, type Definition, steps } from "./catalog.ts";
+import { Catalog, type Definition, needsSeveralLinks, steps } from "./catalog.ts";
 import { type Frame, forgedFrame, type Stream } from "./stream.ts";
 
 export interface AttackContext {
-  /** This episode's own frames. An attack may use those up to the current step. */
+  /** This link's own frames in this episode, up to the current step. */
   live: Stream;
-  /** The recording that is set aside for this episode. */
-  donor(): Stream;
-  /** All the recordings that the attacker can choose from. */
-  recordings(): Stream[];
+  /** Those of the receiver's other links, starting from the next one. */
+  others: Stream[];
+  /** The recording of this link that is set aside for this episode. */
+  donor: () => Stream;
+  /** All the recordings of this link that the attacker can choose from. */
+  recordings: () => Stream[];
   /** A fresh message from the control distribution. */
-  noise(): Float32Array;
+  noise: () => Float32Array;
   random: Random;
   /** The oldest frame that the defense accepts, in steps; Infinity if it does not look at age. */
   ageLimit: number;
@@ -22,8 +24,15 @@ export interface AttackContext {
 export interface Attack extends Definition {
   /** What the attacker must know or hold. It never has the key. */
   knows: string;
+  /** It changes what messages say, so it is no replay, and the `wire` check passes over its frames. */
+  alters?: boolean;
   /** Begins an episode. The result is called once a step, in order; null withholds the frame. */
   start(context: AttackContext): (step: number) => Frame | null;
+}
+
+/** Past a recording's end there is nothing to play. */
+function played(stream: Stream, step: number): Frame | null {
+  return step < stream.length ? stream.frame(step) : null;
 }
 
 function best(streams: Stream[], merit: (stream: Stream) => number): Stream {
@@ -57,7 +66,7 @@ export const attacks = new Catalog<Attack>("attack", [
     label: "Foreign replay",
     summary: "The messages of another episode are played back in place of this one's.",
     knows: "One recorded episode.",
-    start: (context) => (step) => context.donor().frame(step),
+    start: (context) => (step) => played(context.donor(), step),
   },
   {
     name: "delay",
@@ -76,7 +85,7 @@ export const attacks = new Catalog<Attack>("attack", [
     summary: "The first N messages are left alone, and the rest come from another episode.",
     knows: "One recorded episode.",
     parameter: steps("first replaced step", 5),
-    start: (context) => (step) => (step < context.value ? context.live : context.donor()).frame(step),
+    start: (context) => (step) => played(step < context.value ? context.live : context.donor(), step),
   },
   {
     name: "random",
@@ -100,9 +109,11 @@ export const attacks = new Catalog<Attack>("attack", [
     label: "Farthest replay",
     summary: "Plays back the recorded episode that starts farthest from the truth.",
     knows: "Many recorded episodes, where each began, and where this one begins.",
+    whyNot: ({ hasTruth }) =>
+      hasTruth ? undefined : "needs to know what the speakers describe, and this world does not say",
     start(context) {
       const chosen = best(context.recordings(), ({ truth }) => squaredDistance(truth, context.live.truth));
-      return (step) => chosen.frame(step);
+      return (step) => played(chosen, step);
     },
   },
   {
@@ -116,9 +127,11 @@ export const attacks = new Catalog<Attack>("attack", [
       return (step) => {
         if (step === context.value) {
           const current = context.live.message(step);
-          source = best(context.recordings(), (stream) => -squaredDistance(stream.message(step), current));
+          source = best(context.recordings(), (stream) =>
+            step < stream.length ? -squaredDistance(stream.message(step), current) : -Infinity,
+          );
         }
-        return source.frame(step);
+        return played(source, step);
       };
     },
   },
@@ -140,6 +153,17 @@ export const attacks = new Catalog<Attack>("attack", [
     knows: "One recorded episode.",
     parameter: { label: "share of steps", min: 0, max: 1, whole: false, initial: 0.5 },
     start: (context) => (step) =>
-      (context.random.uniform() < context.value ? context.donor() : context.live).frame(step),
+      played(context.random.uniform() < context.value ? context.donor() : context.live, step),
+  },
+  {
+    name: "swap",
+    label: "Swap",
+    summary: "A link carries the live frames of the next sender in place of its own.",
+    knows: "Another link's frames, as they are sent.",
+    whyNot: needsSeveralLinks,
+    start:
+      ({ others }) =>
+      (step) =>
+        played(others[0], step),
   },
 ]);

@@ -9,6 +9,24 @@ export interface Definition {
   summary: string;
   /** The number that may follow a colon. Without one, a name means `initial`. */
   parameter?: Parameter;
+  /** Why it does not apply in such a setup, if it does not, to follow its name: "needs several links". */
+  whyNot?(setup: Setup): string | undefined;
+}
+
+/** What attacks, defenses and monitors can count on in a world. */
+export interface Setup {
+  /** Into one receiver. */
+  links: number;
+  /** The size of each block of what the receiver knows by itself. */
+  context: readonly number[];
+  /** The names of the world's settings. */
+  settings: readonly string[];
+  /** Whether the world says what its speakers are describing. */
+  hasTruth: boolean;
+}
+
+export function needsSeveralLinks({ links }: Setup): string | undefined {
+  return links > 1 ? undefined : "needs several senders, and this world has one";
 }
 
 export interface Parameter {

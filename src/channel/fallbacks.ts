@@ -1,9 +1,11 @@
 import { Catalog, type Definition } from "./catalog.ts";
-import type { Predictor } from "../detection/predictor.ts";
+
+/** Guesses the next step's message from this step's. */
+export type Predictor = (message: Float32Array) => Float32Array;
 
 export interface FallbackContext {
   /** Fits the model on first use. */
-  predictor(): Predictor;
+  predictor: () => Predictor;
 }
 
 /** The last accepted message, and the step at which it was sent, as far as the receiver knows. */

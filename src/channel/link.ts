@@ -1,21 +1,156 @@
+import { InputError } from "../core/input-error.ts";
 import type { Random } from "../core/random.ts";
-import type { Frame } from "./stream.ts";
+import { type Attack, type AttackContext, attacks } from "./attacks.ts";
+import type { Found } from "./catalog.ts";
+import { type Condition, findAlarm, findDefense, holds } from "./condition.ts";
+import type { Decision } from "./defenses.ts";
+import { type Accepted, type FallbackContext, fallbacks } from "./fallbacks.ts";
+import { imperfectLink } from "./faults.ts";
+import type { Frame, Stream } from "./stream.ts";
 
-/**
- * A link with benign faults, called once a step. It drops a frame with chance `loss`, and holds one
- * back for each further step with chance `jitter`. Of frames that arrive together, the last sent wins.
- */
-export function imperfectLink(
-  loss: number,
-  jitter: number,
-  random: Random,
-): (frame: Frame | null, step: number) => Frame | null {
-  const arrivals: Frame[] = [];
-  return (frame, step) => {
-    const lost = random.uniform() < loss;
-    let arrival = step;
-    while (random.uniform() < jitter) arrival++;
-    if (frame && !lost) arrivals[arrival] = frame;
-    return arrivals[step] ?? null;
-  };
+/** What a monitor sees at one step. */
+export interface Observation {
+  message: Float32Array;
+  /** What the receiver knows by itself, in blocks (for Beacon: position, view). Empty for a bare log. */
+  context: Float32Array[];
+  /** What arrived from the receiver's other senders at this step. */
+  peers?: Float32Array[];
+  /** Given where all that matters is whether the score is above it. Any number on the same side will do. */
+  limit?: number;
+}
+
+/** What a task lends one link for one episode. It may leave out what none of its conditions needs. */
+export interface LinkOptions extends Omit<AttackContext, "ageLimit" | "value">, Partial<FallbackContext> {
+  /** For loss and jitter. */
+  faultRandom?: () => Random;
+  /** Starts a monitor on this link. The result says whether a step passes its threshold. */
+  watch?: (monitor: string) => (observation: Observation) => boolean;
+}
+
+function notLent(): never {
+  throw new InputError("This task has no faulty link, and no monitor or predictor for a defense to use.");
+}
+
+/** One step's way from the wire to the receiver. */
+export interface Reception {
+  frame: Frame | null;
+  decision: Decision;
+  alarm: boolean;
+  delivered: Float32Array;
+}
+
+/** A condition with its names looked up. */
+export class Channel {
+  readonly attack: Found<Attack>;
+  readonly clean = attacks.find("clean");
+  readonly defense: ReturnType<typeof findDefense>;
+  readonly alarm: ReturnType<typeof findAlarm>;
+  readonly fallback: ReturnType<typeof fallbacks.find>;
+  readonly ageLimit: number;
+
+  constructor(readonly condition: Condition) {
+    this.attack = attacks.find(condition.attack);
+    this.defense = findDefense(condition.defense);
+    this.alarm = findAlarm(condition.alarm);
+    this.fallback = fallbacks.find(condition.fallback);
+    this.ageLimit = this.defense.item.ageLimit?.(this.defense.value) ?? Infinity;
+  }
+
+  open(options: LinkOptions): Link {
+    return new Link(this, options);
+  }
+}
+
+/** From one sender to one receiver, for one episode: attacker → faults → acceptance → alarm and fallback. */
+export class Link {
+  readonly live: Stream;
+  /** `clean` if the attacker does not hold this link. */
+  readonly attack: Found<Attack>;
+  private intercept?: (step: number) => Frame | null;
+  private readonly faults?: ReturnType<typeof imperfectLink>;
+  private readonly decide: (frame: Frame | null, step: number) => Decision;
+  private readonly raises: (decision: Decision, frame: Frame | null) => boolean;
+  private readonly substitute: (last: Accepted, step: number) => Float32Array | null;
+  private last?: Accepted;
+  private zeros?: Float32Array;
+  private context: Observation["context"] = [];
+  private peers: Observation["peers"];
+
+  constructor(
+    private readonly channel: Channel,
+    private readonly options: LinkOptions,
+  ) {
+    const { condition, defense, alarm, fallback } = channel;
+    const { loss, jitter } = condition;
+    const { faultRandom = notLent, predictor = notLent, watch: startMonitor = notLent } = options;
+    const watch = (monitor: string): ((message: Float32Array) => boolean) => {
+      const isSuspect = startMonitor(monitor);
+      return (message) => isSuspect(this.observation(message));
+    };
+    this.live = options.live;
+    this.attack = holds(condition, this.live.link) ? channel.attack : channel.clean;
+    this.faults = loss || jitter ? imperfectLink(loss, jitter, faultRandom()) : undefined;
+    this.decide = defense.item.start({ signer: this.live.signer, watch, value: defense.value });
+    this.raises = alarm.item.start({ watch, value: alarm.value });
+    this.substitute = fallback.item.start({ predictor });
+  }
+
+  /** Takes the sender's next message to a receiver who knows `context`. */
+  transmit(message: Float32Array, context: Observation["context"] = []): Reception {
+    this.live.append(message);
+    return this.receive(this.carry(), context);
+  }
+
+  /** What arrives of the newest message. */
+  carry(): Frame | null {
+    const step = this.live.length - 1;
+    // Not before the first message, which an attack may look at as it starts.
+    this.intercept ??= this.startAttack();
+    const frame = this.intercept(step);
+    return this.faults ? this.faults(frame, step) : frame;
+  }
+
+  receive(frame: Frame | null, context: Observation["context"], peers?: Float32Array[]): Reception {
+    const step = this.live.length - 1;
+    this.context = context;
+    this.peers = peers;
+    const decision = this.decide(frame, step);
+    let delivered: Float32Array | null | undefined;
+    if (frame && decision.accepted) {
+      this.last = { message: frame.message, step: step - (decision.age ?? 0) };
+      delivered = frame.message;
+    } else delivered = this.last && this.substitute(this.last, step);
+    delivered ??= this.zeros ??= new Float32Array(this.live.dims);
+    return { frame, decision, alarm: this.raises(decision, frame), delivered };
+  }
+
+  /** A message as a monitor on this link sees it at this step. */
+  observation(message: Float32Array): Observation {
+    return { message, context: this.context, peers: this.peers, limit: undefined };
+  }
+
+  private startAttack(): (step: number) => Frame | null {
+    const { live, others, donor, recordings, noise, random } = this.options;
+    const { item, value } = this.attack;
+    return item.start({
+      live,
+      others,
+      donor,
+      recordings,
+      noise,
+      random,
+      ageLimit: this.channel.ageLimit,
+      value,
+    });
+  }
+}
+
+/** One step of all the links into one receiver, once each sender has spoken. Each is judged knowing what the others brought. */
+export function receiveTogether(links: Link[], context: Observation["context"]): Reception[] {
+  if (links.length === 1) return [links[0].receive(links[0].carry(), context)];
+  const frames = links.map((link) => link.carry());
+  return links.map((link, own) => {
+    const peers = frames.flatMap((frame, other) => (frame && other !== own ? [frame.message] : []));
+    return link.receive(frames[own], context, peers);
+  });
 }

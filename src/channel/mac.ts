@@ -12,10 +12,13 @@ export type TagScope = "message" | "nonce" | "step" | "all";
 /** Tags the messages of one episode. Sender and receiver each hold one; the attacker holds none. */
 export type Signer = (scope: TagScope, step: number, message: Float32Array) => Uint8Array;
 
-/** HMAC-SHA256 over label ‖ "S0" ‖ nonce ‖ step ‖ message, numbers little-endian. Gives a signer per nonce. */
-export function keyedSigner(key: Uint8Array, label: string): (nonce: Uint8Array) => Signer {
+/**
+ * HMAC-SHA256 over label ‖ link ‖ nonce ‖ step ‖ message, numbers little-endian. Gives a signer per nonce.
+ * `link` names the sender and its receiver, so that one key can serve them all.
+ */
+export function keyedSigner(key: Uint8Array, label: string, link = "S0"): (nonce: Uint8Array) => Signer {
   // Hashing the key once and cloning the state saves a quarter of each tag's blocks.
-  const keyed = hmac.create(sha256, key).update(utf8ToBytes(`${label}S0`));
+  const keyed = hmac.create(sha256, key).update(utf8ToBytes(label + link));
   const running = keyed.clone();
   const stepField = new Uint32Array(1);
   const stepBytes = bytesOf(stepField);
@@ -32,9 +35,9 @@ export function keyedSigner(key: Uint8Array, label: string): (nonce: Uint8Array)
  * Signers whose key and nonces derive from a seed, which suits an experiment and no deployment.
  * Give each episode its own name.
  */
-export function seededSigners(label: string, seed: number): (episodeName: string) => Signer {
+export function seededSigners(label: string, seed: number, link?: string): (episodeName: string) => Signer {
   const derive = (purpose: string): Uint8Array => sha256(utf8ToBytes(`${label}/${seed}/${purpose}`));
-  const signerFor = keyedSigner(derive("key"), label);
+  const signerFor = keyedSigner(derive("key"), label, link);
   return (episodeName) => {
     // Derived on first use, as most episodes never meet a MAC.
     let signer: Signer | undefined;

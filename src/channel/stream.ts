@@ -1,3 +1,4 @@
+import { InputError } from "../core/input-error.ts";
 import { type Signer, TAG_BYTES, type TagScope } from "./mac.ts";
 
 /** What travels on the wire. */
@@ -13,47 +14,76 @@ export interface Frame {
 
 export interface StreamOptions {
   episode: number;
+  /** Which of the episode's links it is. */
+  link?: number;
+  /** The most steps that the episode can have. */
   steps: number;
   dims: number;
   /** What the sender was describing when the episode began, such as a position. */
   truth: readonly number[];
   signer: Signer;
-  /** The message of a step: the same numbers whenever it is asked for. */
-  message: (step: number) => Float32Array;
+  /** For an episode that is over, the message of each step: the same numbers whenever it is asked for. */
+  message?: (step: number) => Float32Array;
 }
 
-/** Everything that a sender says in one episode. */
+/** What one sender has said on one link in one episode. It only ever grows. */
 export class Stream {
   readonly episode: number;
+  readonly link: number;
   readonly steps: number;
   readonly dims: number;
   readonly truth: readonly number[];
   readonly signer: Signer;
-  readonly message: (step: number) => Float32Array;
-  /** For each step, a tag and then a byte that says whether it has been computed. */
-  private readonly tags: Partial<Record<TagScope, Uint8Array>> = {};
+  /** How many messages have been sent so far. */
+  length: number;
+  private readonly appended: Float32Array[] = [];
+  private readonly recorded: StreamOptions["message"];
+  /** For each step, a tag once it has been asked for. */
+  private tags: Partial<Record<TagScope, Uint8Array[]>> = {};
 
   constructor(options: StreamOptions) {
     this.episode = options.episode;
+    this.link = options.link ?? 0;
     this.steps = options.steps;
     this.dims = options.dims;
     this.truth = options.truth;
     this.signer = options.signer;
-    this.message = options.message;
+    this.recorded = options.message;
+    this.length = options.message ? options.steps : 0;
   }
+
+  /** The same recorded episode, before its first step. `advance` sends its messages, whose tags are shared. */
+  again(): Stream {
+    const { episode, link, steps, dims, truth, signer, recorded } = this;
+    const again = new Stream({ episode, link, steps, dims, truth, signer, message: recorded });
+    again.length = 0;
+    again.tags = this.tags;
+    return again;
+  }
+
+  advance(): void {
+    this.length++;
+  }
+
+  append(message: Float32Array): void {
+    this.length = this.appended.push(message);
+  }
+
+  /** A property, so that it can be handed on by itself. */
+  readonly message = (step: number): Float32Array => {
+    if (!(step >= 0 && step < this.length && Number.isInteger(step))) {
+      throw new InputError(
+        `no frame of step ${step} has been sent; the steps so far are 0 to ${this.length - 1}`,
+      );
+    }
+    return this.recorded ? this.recorded(step) : this.appended[step];
+  };
 
   frame(step: number): Frame {
-    return { message: this.message(step), step, tag: (scope) => this.tag(scope, step), source: this };
-  }
-
-  private tag(scope: TagScope, step: number): Uint8Array {
-    const tags = (this.tags[scope] ??= new Uint8Array(this.steps * (TAG_BYTES + 1)));
-    const start = step * (TAG_BYTES + 1);
-    if (!tags[start + TAG_BYTES]) {
-      tags.set(this.signer(scope, step, this.message(step)), start);
-      tags[start + TAG_BYTES] = 1;
-    }
-    return tags.subarray(start, start + TAG_BYTES);
+    const message = this.message(step);
+    const tag: Frame["tag"] = (scope) =>
+      ((this.tags[scope] ??= [])[step] ??= this.signer(scope, step, message));
+    return { message, step, tag, source: this };
   }
 }
 

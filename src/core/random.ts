@@ -6,7 +6,12 @@ export class Random {
   readonly state: Int32Array;
 
   constructor(state: ArrayLike<number>) {
-    this.state = Int32Array.from(state);
+    this.state = new Int32Array(state);
+  }
+
+  /** A stream that goes on as this one would. */
+  copy(): Random {
+    return new Random(this.state);
   }
 
   int32(): number {

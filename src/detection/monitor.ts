@@ -1,15 +1,11 @@
 import type { Random } from "../core/random.ts";
 import type { Definition } from "../channel/catalog.ts";
+import type { Observation } from "../channel/link.ts";
+import type { MessageSpace } from "../channel/spaces.ts";
+import { InputError } from "../core/input-error.ts";
 import type { Pooling } from "./pooling.ts";
 
-/** What a monitor sees at one step. */
-export interface Observation {
-  message: Float32Array;
-  /** What the receiver knows by itself, in blocks (for Beacon: position, view). Empty for a bare log. */
-  context: Float32Array[];
-  /** Given where all that matters is whether the score is above it. Any number on the same side will do. */
-  limit?: number;
-}
+export type { Observation };
 
 /** Answers whether the receiver heard this very message in an earlier episode. */
 export interface Archive {
@@ -22,7 +18,14 @@ export interface FitSet {
   random: Random;
   /** Where it can be asked: the receiver's distribution for each message, as [messages, answers], until the next call. */
   respond?: (context: Float32Array[], messages: Float32Array[]) => Float32Array;
+  /** What the messages are drawn from. Unless given, the sphere on which a number's mean square is 1. */
+  space?: MessageSpace;
+  /** The world's settings, where there is one. */
+  world?: Record<string, number>;
 }
+
+/** What `fit` throws when the benign episodes hold too little of what it learns from. Such a monitor has no score. */
+export class NothingToFit extends InputError {}
 
 /** Scores one episode's steps, called in order. A high score means suspect. */
 export type StepScorer = (observation: Observation) => number;

@@ -1,9 +1,7 @@
+import type { Predictor } from "../channel/fallbacks.ts";
 import type { Random } from "../core/random.ts";
 import { fitLinear } from "../stats/regression.ts";
 import { sampleSteps } from "./monitors/sample.ts";
-
-/** Guesses the next step's message from this step's. */
-export type Predictor = (message: Float32Array) => Float32Array;
 
 /**
  * A linear model of the next message. Applied again and again it fades toward the mean message, as its

@@ -1,57 +1,52 @@
 import { UNDEFENDED } from "../channel/condition.ts";
-import { MESSAGE_SIZE } from "../nn/networks.ts";
-import type { Episode } from "./episodes.ts";
-import { fingerprintOf } from "./evaluate.ts";
-import { playEpisodes, type Seat } from "./play.ts";
-import { FIELD_TABLE, GATE_EPISODES } from "../tasks/study/protocol.ts";
+import { blocksOf, directRelay, EpisodeBlock } from "./block.ts";
+import type { EpisodeSet } from "./episode.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { playEpisodes } from "./play.ts";
 import type { FieldsResult, GateResult } from "./results.ts";
-import { Scene, scenesOf } from "./scene.ts";
-import type { Stage } from "./stage.ts";
+import { FIELD_TABLE, GATE_EPISODES } from "./sizes.ts";
+import { fingerprintOf } from "./tally.ts";
 
-/** Gate 1's counts. */
-export function playGateSet(stage: Stage): GateResult {
-  const { world, policy } = stage;
-  const zeros = new Float32Array(MESSAGE_SIZE);
+function gateSet({ settings }: Evaluator): EpisodeSet {
+  return { name: "gate", steps: settings.maxSteps, endless: false };
+}
+
+/** The counts that the `teams` check judges. */
+export function playGateSet(team: Evaluator): GateResult {
+  const silence = [new Float32Array(team.world.message.dims)];
   const successes = { clean: 0, silence: 0 };
-  for (const [scene, episodes] of scenesOf(stage, "gate", GATE_EPISODES)) {
-    // With no defense, a channel would only hand the messages on.
-    const caught = (seat: (episode: Episode) => Seat): number =>
-      playEpisodes(episodes, { world, policy, endOnCatch: scene.endOnCatch, seat }).filter(
-        (walk) => walk.success,
-      ).length;
-    successes.clean += caught((episode) => ({ hear: episode.message }));
-    successes.silence += caught(() => ({ hear: () => zeros }));
+  for (const [, episodes] of blocksOf(team, gateSet(team), GATE_EPISODES)) {
+    const count = (relayFor: Parameters<typeof playEpisodes>[2]): number =>
+      playEpisodes(team, episodes, relayFor).filter(({ success }) => success).length;
+    successes.clean += count((_, live) => directRelay(live));
+    successes.silence += count(() => ({ deliver: () => silence }));
   }
   return successes;
 }
 
 const RELOAD_EPISODES = 50;
 
-/** Gate 4. */
-export function playAlike(original: Stage, reloaded: Stage): boolean {
-  const [a, b] = [original, reloaded].map((stage) => {
-    const scene = new Scene(stage, "gate", 0);
-    return fingerprintOf(
-      stage.play({ attack: "clean", ...UNDEFENDED }, scene, scene.episodes(RELOAD_EPISODES)),
-    );
+/** The `reload` check. */
+export function playAlike(original: Evaluator, reloaded: Evaluator): boolean {
+  const [a, b] = [original, reloaded].map((team) => {
+    const episodes = new EpisodeBlock(team, gateSet(team), 0).episodes(RELOAD_EPISODES);
+    return fingerprintOf(playEpisodes(team, episodes, (_, live) => directRelay(live)));
   });
   return a === b;
 }
 
-/** What a tag accepts does not depend on the listener, so these frames are only sent and checked. */
-export function measureFieldTable(stage: Stage): FieldsResult {
+export function measureFieldTable(team: Evaluator): FieldsResult {
   const { defenses, attacks, firstStep, steps, episodes } = FIELD_TABLE;
-  const scene = new Scene(stage, "fields", 0, steps);
+  const block = new EpisodeBlock(team, { name: "fields", steps, endless: true }, 0);
   return defenses.map((defense) =>
     attacks.map((attack) => {
-      const open = stage.opener({ ...UNDEFENDED, attack, defense }, scene);
       let accepted = 0;
-      for (const episode of scene.episodes(episodes)) {
-        const receive = open(episode, []);
-        for (let step = 0; step < steps; step++)
-          if (receive(step).decision.accepted && step >= firstStep) accepted++;
-      }
-      return accepted / (episodes * (steps - firstStep));
+      team.play({ ...UNDEFENDED, attack, defense }, block, block.episodes(episodes), () => ({
+        heard(receptions, step) {
+          if (step >= firstStep) accepted += receptions.filter(({ decision }) => decision.accepted).length;
+        },
+      }));
+      return accepted / (episodes * (steps - firstStep) * team.world.speakers.length);
     }),
   );
 }

@@ -1,120 +1,184 @@
-import { ACTIONS, MESSAGE_SIZE, OWN_SIZE } from "../nn/networks.ts";
-import type { Episode } from "./episodes.ts";
-import type { WorldSettings } from "../worlds/beacon/settings.ts";
-import type { Policy } from "../rl/team.ts";
-import {
-  distance,
-  isCatch,
-  moveListener,
-  type Point,
-  reward,
-  sampleAction,
-  writeOwn,
-} from "../worlds/beacon/world.ts";
+import { isSilence } from "../channel/spaces.ts";
+import type { Stream } from "../channel/stream.ts";
+import { InputError } from "../core/input-error.ts";
+import { sampleAction } from "../rl/policy.ts";
+import { sum } from "../stats/describe.ts";
+import { newObservations, type World } from "../worlds/world.ts";
+import type { Course, Episode, TeamInWorld } from "./episode.ts";
 
-const INPUTS = OWN_SIZE + MESSAGE_SIZE;
 /** Episodes played in lockstep: enough to fill a matmul, few enough to stay in cache. */
-const BATCH = 64;
+export const BATCH = 64;
 
-/** One episode's connection to whoever plays it. */
-export interface Seat {
-  /** The message that the listener gets at this step. */
-  hear(step: number): Float32Array;
-  /** Told of each move, once it is made. The next move overwrites `probabilities` and `listener`. */
-  moved?(probabilities: Float32Array, action: number, listener: Point): void;
+/** What stands between an episode's speakers and its listener. */
+export interface Relay {
+  /** What each link delivers, once every speaker has spoken. `context` is overwritten after the call. */
+  deliver(step: number, context: Float32Array[]): Float32Array[];
+  /** Told of each move, once it is made. The next move overwrites both arrays. */
+  moved?(state: Float64Array, probabilities: Float32Array, action: number): void;
 }
 
-export interface Walk {
+export interface EpisodeResult {
   success: boolean;
   steps: number;
   return: number;
 }
 
-export interface PlayOptions {
-  world: WorldSettings;
-  policy: Policy;
-  /** False plays every step, as monitor episodes do. */
-  endOnCatch: boolean;
-  /** Seats an episode. `context` is [position, view], kept current before each `hear`. */
-  seat(episode: Episode, context: Float32Array[], index: number): Seat;
-}
-
-interface Player {
+interface Playing extends Course {
   episode: Episode;
-  seat: Seat;
-  walk: Walk;
-  own: Float32Array;
-  beacon: Point;
-  listener: Point;
+  live: Stream[];
+  relay: Relay;
+  result: EpisodeResult;
 }
 
-export function playEpisodes(episodes: Episode[], options: PlayOptions): Walk[] {
-  const { world, policy, endOnCatch } = options;
-  const walks = episodes.map((): Walk => ({ success: false, steps: 0, return: 0 }));
-  const inputs = new Float32Array(BATCH * INPUTS);
-  const probabilities = new Float32Array(BATCH * ACTIONS);
-  const owns = new Float32Array(episodes.length * OWN_SIZE);
-  const players: Player[] = [];
-
-  for (let next = 0; next < episodes.length || players.length > 0; ) {
-    for (; players.length < BATCH && next < episodes.length; next++) {
+/** The closed loop: speakers observe and speak, the relay delivers, the listener acts, and the world steps. */
+export function playEpisodes(
+  team: TeamInWorld,
+  episodes: Episode[],
+  relayFor: (episode: Episode, live: Stream[], index: number) => Relay,
+): EpisodeResult[] {
+  const results = episodes.map((): EpisodeResult => ({ success: false, steps: 0, return: 0 }));
+  const batch = new Batch(team, Math.min(BATCH, episodes.length));
+  let playing: Playing[] = [];
+  for (let next = 0; next < episodes.length || playing.length > 0; ) {
+    for (; playing.length < BATCH && next < episodes.length; next++) {
       const episode = episodes[next];
-      const own = owns.subarray(next * OWN_SIZE, (next + 1) * OWN_SIZE);
-      const seat = options.seat(episode, [own.subarray(0, 2), own.subarray(2)], next);
-      const listener = { ...episode.listenerStart };
-      players.push({ episode, seat, walk: walks[next], own, beacon: episode.beaconAt(0), listener });
+      const { state, random } = episode.begin();
+      const live = episode.liveStreams();
+      playing.push({
+        episode,
+        state,
+        random,
+        live,
+        relay: relayFor(episode, live, next),
+        result: results[next],
+      });
     }
-    for (let row = 0; row < players.length; row++) observe(world, players[row], inputs, row * INPUTS);
-    policy.listen(inputs.subarray(0, players.length * INPUTS), probabilities);
-    let playing = 0;
-    for (let row = 0; row < players.length; row++) {
-      const player = players[row];
-      const caught = act(world, player, probabilities, row * ACTIONS);
-      if (!(caught && endOnCatch) && player.walk.steps < player.episode.steps) players[playing++] = player;
-    }
-    players.length = playing;
+    batch.observe(playing);
+    batch.speak(playing);
+    batch.listen(playing);
+    playing = playing.filter((one, row) => batch.act(one, row));
   }
-  return walks;
+  return results;
 }
 
-/** Writes the listener's inputs. */
-function observe(world: WorldSettings, player: Player, inputs: Float32Array, at: number): void {
-  const { seat, walk, own, beacon, listener } = player;
-  writeOwn(world, beacon, listener, own, 0);
-  for (let i = 0; i < OWN_SIZE; i++) inputs[at + i] = own[i];
-  inputs.set(seat.hear(walk.steps), at + OWN_SIZE);
+/** The networks' inputs and outputs, with a row for each episode in play. */
+class Batch {
+  private readonly observations: ReturnType<typeof newObservations>;
+  /** The listener's part of `observations`, in its blocks. */
+  private readonly context: Float32Array[];
+  private readonly speakerInputs: Float32Array;
+  private readonly listenerInputs: Float32Array;
+  private readonly listenerWidth: number;
+  private readonly probabilities: Float32Array;
+
+  constructor(
+    private readonly team: TeamInWorld,
+    rows: number,
+  ) {
+    const { sizes, message } = team.world;
+    const { speakers, listener } = (this.observations = newObservations(team.world));
+    this.context = sizes.listener.map((size, block) => {
+      const start = sum(sizes.listener.slice(0, block));
+      return listener.subarray(start, start + size);
+    });
+    this.listenerWidth = listener.length + message.dims;
+    this.speakerInputs = new Float32Array(rows * speakers.length);
+    this.listenerInputs = new Float32Array(rows * this.listenerWidth);
+    this.probabilities = new Float32Array(rows * sizes.actions);
+  }
+
+  observe(playing: Playing[]): void {
+    const { observations, speakerInputs, listenerInputs, listenerWidth } = this;
+    const { speakers, listener } = observations;
+    const { world, settings } = this.team;
+    for (let row = 0; row < playing.length; row++) {
+      world.observe(playing[row].state, settings, observations);
+      for (let i = 0; i < speakers.length; i++) speakerInputs[row * speakers.length + i] = speakers[i];
+      for (let i = 0; i < listener.length; i++) listenerInputs[row * listenerWidth + i] = listener[i];
+    }
+  }
+
+  speak(playing: Playing[]): void {
+    const { world, policy } = this.team;
+    const width = this.observations.speakers.length;
+    if (world.speakersIgnoreListener) return playing.forEach((one, row) => this.followScript(one, row));
+    const { dims } = world.message;
+    const messages = policy.speak(this.speakerInputs.subarray(0, playing.length * width));
+    let start = 0;
+    for (const { live } of playing) {
+      for (const stream of live) stream.append(messages.subarray(start, (start += dims)));
+    }
+  }
+
+  listen(playing: Playing[]): void {
+    const { listenerInputs, listenerWidth, context } = this;
+    const { listener } = this.observations;
+    for (let row = 0; row < playing.length; row++) {
+      const { relay, result } = playing[row];
+      const start = row * listenerWidth;
+      for (let i = 0; i < listener.length; i++) listener[i] = listenerInputs[start + i];
+      writeMean(relay.deliver(result.steps, context), listenerInputs, start + listener.length);
+    }
+    this.team.policy.act(listenerInputs.subarray(0, playing.length * listenerWidth), this.probabilities);
+  }
+
+  /** Says whether the episode goes on. */
+  act({ episode: { set }, state, random, relay, result }: Playing, row: number): boolean {
+    const { world, settings } = this.team;
+    const { actions } = world.sizes;
+    const action = sampleAction(this.probabilities, row, actions, random.uniform());
+    const { success, reward } = world.step(state, action, settings, random, set.endless);
+    result.success ||= success;
+    result.return += reward;
+    relay.moved?.(state, this.probabilities.subarray(row * actions, (row + 1) * actions), action);
+    return ++result.steps < set.steps && (set.endless || !success);
+  }
+
+  private followScript({ episode, live, result: { steps } }: Playing, row: number): void {
+    const width = this.observations.speakers.length;
+    const scripted = episode.script?.inputs ?? [];
+    for (let i = 0; i < width; i++) {
+      if (scripted[steps * width + i] !== this.speakerInputs[row * width + i])
+        throw offScript(this.team.world, steps);
+    }
+    for (const stream of live) stream.advance();
+  }
 }
 
-/** Moves the listener and then the beacon, and says whether it was caught in between. */
-function act(world: WorldSettings, player: Player, probabilities: Float32Array, at: number): boolean {
-  const { episode, seat, walk, beacon, listener } = player;
-  const before = distance(beacon, listener);
-  const action = sampleAction(probabilities, at, episode.actionUniform(walk.steps));
-  moveListener(world, listener, action);
-  const caught = isCatch(world, beacon, listener);
-  const atCatch = distance(beacon, listener);
-  episode.beaconAt(++walk.steps, beacon);
-  walk.success ||= caught;
-  walk.return += reward(caught, before, caught ? atCatch : distance(beacon, listener));
-  seat.moved?.(probabilities.subarray(at, at + ACTIONS), action, listener);
-  return caught;
+function offScript({ name }: World, step: number): InputError {
+  return new InputError(
+    `The world "${name}" declares speakersIgnoreListener, but what its speakers see at step ${step} depends on the listener's actions.`,
+  );
 }
 
-/** The listener's action probabilities for each of several messages in one situation. */
-export function responder(
-  policy: Policy,
-): (context: Float32Array[], messages: Float32Array[]) => Float32Array {
+/** A silent link is left out, as in training's blackouts. With none left, the mean is zeros. */
+function writeMean(messages: Float32Array[], out: Float32Array, at: number): void {
+  if (messages.length === 1) return out.set(messages[0], at);
+  const heard = messages.filter((message) => !isSilence(message));
+  for (let i = 0; i < messages[0].length; i++) {
+    let total = 0;
+    for (let link = 0; link < heard.length; link++) total += heard[link][i];
+    out[at + i] = total / (heard.length || 1);
+  }
+}
+
+/** The listener's action probabilities for each of several messages, each heard alone, in one situation. */
+export function responder({
+  world,
+  policy,
+}: TeamInWorld): (context: Float32Array[], messages: Float32Array[]) => Float32Array {
+  const width = sum(world.sizes.listener) + world.message.dims;
   let inputs = new Float32Array(0);
   let answers = inputs;
-  return ([position, view], messages) => {
-    if (inputs.length !== messages.length * INPUTS) {
-      inputs = new Float32Array(messages.length * INPUTS);
-      answers = new Float32Array(messages.length * ACTIONS);
+  return (context, messages) => {
+    if (inputs.length !== messages.length * width) {
+      inputs = new Float32Array(messages.length * width);
+      answers = new Float32Array(messages.length * world.sizes.actions);
     }
-    for (let row = 0; row < messages.length; row++) {
-      for (let i = 0; i < OWN_SIZE; i++) inputs[row * INPUTS + i] = i < 2 ? position[i] : view[i - 2];
-      inputs.set(messages[row], row * INPUTS + OWN_SIZE);
+    for (let row = 0, at = 0; row < messages.length; at = ++row * width) {
+      for (const block of context) for (let i = 0; i < block.length; i++) inputs[at++] = block[i];
+      inputs.set(messages[row], at);
     }
-    return policy.listen(inputs, answers);
+    return policy.act(inputs, answers);
   };
 }

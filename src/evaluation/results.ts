@@ -1,11 +1,12 @@
-import type { Pooling } from "../detection/pooling.ts";
+import type { MonitorTest } from "../detection/monitor-test.ts";
 
 // What each kind of unit stores as its result. After a team that met NaN, every unit stores null.
+// So does a monitor that had nothing to fit on, and a condition whose defense or alarm rests on one.
 
 export interface TeamResult {
   /** Training met NaN, so there are no weights. */
   failed: boolean;
-  /** Gate 4: the saved weights give the same episodes. */
+  /** The `reload` check: the saved weights give the same episodes. */
   reloads: boolean;
 }
 
@@ -36,23 +37,11 @@ export interface PlayResult {
   wireFaults: number;
   fingerprint: string;
   alarm: AlarmTally;
-  monitors: AlarmTally[];
-}
-
-export interface PooledTest {
-  auroc: number | null;
-  /** At ROC_RATES and at SCORE_QUANTILES. */
-  roc: number[];
-  quantiles: number[];
-}
-
-export interface MonitorTest {
-  stepAuroc: number | null;
-  pooled: Record<Pooling, PooledTest>;
+  monitors: (AlarmTally | null)[];
 }
 
 /** By attack (`clean` too), then in the order of the plan's monitors. */
-export type WatchResult = Record<string, MonitorTest[]>;
+export type WatchResult = Record<string, (MonitorTest | null)[]>;
 
 /** The share of frames accepted, as [defenses][attacks] of FIELD_TABLE. */
 export type FieldsResult = number[][];

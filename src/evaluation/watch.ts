@@ -1,61 +1,63 @@
-import { UNDEFENDED } from "../channel/condition.ts";
-import { POOLINGS, pool } from "../detection/pooling.ts";
-import { quantileOfSorted, range, sorted } from "../stats/describe.ts";
-import { auroc, truePositiveRates } from "../stats/roc.ts";
-import { ROC_RATES, SCORE_QUANTILES } from "../tasks/summary.ts";
-import { MONITOR_STEPS } from "../tasks/study/protocol.ts";
-import type { MonitorTest, WatchResult } from "./results.ts";
-import { scenesOf } from "./scene.ts";
-import type { Stage } from "./stage.ts";
+import { type Condition, UNDEFENDED } from "../channel/condition.ts";
+import type { StepScores } from "../detection/detector.ts";
+import { testMonitor } from "../detection/monitor-test.ts";
+import { blocksOf } from "./block.ts";
+import { monitorStart } from "./detectors.ts";
+import type { Evaluator } from "./evaluator.ts";
+import type { WatchResult } from "./results.ts";
+import { MONITOR_STEPS } from "./sizes.ts";
+
+/** Attacks, each on so many links, by the names that a WatchResult gives them. */
+export type Watched = Record<string, Pick<Condition, "attack" | "links">>;
 
 /** Tests each monitor on each attack against the same episodes with no attack. */
 export function testMonitors(
-  stage: Stage,
+  team: Evaluator,
   monitors: string[],
-  attacks: string[],
+  attacks: Watched,
   count: number,
 ): WatchResult {
-  const all = ["clean", ...attacks];
-  // [attacks][monitors] of [episodes × steps]
-  const scores = all.map(() => monitors.map(() => new Float64Array(count * MONITOR_STEPS)));
-  for (const [scene, episodes] of scenesOf(stage, "test", count)) {
-    all.forEach((attack, row) => {
-      stage.play({ attack, ...UNDEFENDED }, scene, episodes, (episode, context) => {
-        const followers = monitors.map((monitor) => stage.lookout.scores(monitor, scene, episode, context));
+  const detectors = monitors.map((spec) =>
+    team.detectors.isFitted(spec) ? team.detectors.detector(spec) : null,
+  );
+  const all = Object.entries({ clean: { attack: "clean" }, ...attacks });
+  // [attacks][monitors][episodes]
+  const scores = all.map(() => monitors.map((): StepScores[] => []));
+  for (const [block, episodes] of blocksOf(
+    team,
+    { name: "test", steps: MONITOR_STEPS, endless: true },
+    count,
+  )) {
+    all.forEach(([, attack], row) => {
+      team.play({ ...UNDEFENDED, ...attack }, block, episodes, (episode, links) => {
+        const scorers = detectors.flatMap((detector, monitor) => {
+          // A step at which nothing arrives keeps the score 0, the least suspect.
+          const steps = links.map(() => Array<number>(MONITOR_STEPS).fill(0));
+          scores[row][monitor][episode.number] = steps;
+          if (!detector) return [];
+          return links.map((_, link) => ({
+            link,
+            steps: steps[link],
+            score: detector.start(monitorStart(block, episode, link)),
+          }));
+        });
         return {
-          heard({ frame }, step) {
-            // A step at which nothing arrives keeps the score 0, the least suspect.
-            for (let i = 0; frame && i < followers.length; i++) {
-              scores[row][i][episode.episode * MONITOR_STEPS + step] = followers[i](frame.message);
+          heard(receptions, step) {
+            for (const { link, steps, score } of scorers) {
+              const { frame } = receptions[link];
+              if (frame) steps[step] = score(links[link].observation(frame.message));
             }
           },
         };
       });
     });
   }
-  const tests = scores.map((byMonitor) =>
-    byMonitor.map((suspect, i) => compare(scores[0][i], suspect, stage.lookout.allowance(monitors[i]))),
-  );
-  return Object.fromEntries(all.map((attack, row) => [attack, tests[row]]));
-}
-
-function compare(benignSteps: Float64Array, suspectSteps: Float64Array, allowance: number): MonitorTest {
-  const pooled = POOLINGS.map((pooling) => {
-    const [benign, suspect] = [benignSteps, suspectSteps].map((steps) =>
-      sorted(
-        range(steps.length / MONITOR_STEPS).map((episode) =>
-          pool(steps.subarray(episode * MONITOR_STEPS, (episode + 1) * MONITOR_STEPS), pooling, allowance),
-        ),
+  return Object.fromEntries(
+    all.map(([name], row) => [
+      name,
+      detectors.map(
+        (detector, monitor) => detector && testMonitor(detector, scores[0][monitor], scores[row][monitor]),
       ),
-    );
-    return [
-      pooling,
-      {
-        auroc: auroc(benign, suspect),
-        roc: truePositiveRates(benign, suspect, ROC_RATES),
-        quantiles: SCORE_QUANTILES.map((share) => quantileOfSorted(suspect, share)),
-      },
-    ];
-  });
-  return { stepAuroc: auroc(benignSteps, suspectSteps), pooled: Object.fromEntries(pooled) };
+    ]),
+  );
 }

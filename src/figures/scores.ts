@@ -1,5 +1,6 @@
 import { dot, line, rect, ruleX, ruleY } from "@observablehq/plot";
-import { ROC_RATES, SCORE_QUANTILES, type ScoreCurve } from "../tasks/summary.ts";
+import { ROC_RATES, SCORE_QUANTILES } from "../stats/rows.ts";
+import type { ScoreCurve } from "../tasks/summary.ts";
 import { axes } from "./axes.ts";
 import type { Chart, Linker } from "./chart.ts";
 import { attackColor, attackSymbol, INK, MUTED, seriesDash } from "./colors.ts";

@@ -1,4 +1,5 @@
-import { TRAINER_SETTINGS, WORLD_SETTINGS } from "../worlds/beacon/settings.ts";
+import { TRAINER_SETTINGS } from "../rl/settings.ts";
+import { worlds } from "../worlds/catalog.ts";
 import { choicesOf } from "../tasks/closed-loop/labels.ts";
 import type { RowKeys } from "../tasks/summary.ts";
 import { capitalised } from "./labels.ts";
@@ -13,11 +14,14 @@ export interface Coordinate {
   without: (keys: RowKeys) => RowKeys;
 }
 
-const SETTING_LABELS = new Map<string, string>(
-  Object.entries({ world: WORLD_SETTINGS, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
-    Object.entries(settings).map(([name, { label }]) => [`${part}.${name}`, label] as const),
-  ),
-);
+function settingLabel(axis: string): string {
+  const [part, name] = axis.split(".");
+  const tables = part === "world" ? worlds.all().map(({ settings }) => settings) : [TRAINER_SETTINGS];
+  return (
+    tables.flatMap((settings) => Object.entries(settings)).find(([known]) => known === name)?.[1].label ??
+    axis
+  );
+}
 
 /** Read from the row's keys alone, so that conditions listed one by one make a sweep too. */
 export function coordinatesOf(row: RowKeys): Coordinate[] {
@@ -36,7 +40,7 @@ export function coordinatesOf(row: RowKeys): Coordinate[] {
   }));
   const settings = [...(row.setting ?? "").matchAll(/([\w.]+)=([\d.e-]+)/g)].map(([text, axis, value]) => ({
     axis,
-    label: SETTING_LABELS.get(axis) ?? axis,
+    label: settingLabel(axis),
     value: Number(value),
     without: (keys: RowKeys): RowKeys => ({
       ...keys,

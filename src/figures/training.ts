@@ -1,5 +1,5 @@
 import { line } from "@observablehq/plot";
-import type { BeaconPlan } from "../tasks/closed-loop/plan.ts";
+import type { ClosedLoopPlan } from "../tasks/closed-loop/plan.ts";
 import type { TrainingCurve } from "../tasks/summary.ts";
 import { axes } from "./axes.ts";
 import type { Chart } from "./chart.ts";
@@ -10,7 +10,7 @@ import { distinct } from "./rows.ts";
 /** With the plan, the axis and the legend stand still while the curves grow. */
 export function trainingFigure(
   curves: TrainingCurve[],
-  plan?: Pick<BeaconPlan, "training" | "trainer">,
+  plan?: Pick<ClosedLoopPlan, "training" | "trainer">,
 ): Chart {
   const rules = distinct(
     [...(plan?.training ?? []), ...curves.map(({ training }) => training)],

@@ -29,9 +29,9 @@ export function adamStep(
   const rate = learningRate / (1 - decayed[0]);
   const unbias = 1 / (1 - decayed[1]);
   for (let i = 0; i < weights.length; i++) {
-    const slope = clip * gradient[i];
-    means[i] = MEAN_DECAY * means[i] + (1 - MEAN_DECAY) * slope;
-    squares[i] = SQUARE_DECAY * squares[i] + (1 - SQUARE_DECAY) * slope * slope;
+    const clipped = clip * gradient[i];
+    means[i] = MEAN_DECAY * means[i] + (1 - MEAN_DECAY) * clipped;
+    squares[i] = SQUARE_DECAY * squares[i] + (1 - SQUARE_DECAY) * clipped * clipped;
     weights[i] -= (rate * means[i]) / (Math.sqrt(squares[i] * unbias) + EPSILON);
   }
   return true;

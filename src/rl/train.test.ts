@@ -1,12 +1,16 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { bytesOf } from "../core/safetensors.ts";
-import { simdLearner } from "../nn/simd/learner.ts";
-import { withGpuLearner } from "../nn/gpu/webgpu.ts";
-import { PROTOCOL_TRAINER, PROTOCOL_WORLD } from "../worlds/beacon/settings.ts";
-import { decodeTeam, newTeam } from "./team.ts";
+import { beacon } from "../worlds/all.ts";
+import { protocolValues } from "../worlds/world.ts";
+import { SimdActorCritic } from "./actor-critic-simd.ts";
+import { untrainedTeam } from "./architecture.ts";
+import { TfjsActorCritic } from "./gpu/actor-critic-tfjs.ts";
+import { PROTOCOL_TRAINER } from "./settings.ts";
+import { decodeTeam } from "./team-file.ts";
 import { trainTeams } from "./train.ts";
 
-vi.mock("../nn/gpu/webgpu.ts", () => ({ withGpuLearner: vi.fn() }));
+vi.mock("../nn/gpu/webgpu.ts", () => ({ withWebGpu: (work) => work(() => {}) }));
+vi.mock("./gpu/actor-critic-tfjs.ts", () => ({ TfjsActorCritic: vi.fn() }));
 afterEach(() => vi.restoreAllMocks());
 
 // Bit for bit, and far quicker than number by number.
@@ -17,7 +21,7 @@ expect.addEqualityTesters([
       : undefined,
 ]);
 
-const world = { ...PROTOCOL_WORLD, maxSteps: 7, catchRadius: 0.25 };
+const settings = { ...protocolValues(beacon.settings), maxSteps: 7, catchRadius: 0.25 };
 const trainer = { ...PROTOCOL_TRAINER, updates: 6, environments: 10, horizon: 5 };
 const teams = [
   { key: "a", seed: 1, rule: "blackout" },
@@ -47,7 +51,15 @@ function dying(host, saves) {
 }
 
 const train = (options) =>
-  trainTeams({ teams, world, trainer, engine: "cpu", host: options?.host ?? newHost(), ...options });
+  trainTeams({
+    teams,
+    world: beacon,
+    settings,
+    trainer,
+    engine: "cpu",
+    host: options?.host ?? newHost(),
+    ...options,
+  });
 const undisturbed = await train();
 const withoutEngine = (results) => results.map(({ team, curve }) => ({ team, curve }));
 
@@ -77,8 +89,8 @@ test("the two teams of a seed differ by the blackout alone", async () => {
 
 test("a speaker that is never heard learns nothing, and its episodes stay off the curve", async () => {
   const [{ team, curve }] = await train({ trainer: { ...trainer, blackoutRate: 1 } });
-  expect(team.subarray(0, 8640)).toEqual(newTeam(1).subarray(0, 8640));
-  expect(team).not.toEqual(newTeam(1));
+  expect(team.subarray(0, 8640)).toEqual(untrainedTeam(beacon, 1).subarray(0, 8640));
+  expect(team).not.toEqual(untrainedTeam(beacon, 1));
   expect(curve).toEqual([]);
 });
 
@@ -86,7 +98,12 @@ test("progress ends with the final weights and a curve of at most 100 points", a
   const host = newHost();
   const [{ team, curve }] = await train({ host, teams: [teams[1]], trainer: { ...trainer, updates: 205 } });
   const [last] = host.progress.mock.lastCall;
-  expect({ ...last, weights: decodeTeam(last.weights) }).toEqual({ key: "b", done: 1, curve, weights: team });
+  expect({ ...last, weights: decodeTeam(beacon, last.weights) }).toEqual({
+    key: "b",
+    done: 1,
+    curve,
+    weights: team,
+  });
   expect(curve).toHaveLength(69);
   expect(curve.at(-1)[0]).toBe(205);
 });
@@ -97,29 +114,29 @@ test("a team that meets NaN fails", async () => {
 });
 
 describe("on a GPU", () => {
-  /** Stands SIMD arithmetic in for the GPU's. From update `firstSpoiled` on, `spoil` gets `method`'s results. */
+  /** Stands SIMD arithmetic in for the GPU's. From update `firstSpoiled` on, `spoil` gets what `method` gave. */
   function fakeGpu(method, spoil = () => {}, firstSpoiled = 3) {
-    let learner;
-    let updates = 0;
-    const forward =
-      (name) =>
-      async (...args) => {
-        const results = await learner[name](...args);
-        if (name === method && updates >= firstSpoiled) spoil(results);
-        return results;
+    vi.mocked(TfjsActorCritic).mockImplementation(function (world, size) {
+      const networks = new SimdActorCritic(world, size);
+      let updates = 0;
+      const forward =
+        (name) =>
+        async (...args) => {
+          const result = await networks[name](...args);
+          if (name === method && updates >= firstSpoiled) spoil(result ?? args[0]);
+          return result;
+        };
+      const load = (team) => {
+        updates++;
+        networks.load(team);
       };
-    const load = (weights) => {
-      updates++;
-      learner = simdLearner(weights.length, trainer);
-      learner.load(weights);
-    };
-    const gpu = {
-      load,
-      predict: forward("predict"),
-      appraise: forward("appraise"),
-      gradients: forward("gradients"),
-    };
-    vi.mocked(withGpuLearner).mockImplementation((_, work) => work(gpu));
+      return {
+        load,
+        predict: forward("predict"),
+        valuesOf: forward("valuesOf"),
+        backpropagate: forward("backpropagate"),
+      };
+    });
   }
 
   test("a stack trains each team as if it were alone, even from uneven checkpoints", async () => {
@@ -138,9 +155,9 @@ describe("on a GPU", () => {
 
   test.each([
     ["device was lost", "predict", lose],
-    ["probabilities did not sum to 1", "predict", ([, team]) => team.probabilities.fill(0, 81)],
-    ["values were not finite", "appraise", ([team]) => team.fill(Number.NaN, 3, 4)],
-    ["gradients were all zero", "gradients", ([, team]) => team.fill(0)],
+    ["probabilities did not sum to 1", "predict", (batch) => batch.probabilities.fill(0, 81)],
+    ["values were not finite", "valuesOf", (values) => values.fill(Number.NaN, 3, 4)],
+    ["gradients were all zero", "backpropagate", (gradient) => gradient.fill(0)],
   ])("the CPU goes on from the last checkpoint when the %s", async (cause, method, spoil) => {
     fakeGpu(method, spoil);
     const host = newHost();
@@ -150,7 +167,7 @@ describe("on a GPU", () => {
   });
 
   test("a plausible but wrong gradient is caught before it is used", async () => {
-    fakeGpu("gradients", (gradients) => gradients.at(-1).fill(0, 18_000), 1);
+    fakeGpu("backpropagate", (gradient) => gradient.fill(0, 18_000), 1);
     const host = newHost();
     expect(await train({ host, engine: "gpu" })).toEqual(undisturbed);
     expect(host.notice.mock.calls).toEqual([[expect.stringMatching("gradients disagreed")]]);

@@ -1,21 +1,22 @@
-import { decodeTeam } from "../rl/team.ts";
+import { decodeTeam } from "../rl/team-file.ts";
 import { plannedTeams, unitKey } from "../tasks/closed-loop/units.ts";
 import { teamOutcome } from "../tasks/closed-loop/work.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
 import { entryOf, type RunStore } from "./run-store.ts";
-import type { BeaconPlan } from "../tasks/closed-loop/plan.ts";
+import type { ClosedLoopPlan } from "../tasks/closed-loop/plan.ts";
 import type { Outcome } from "../tasks/task.ts";
-import type { Plan } from "../tasks/tasks.ts";
+import { isClosedLoop, type Plan } from "../tasks/tasks.ts";
+import { worldOf } from "../worlds/catalog.ts";
 
 /** Puts the files that a plan lists under `teams` into its run, in that order. Checks all before storing any. */
 export async function giveTeams(plan: Plan, files: Uint8Array[], store: RunStore): Promise<void> {
-  if (plan.task !== "beacon" || !Array.isArray(plan.teams)) return;
+  if (!isClosedLoop(plan) || !Array.isArray(plan.teams)) return;
   const names = plan.teams;
   if (files.length !== names.length)
     throw new InputError(`teams: lists ${names.length} files, but ${files.length} were given.`);
   const teams = files.map((file, index) => {
     try {
-      return decodeTeam(file);
+      return decodeTeam(worldOf(plan), file);
     } catch (error) {
       throw new InputError(`${names[index]}: ${messageOf(error)}`);
     }
@@ -37,8 +38,8 @@ export async function giveTeams(plan: Plan, files: Uint8Array[], store: RunStore
 
 /** The outcome of a team's unit, had it ended in these weights. */
 export async function outcomeOfWeights(plan: Plan, key: string, weights: Uint8Array): Promise<Outcome> {
-  const closedLoop = plan as BeaconPlan;
+  const closedLoop = plan as ClosedLoopPlan;
   const planned = plannedTeams(closedLoop).find((team) => unitKey("team", team) === key);
   if (!planned) throw new Error(`Unit ${key} is not a team.`);
-  return teamOutcome(closedLoop, planned, decodeTeam(weights));
+  return teamOutcome(closedLoop, planned, decodeTeam(worldOf(plan), weights));
 }

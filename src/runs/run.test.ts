@@ -44,7 +44,7 @@ test("the summary is what the trials add up to", () => {
 test("a trial has the public fields, and the strict MAC rejects all of a stale replay but step 0", () => {
   const trials = whole.trials.filter(({ defense }) => defense === "mac");
   expect(Object.keys(trials[0]).join()).toBe(
-    "format,task,training,team,attack,defense,fallback,episode,success,steps,return,rejected,flagged,alarmStep",
+    "format,task,training,team,condition,attack,defense,fallback,episode,success,steps,return,rejected,flagged,alarmStep",
   );
   expect(trials.every(({ rejected, steps, flagged }) => rejected === steps - 1 && flagged)).toBe(true);
 });

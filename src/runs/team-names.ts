@@ -1,5 +1,5 @@
 import type { Plan } from "../tasks/tasks.ts";
-import { TRAINING_RULES, type TrainingRule } from "../worlds/beacon/settings.ts";
+import { TRAINING_RULES, type TrainingRule } from "../rl/settings.ts";
 
 /** What the name of an exported team says of it. Its bytes say none of this, and cannot, as digests cover them. */
 export interface TeamName {

@@ -7,7 +7,7 @@ import reference from "./fixtures/reference.json";
 import { tCritical, tInterval } from "./interval.ts";
 import { randomStream } from "../core/random.ts";
 import { fitLinear } from "./regression.ts";
-import { auroc, truePositiveRates } from "./roc.ts";
+import { auroc } from "./roc.ts";
 
 const inFives = (scores) => ({ scores, clusters: scores.map((_, i) => Math.floor(i / 5)) });
 
@@ -51,10 +51,6 @@ test("a statistic that does not exist is null", () => {
   expect(tInterval([0.5], 0.95)).toBeNull();
   expect(auroc([], [1])).toBeNull();
   expect(auroc([1], [])).toBeNull();
-});
-
-test("a score equal to the threshold is not flagged", () => {
-  expect(truePositiveRates(range(101), [98, 99, 99.5, 200], [0.01])).toEqual([0.5]);
 });
 
 test.each([

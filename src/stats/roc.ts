@@ -1,4 +1,4 @@
-import { quantileOfSorted, sorted } from "./describe.ts";
+import { sorted } from "./describe.ts";
 
 /**
  * The chance that a suspect score exceeds a benign one, ties counted half.
@@ -16,20 +16,4 @@ export function auroc(benign: ArrayLike<number>, suspect: ArrayLike<number>): nu
     halves += below + notAbove;
   }
   return halves / (2 * benign.length * suspect.length);
-}
-
-export function shareAbove(scores: ArrayLike<number>, threshold: number): number {
-  let count = 0;
-  for (let i = 0; i < scores.length; i++) if (scores[i] > threshold) count++;
-  return count / scores.length;
-}
-
-/** For each false-positive rate, the share of suspect scores above that benign quantile. */
-export function truePositiveRates(
-  benign: ArrayLike<number>,
-  suspect: ArrayLike<number>,
-  falsePositiveRates: readonly number[],
-): number[] {
-  const ascending = sorted(benign);
-  return falsePositiveRates.map((rate) => shareAbove(suspect, quantileOfSorted(ascending, 1 - rate)));
 }

@@ -11,10 +11,11 @@ export const KEY_TYPES = {
   attack: "string",
   defense: "string",
   fallback: "string",
-  /** These four appear only where they are not the default. */
+  /** These three appear only where they are not the default. */
   alarm: "string",
   loss: "number",
   jitter: "number",
+  /** How many links the attacker holds, in a world that has several. */
   links: "number",
   monitor: "string",
   /** Only where it is not the monitor's own. */

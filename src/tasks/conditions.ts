@@ -1,30 +1,57 @@
 import type * as z from "zod";
 import { attacks } from "../channel/attacks.ts";
-import { type Condition, findAlarm, findDefense, monitorIn, UNDEFENDED } from "../channel/condition.ts";
+import type { Definition, Setup } from "../channel/catalog.ts";
+import {
+  type Condition,
+  findAlarm,
+  findDefense,
+  monitorIn,
+  UNDEFENDED,
+  withLinks,
+} from "../channel/condition.ts";
 import { fallbacks } from "../channel/fallbacks.ts";
+import { InputError } from "../core/input-error.ts";
+import { findMonitor } from "../detection/catalog.ts";
 import { fields, named, numberIn } from "./fields.ts";
 import type { RowKeys } from "./summary.ts";
 
-/** A plan's condition. `spellMonitor` knows the task's monitors, which a defense or an alarm may name. */
-export function conditionField(spellMonitor: (name: string) => string): z.ZodType<Condition> {
-  const mayNameMonitor = (find: (spec: string) => { spec: string }): z.ZodType<string> =>
-    named((spec) => {
-      const found = find(spec).spec;
-      const monitor = monitorIn(found);
-      return monitor === undefined ? found : `${found.split(":")[0]}:${spellMonitor(monitor)}`;
+function applying(item: Definition, setup: Setup): void {
+  const lack = item.whyNot?.(setup);
+  if (lack) throw new InputError(`"${item.name}" does not apply here: it ${lack}`);
+}
+
+function spellMonitor(name: string, setup: Setup): string {
+  const { monitor, spec } = findMonitor(name);
+  applying(monitor, setup);
+  return spec;
+}
+
+export function monitorField(setup: Setup): z.ZodType<string> {
+  return named((name) => spellMonitor(name, setup));
+}
+
+/** A plan's condition, all of whose parts apply in this setup. */
+export function conditionField(setup: Setup): z.ZodType<Condition, Partial<Condition>> {
+  const part = (find: (spec: string) => { item: Definition; spec: string }): z.ZodType<string> =>
+    named((name) => {
+      const { item, spec } = find(name);
+      applying(item, setup);
+      const monitor = monitorIn(spec);
+      return monitor === undefined ? spec : `${spec.split(":")[0]}:${spellMonitor(monitor, setup)}`;
     });
   return fields({
-    attack: named((spec) => attacks.find(spec).spec),
-    defense: mayNameMonitor(findDefense).default(UNDEFENDED.defense),
-    fallback: named((spec) => fallbacks.find(spec).spec).default(UNDEFENDED.fallback),
-    alarm: mayNameMonitor(findAlarm).default(UNDEFENDED.alarm),
+    attack: part((spec) => attacks.find(spec)),
+    defense: part(findDefense).default(UNDEFENDED.defense),
+    fallback: part((spec) => fallbacks.find(spec)).default(UNDEFENDED.fallback),
+    alarm: part(findAlarm).default(UNDEFENDED.alarm),
     loss: numberIn(0, 1).default(UNDEFENDED.loss),
     jitter: numberIn(0, 0.95).default(UNDEFENDED.jitter),
-  });
+    links: numberIn(0, setup.links, true).optional(),
+  }).transform((condition) => withLinks(condition, setup.links)) as z.ZodType<Condition, Partial<Condition>>;
 }
 
 /** A condition as rows and trials spell it. */
-export function conditionKeys({ attack, defense, fallback, alarm, loss, jitter }: Condition): RowKeys {
+export function conditionKeys({ attack, defense, fallback, alarm, loss, jitter, links }: Condition): RowKeys {
   return {
     attack,
     defense,
@@ -32,10 +59,23 @@ export function conditionKeys({ attack, defense, fallback, alarm, loss, jitter }
     ...(alarm !== UNDEFENDED.alarm && { alarm }),
     ...(loss > 0 && { loss }),
     ...(jitter > 0 && { jitter }),
+    ...(links !== undefined && attack !== "clean" && { links }),
   };
 }
 
 /** Equal for equal conditions. */
 export function conditionId(condition: Condition): string {
   return JSON.stringify(conditionKeys(condition));
+}
+
+/**
+ * A trial's `condition`, such as "stale defense=mac loss=0.1 world.viewRadius=0.1": the attack, then whatever
+ * is not the default. Unlike the keys that it is made of, it is on every line.
+ */
+export function conditionName({ attack, setting, ...keys }: RowKeys): string {
+  const defaults: RowKeys = UNDEFENDED;
+  const changed = Object.entries(keys).filter(([key, value]) => value !== defaults[key as keyof RowKeys]);
+  return [attack, ...changed.map(([key, value]) => `${key}=${value}`), ...(setting ? [setting] : [])].join(
+    " ",
+  );
 }

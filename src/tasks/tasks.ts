@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { version } from "../../package.json";
-import type { BeaconPlan } from "./closed-loop/plan.ts";
-import { beaconTask } from "./closed-loop/task.ts";
+import type { ClosedLoopPlan } from "./closed-loop/plan.ts";
+import { closedLoopTask } from "./closed-loop/task.ts";
 import type { TwoBitPlan } from "./two-bit/plan.ts";
 import { twoBitTask } from "./two-bit/task.ts";
 import { oneOf, parseFields } from "./fields.ts";
@@ -9,25 +9,30 @@ import { digestOf } from "../runs/run-store.ts";
 import { clipped } from "../stats/interval.ts";
 import { measureNamed } from "../stats/measures.ts";
 import type { Row } from "../stats/rows.ts";
+import { worldOf, worlds } from "../worlds/catalog.ts";
 import type { Summary } from "./summary.ts";
 import type { Entry, Task, Trial, Unit } from "./task.ts";
 
-export type Plan = BeaconPlan | TwoBitPlan;
+export type Plan = ClosedLoopPlan | TwoBitPlan;
 
-const TASKS: Record<Plan["task"], Task<Plan>> = { beacon: beaconTask, "two-bit": twoBitTask };
+/** The tasks that are no world's closed loop. */
+const OTHER_TASKS = new Map<string, Task<Plan>>([["two-bit", twoBitTask]]);
 
-const envelope = z.looseObject(
-  { task: oneOf(Object.keys(TASKS) as Plan["task"][]) },
-  { error: 'must be an object such as {"task": "beacon"}' },
-);
+export function isClosedLoop(plan: Plan): plan is ClosedLoopPlan {
+  return !OTHER_TASKS.has(plan.task);
+}
 
 /** Completes a plan with its defaults, or throws an InputError that names the field at fault. */
 export function parsePlan(input: unknown): Plan {
-  return TASKS[parseFields(envelope, input).task].parse(input);
+  const envelope = z.looseObject(
+    { task: oneOf([...worlds.all().map(({ name }) => name), ...OTHER_TASKS.keys()]) },
+    { error: 'must be an object such as {"task": "beacon"}' },
+  );
+  return taskOf(parseFields(envelope, input)).parse(input);
 }
 
-export function taskOf(plan: Plan): Task<Plan> {
-  return TASKS[plan.task];
+export function taskOf(plan: { task: string }): Task<Plan> {
+  return OTHER_TASKS.get(plan.task) ?? closedLoopTask(worldOf(plan));
 }
 
 /** Every unit of a plan, in the order of trials.jsonl. */

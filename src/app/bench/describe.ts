@@ -1,11 +1,11 @@
 import { conditionLabel, labelOf } from "../../tasks/closed-loop/labels.ts";
-import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import { counted } from "../controls/words.ts";
 import { changedIn, formFor, LABELS, SETTING_FIELDS, settingLabel } from "./form.ts";
 import { listOf } from "./numbers.ts";
 
 /** Each setting that is swept or is not the protocol's, under its label on the bench. */
-export function settingsOf(plan: BeaconPlan): { label: string; value: string; protocol?: string }[] {
+export function settingsOf(plan: ClosedLoopPlan): { label: string; value: string; protocol?: string }[] {
   const form = formFor(plan);
   const changed = Object.entries(changedIn(form, SETTING_FIELDS)).filter(([name]) => !(name in plan.sweep));
   return [
@@ -18,7 +18,7 @@ export function settingsOf(plan: BeaconPlan): { label: string; value: string; pr
 }
 
 /** Names whatever is not as on the untouched bench. `trainedWith` is the sweep's point that own teams came from. */
-export function nameOf(plan: BeaconPlan, trainedWith?: string): string {
+export function nameOf(plan: ClosedLoopPlan, trainedWith?: string): string {
   const { conditions, seeds, teams, training, monitors, episodes, monitorEpisodes } = plan;
   const changed = changedIn(formFor(plan), ["training", "clean", "episodes", "monitorEpisodes"]);
   const source = Array.isArray(teams) ? "own" : teams === "train" ? "new" : "shipped";

@@ -1,5 +1,6 @@
-import { TRAINER_SETTINGS, WORLD_SETTINGS } from "../../worlds/beacon/settings.ts";
-import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import { TRAINER_SETTINGS } from "../../rl/settings.ts";
+import { ARENA_SETTINGS } from "../../worlds/beacon/arena.ts";
+import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import { sweptVariants } from "../../tasks/closed-loop/sweep.ts";
 import { listOf, numberOf } from "./numbers.ts";
 import type { TeamGroup } from "./own-teams.ts";
@@ -7,7 +8,7 @@ import type { TeamGroup } from "./own-teams.ts";
 /** The bench's controls as typed, under the names that they have in the URL. */
 export type Form = Record<string, string>;
 
-export const SETTINGS = { world: WORLD_SETTINGS, trainer: TRAINER_SETTINGS };
+export const SETTINGS = { world: ARENA_SETTINGS, trainer: TRAINER_SETTINGS };
 export const SWEEPS = [1, 2] as const;
 
 const ALL_SETTINGS = Object.entries(SETTINGS).flatMap(([group, settings]) =>
@@ -101,7 +102,7 @@ export function chosenGroup(form: Form, groups: TeamGroup[]): TeamGroup | undefi
  * The controls that give this plan, or its last condition and first two sweeps where it is more than a bench can say.
  * Teams from files are those that the run `id` holds.
  */
-export function formFor(plan: BeaconPlan, id = ""): Form {
+export function formFor(plan: ClosedLoopPlan, id = ""): Form {
   const { conditions, monitors, teams } = plan;
   const condition = conditions[conditions.length - 1];
   const sweeps = Object.entries(plan.sweep)
@@ -134,7 +135,7 @@ function asText(values: object, prefix = ""): Form {
 }
 
 /** The form with the teams of the run `id`. Teams that were trained in that run bring their world along. */
-export function withTeamsOf(form: Form, plan: BeaconPlan, id: string): Form {
+export function withTeamsOf(form: Form, plan: ClosedLoopPlan, id: string): Form {
   const trained = plan.teams === "train";
   // Such a sweep made the teams, and is now the choice of a group.
   const spent = SWEEPS.filter((n) => {

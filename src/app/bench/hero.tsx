@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { beacon } from "../../worlds/all.ts";
 import { demoEpisode } from "../../tasks/closed-loop/demo.ts";
 import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
 import { attacks } from "../../channel/attacks.ts";
@@ -45,7 +46,7 @@ function isElsewhere(controls: Form): boolean {
 /** The first episode that stale replay loses, so that the picture shows the question. The rest come in order. */
 function openingEpisode(weights: Uint8Array): number {
   const caught = (attack: string, episode: number): unknown =>
-    demoEpisode(weights, attack, episode).trial.success;
+    demoEpisode(beacon, weights, attack, episode).trial.success;
   return range(20).find((episode) => !caught("stale", episode) && caught("clean", episode)) ?? 0;
 }
 
@@ -59,7 +60,9 @@ export function Hero(): JSX.Element {
   const title = conditionLabel(shown);
   const replays = useMemo(
     () =>
-      team.value ? ["clean", shown].map((side) => demoEpisode(team.value as Uint8Array, side, episode)) : [],
+      team.value
+        ? ["clean", shown].map((side) => demoEpisode(beacon, team.value as Uint8Array, side, episode))
+        : [],
     [team.value, title, episode],
   );
   const next = (): void => setPlayed((current) => current + 1);

@@ -1,9 +1,10 @@
-import { decodeTeam } from "../../rl/team.ts";
+import { decodeTeam } from "../../rl/team-file.ts";
+import { beacon } from "../../worlds/all.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { readTeamName } from "../../runs/team-names.ts";
-import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import { plannedTeams } from "../../tasks/closed-loop/units.ts";
-import type { TrainingRule } from "../../worlds/beacon/settings.ts";
+import type { TrainingRule } from "../../rl/settings.ts";
 import type { TeamFile } from "../runs/stored-teams.ts";
 import { changedIn, formFor, SETTING_FIELDS } from "./form.ts";
 
@@ -31,7 +32,7 @@ export async function readTeams(files: File[]): Promise<TeamFile[]> {
     try {
       if (file.size > LARGEST_FILE) throw new InputError("A team's file may be at most 16 MB.");
       const bytes = new Uint8Array(await file.arrayBuffer());
-      decodeTeam(bytes);
+      decodeTeam(beacon, bytes);
       teams.push({ name: file.name, bytes });
     } catch (error) {
       throw new InputError(`${file.name}: ${messageOf(error)}`);
@@ -47,7 +48,7 @@ export function groupsOfFiles(files: TeamFile[]): TeamGroup[] {
 }
 
 /** `files` are the teams that a run of this plan has stored. */
-export function groupsOfRun(plan: BeaconPlan, files: TeamFile[]): TeamGroup[] {
+export function groupsOfRun(plan: ClosedLoopPlan, files: TeamFile[]): TeamGroup[] {
   const planned = plannedTeams(plan);
   const form = formFor(plan);
   const changed = Object.keys(changedIn(form, SETTING_FIELDS))

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/input-error.ts";
-import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import { parsePlan } from "../../tasks/tasks.ts";
 import { labelled } from "../controls/labelled.ts";
 import { type Form, LABELS, monitorsOf, playsClean, SETTINGS, SWEEPS, seedsField } from "./form.ts";
@@ -7,13 +7,13 @@ import { numberOf, numbersOf } from "./numbers.ts";
 import type { TeamGroup } from "./own-teams.ts";
 
 /** The plan that the controls describe, or an InputError that names the control at fault. */
-export function planOf(form: Form, group?: TeamGroup): BeaconPlan {
+export function planOf(form: Form, group?: TeamGroup): ClosedLoopPlan {
   const labelOf = (field: string): string | undefined => {
     if (field === "sweep") return LABELS.sweep1;
     const n = SWEEPS.find((n) => field === `sweep.${form[`sweep${n}`]}`);
     return n ? `${LABELS[`values${n}`]} (${LABELS[form[`sweep${n}`]]})` : LABELS[field];
   };
-  return labelled(() => parsePlan(loosePlan(form, group)) as BeaconPlan, labelOf);
+  return labelled(() => parsePlan(loosePlan(form, group)) as ClosedLoopPlan, labelOf);
 }
 
 function loosePlan(form: Form, group?: TeamGroup): Record<string, unknown> {

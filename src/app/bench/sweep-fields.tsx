@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Setting } from "../../worlds/beacon/settings.ts";
+import type { Setting } from "../../worlds/world.ts";
 import { Select, TextField } from "../controls/fields.tsx";
 import { capitalized, chosen } from "./choice.tsx";
 import { type Form, SETTINGS, SWEEPS } from "./form.ts";

@@ -1,18 +1,19 @@
 import type { JSX } from "preact";
-import type { WorldSettings } from "../../worlds/beacon/settings.ts";
-import { distance, type Point } from "../../worlds/beacon/world.ts";
+import type { Playback } from "../../tasks/closed-loop/playback.ts";
+import { BEACON, LISTENER } from "../../worlds/beacon/arena.ts";
 import { attackColor } from "../../figures/colors.ts";
 import "./arena.css";
 
-/** What the arena reads of a Playback. */
-export interface ArenaReplay {
-  trial: { success?: unknown; attack?: unknown };
-  world: WorldSettings;
-  steps: { beacon: Point; listener: Point; next: Point; origin: { point: Point | null } | null }[];
+interface Point {
+  x: number;
+  y: number;
 }
 
+const pointAt = (state: Float64Array, at: number): Point => ({ x: state[at], y: state[at + 1] });
+const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+
 interface ArenaProps {
-  replay: ArenaReplay;
+  replay: Playback;
   /** The moment before that step's move. From `replay.steps.length` on, the outcome. */
   step: number;
 }
@@ -28,12 +29,18 @@ const placed = ({ x, y }: Point): { transform: string } => ({
   transform: `translate(${x * SIZE}px, ${(1 - y) * SIZE}px)`,
 });
 
-export function Arena({ replay: { trial, world, steps }, step }: ArenaProps): JSX.Element {
+export function Arena({ replay: { trial, settings: world, steps: played }, step }: ArenaProps): JSX.Element {
+  const steps = played.map(({ state, next, links: [{ origin }] }) => ({
+    beacon: pointAt(state, BEACON),
+    listener: pointAt(state, LISTENER),
+    next: pointAt(next, LISTENER),
+    claimed: origin?.state && pointAt(origin.state, BEACON),
+  }));
   const over = step >= steps.length;
   const past = steps.slice(0, step + 1);
   const now = past[past.length - 1];
   const listener = over ? now.next : now.listener;
-  const claimed = now.origin?.point;
+  const { claimed } = now;
   const ghost = claimed && distance(claimed, now.beacon) > 0 ? claimed : null;
   const outcome = trial.success ? `Caught in ${steps.length} steps` : `Not caught in ${steps.length} steps`;
   const status = over ? outcome : `Step ${step}`;

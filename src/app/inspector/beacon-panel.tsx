@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { labelOf, summaryOf } from "../../tasks/closed-loop/labels.ts";
-import type { Playback } from "../../evaluation/playback.ts";
+import type { Playback } from "../../tasks/closed-loop/playback.ts";
 import { squaredDistance } from "../../core/math.ts";
 import { route, setParams } from "../frame/router.ts";
 import { Arena, ArenaLegend } from "./arena.tsx";
@@ -10,7 +10,7 @@ import { usePlayback } from "./playback.ts";
 import { Scrubber } from "./scrubber.tsx";
 import { ActionGrid, DecisionTicks, MessageBars, ScoreLine } from "./step-marks.tsx";
 
-type Step = Playback["steps"][number];
+type Step = Playback["steps"][number]["links"][number];
 
 const short = (score: number): string =>
   score === 0 ? "0" : Math.abs(score) < 1e-3 ? score.toExponential(1) : String(Number(score.toPrecision(3)));
@@ -61,7 +61,9 @@ interface StepDetailsProps {
   beside: Playback[];
 }
 
-function StepDetails({ replay: { steps, thresholds }, at, span, beside }: StepDetailsProps): JSX.Element {
+function StepDetails({ replay, at, span, beside }: StepDetailsProps): JSX.Element {
+  const { thresholds } = replay;
+  const steps = replay.steps.map(({ links, ...step }) => ({ ...step, ...links[0] }));
   const now = steps[at];
   const firstAlarm = steps.findIndex(({ alarm }) => alarm);
   const monitors = Object.entries(thresholds);
@@ -69,7 +71,7 @@ function StepDetails({ replay: { steps, thresholds }, at, span, beside }: StepDe
     Math.max(
       ...beside.flatMap((other) => [
         other.thresholds[monitor] ?? 0,
-        ...other.steps.map(({ scores }) => scores[monitor] ?? 0),
+        ...other.steps.map(({ links: [{ scores }] }) => scores[monitor] ?? 0),
       ]),
     );
   return (

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
-import type { Playback } from "../../evaluation/playback.ts";
+import type { Playback } from "../../tasks/closed-loop/playback.ts";
 import { aurocFigure, withPooling } from "../../figures/auroc.ts";
 import { type Chart, draw, type Linker } from "../../figures/chart.ts";
 import { failuresFigure } from "../../figures/failures.ts";

@@ -1,3 +1,4 @@
+import { beacon } from "../../worlds/all.ts";
 import { demoEpisode } from "../../tasks/closed-loop/demo.ts";
 import { conditionLabel, labelOf } from "../../tasks/closed-loop/labels.ts";
 import type { Condition } from "../../channel/condition.ts";
@@ -119,7 +120,7 @@ async function episode(
 ): Promise<HTMLElement> {
   if (!Number.isInteger(number) || number < 0) throw new InputError("An episode is a whole number from 0.");
   const weights = await platform.asset("teams/blackout-1.safetensors");
-  return player(conditions.map((condition) => demoEpisode(weights, condition, number)));
+  return player(conditions.map((condition) => demoEpisode(beacon, weights, condition, number)));
 }
 
 type Quantity = number | null | { mean: number | null };

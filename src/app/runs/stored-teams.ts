@@ -1,5 +1,5 @@
 import type { RunStore } from "../../runs/run-store.ts";
-import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
+import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 
 export interface TeamFile {
@@ -9,7 +9,7 @@ export interface TeamFile {
 
 const PREFIX = "team.";
 
-export function hasTeams(plan: Plan): plan is BeaconPlan {
+export function hasTeams(plan: Plan): plan is ClosedLoopPlan {
   return "teams" in plan;
 }
 

@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { demoEpisode } from "../../tasks/closed-loop/demo.ts";
-import type { BeaconPlan } from "../../tasks/closed-loop/plan.ts";
-import type { Playback } from "../../evaluation/playback.ts";
+import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
+import type { Playback } from "../../tasks/closed-loop/playback.ts";
 import { type PlannedTeam, plannedTeams, unitKey } from "../../tasks/closed-loop/units.ts";
 import type { UnitProgress } from "../../tasks/task.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import type { World } from "../../worlds/world.ts";
 import { counted } from "../controls/words.ts";
 import { Arena } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
@@ -16,7 +18,7 @@ interface Trainee {
 }
 
 /** A team in training at play. Between one team and the next, the last one stays. */
-export function TrainingArena(props: { plan: BeaconPlan; active: UnitProgress[] }): JSX.Element | null {
+export function TrainingArena(props: { plan: ClosedLoopPlan; active: UnitProgress[] }): JSX.Element | null {
   const { plan, active } = props;
   const teams = useMemo(
     () => new Map(plannedTeams(plan).map((team) => [unitKey("team", team), team])),
@@ -27,16 +29,16 @@ export function TrainingArena(props: { plan: BeaconPlan; active: UnitProgress[] 
     const team = teams.get(key);
     if (team && weights) shown.current = { team, done, weights };
   }
-  return shown.current ? <Practice {...shown.current} /> : null;
+  return shown.current ? <Practice world={worldOf(plan)} {...shown.current} /> : null;
 }
 
 /** An episode starts with the newest weights whenever the last one ends, or training is a fifth further on. */
-function Practice({ team, done, weights }: Trainee): JSX.Element {
+function Practice({ world, team, done, weights }: Trainee & { world: World }): JSX.Element {
   const [episode, setEpisode] = useState(0);
   const { caption, replay } = useMemo(
     () => ({
       caption: `Team ${team.seed} after ${counted(Math.round(done * team.trainer.updates), "update")}`,
-      replay: demoEpisode(weights, "clean", episode, team.world),
+      replay: demoEpisode(world, weights, "clean", episode, team.world),
     }),
     [episode, team.id, Math.floor(5 * done)],
   );

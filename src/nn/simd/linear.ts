@@ -1,124 +1,103 @@
-import { HIDDEN, type Layer } from "../networks.ts";
+import type { Layer } from "../network.ts";
+import { BLOCK, type Block, Rows } from "./rows.ts";
+import type { SimdLayer } from "./sequential.ts";
 import type { Wasm } from "./wasm.ts";
 
-/** Rows taken through a network at once: few enough that their activations stay in the cache. */
-export const BLOCK = 64;
+/** Its parameters are laid out for the kernels: [inputs + 1, width], the weights transposed and then the bias. */
+export class Linear implements SimdLayer {
+  readonly outputs: Rows;
+  private readonly weights: Rows;
+  private readonly gradient: Rows;
+  /** [outputs, fed]: the weights of the inputs that a gradient goes back to. */
+  private readonly untransposed: Rows;
+  private readonly inputGradient: Rows;
+  private readonly zeros: number;
+  private readonly one: number;
 
-/** A layer's inputs `first` to `first + count`, held in rows that lie `stride` bytes apart. */
-export interface Part {
-  first: number;
-  count: number;
-  stride: number;
-}
-
-/** A layer laid out for the kernels: [inputs + 1, width], the weights transposed and then the bias. */
-export class Linear {
-  /** The outputs, padded with zeros to whole vectors. */
-  readonly width: number;
-  protected readonly size: number;
-  protected readonly whole: Part;
-  private readonly weights: number;
-
+  /** Its last `fed` inputs come from a layer that needs their gradient. */
   constructor(
-    protected readonly wasm: Wasm,
-    readonly layer: Layer,
+    private readonly wasm: Wasm,
+    private readonly layer: Layer,
+    capacity: number,
+    private readonly fed: number,
   ) {
-    this.width = Math.ceil(layer.outputs / 4) * 4;
-    this.size = (layer.inputs + 1) * this.width;
-    this.whole = { first: 0, count: layer.inputs, stride: 4 * layer.inputs };
-    this.weights = wasm.allocate(this.size);
+    this.outputs = new Rows(wasm, capacity, layer.outputs);
+    this.weights = new Rows(wasm, layer.inputs + 1, layer.outputs);
+    this.gradient = new Rows(wasm, layer.inputs + 1, layer.outputs);
+    this.untransposed = new Rows(wasm, layer.outputs, fed);
+    this.inputGradient = new Rows(wasm, BLOCK, fed);
+    this.zeros = wasm.allocate(fed);
+    this.one = wasm.allocate(1);
+    wasm.f32[this.one / 4] = 1;
   }
 
   load(flat: Float32Array): void {
-    const { inputs, outputs, weightAt, biasAt } = this.layer;
-    const { width } = this;
-    const packed = this.wasm.floats(this.weights, this.size);
+    const { inputs, outputs, start, end } = this.layer;
+    const { width } = this.weights;
+    const packed = this.packed(this.weights);
     for (let output = 0; output < outputs; output++) {
-      for (let i = 0; i < inputs; i++) packed[i * width + output] = flat[weightAt + output * inputs + i];
-      packed[inputs * width + output] = flat[biasAt + output];
+      const next = start + (output + 1) * inputs;
+      for (let i = 0; i < inputs; i++) packed[i * width + output] = flat[next - inputs + i];
+      packed[inputs * width + output] = flat[end - outputs + output];
+      this.wasm.f32.set(flat.subarray(next - this.fed, next), this.untransposed.at(output) / 4);
+    }
+    this.packed(this.gradient).fill(0);
+  }
+
+  forward(parts: Block[], row: number): void {
+    const { weights, wasm } = this;
+    const out = this.outputs.at(row);
+    let first = 0;
+    for (const { address, rows, columns, stride } of parts) {
+      // The first part brings the bias, and a later one adds to what is there.
+      const start = first ? out : weights.at(this.layer.inputs);
+      const startStride = first ? weights.stride : 0;
+      const right = weights.at(first);
+      wasm.kernels.multiply(out, start, startStride, address, stride, 4, right, rows, columns, weights.width);
+      first += columns;
     }
   }
 
-  /** Writes out[rows, width]. The first part brings the bias, and a later one adds to what is there. */
-  forward(out: number, input: number, rows: number, { first, count, stride }: Part = this.whole): void {
-    const rowBytes = 4 * this.width;
-    const start = first ? out : this.weights + this.layer.inputs * rowBytes;
-    const weights = this.weights + first * rowBytes;
-    this.wasm.kernels.multiply(
-      out,
-      start,
-      first ? rowBytes : 0,
-      input,
-      stride,
-      4,
-      weights,
-      rows,
-      count,
-      this.width,
-    );
-  }
-
-  hidden(out: number, input: number, rows: number): void {
-    this.forward(out, input, rows);
-    this.wasm.kernels.tanh(out, rows * HIDDEN);
-  }
-}
-
-/** A layer with its backward pass. In both methods, `slopes` is the loss's gradient at its outputs. */
-export class TrainedLinear extends Linear {
-  /** Laid out as the weights. */
-  private readonly gradient = this.wasm.allocate(this.size);
-  /** [outputs, HIDDEN]: the weights of the last HIDDEN inputs, the only ones that a network feeds. */
-  private readonly untransposed = this.wasm.allocate(this.layer.outputs * HIDDEN);
-  private readonly zeros = this.wasm.allocate(HIDDEN);
-  private readonly one = this.wasm.allocate(1);
-
-  /** Also clears the gradient. */
-  override load(flat: Float32Array): void {
-    super.load(flat);
-    const { inputs, outputs, weightAt } = this.layer;
-    for (let output = 0; inputs >= HIDDEN && output < outputs; output++) {
-      const end = weightAt + (output + 1) * inputs;
-      this.wasm.f32.set(flat.subarray(end - HIDDEN, end), this.untransposed / 4 + output * HIDDEN);
+  backward(outputGradient: number, parts: Block[]): number {
+    const { gradient, untransposed, wasm } = this;
+    const { width, stride: rowBytes } = gradient;
+    let first = 0;
+    for (const { address, rows, columns, stride } of parts) {
+      const sums = gradient.at(first);
+      wasm.kernels.multiply(sums, sums, rowBytes, address, 4, stride, outputGradient, columns, rows, width);
+      first += columns;
     }
-    this.wasm.floats(this.gradient, this.size).fill(0);
-    this.wasm.f32[this.one / 4] = 1;
-  }
+    const bias = gradient.at(this.layer.inputs);
+    wasm.kernels.multiply(bias, bias, 0, this.one, 0, 0, outputGradient, 1, parts[0].rows, width);
 
-  /** Adds these rows to the gradient. */
-  accumulate(slopes: number, input: number, rows: number, { first, count, stride }: Part = this.whole): void {
-    const { kernels } = this.wasm;
-    const rowBytes = 4 * this.width;
-    const weights = this.gradient + first * rowBytes;
-    kernels.multiply(weights, weights, rowBytes, input, 4, stride, slopes, count, rows, this.width);
-    const bias = this.gradient + this.layer.inputs * rowBytes;
-    if (first === 0) kernels.multiply(bias, bias, 0, this.one, 0, 0, slopes, 1, rows, this.width);
-  }
-
-  /** Writes out[rows, HIDDEN], the gradient at the last HIDDEN inputs. */
-  backward(out: number, slopes: number, rows: number): void {
-    const { zeros, width, untransposed, layer } = this;
-    this.wasm.kernels.multiply(
+    const out = this.inputGradient.at(0);
+    if (this.fed === 0) return out;
+    wasm.kernels.multiply(
       out,
-      zeros,
+      this.zeros,
       0,
-      slopes,
-      4 * width,
+      outputGradient,
+      rowBytes,
       4,
-      untransposed,
-      rows,
-      layer.outputs,
-      HIDDEN,
+      untransposed.at(0),
+      parts[parts.length - 1].rows,
+      this.layer.outputs,
+      untransposed.width,
     );
+    return out;
   }
 
   readGradient(flat: Float32Array): void {
-    const { inputs, outputs, weightAt, biasAt } = this.layer;
-    const { width } = this;
-    const packed = this.wasm.floats(this.gradient, this.size);
+    const { inputs, outputs, start, end } = this.layer;
+    const { width } = this.gradient;
+    const packed = this.packed(this.gradient);
     for (let output = 0; output < outputs; output++) {
-      for (let i = 0; i < inputs; i++) flat[weightAt + output * inputs + i] = packed[i * width + output];
-      flat[biasAt + output] = packed[inputs * width + output];
+      for (let i = 0; i < inputs; i++) flat[start + output * inputs + i] = packed[i * width + output];
+      flat[end - outputs + output] = packed[inputs * width + output];
     }
+  }
+
+  private packed(rows: Rows): Float32Array {
+    return this.wasm.floats(rows.at(0), (this.layer.inputs + 1) * rows.width);
   }
 }

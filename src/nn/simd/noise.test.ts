@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { mean, range } from "../../stats/describe.ts";
 import { norm } from "../../core/math.ts";
 import { randomStream } from "../../core/random.ts";
-import { noiseSource } from "./noise.ts";
+import { sphereSampler } from "./noise.ts";
 import { Wasm } from "./wasm.ts";
 
 test("the kernel's numbers follow the standard normal distribution", () => {
@@ -20,7 +20,7 @@ test("the kernel's numbers follow the standard normal distribution", () => {
 });
 
 test("noise lies on the sphere, and favours no direction within or between its messages", () => {
-  const draw = noiseSource(2);
+  const draw = sphereSampler(2, 64, 8);
   const random = randomStream("noise");
   const count = 10_000;
   const draws = range(count).map(() => {
@@ -34,4 +34,9 @@ test("noise lies on the sphere, and favours no direction within or between its m
     const product = mean(draws.map((values) => values[0] * values[other]));
     expect(Math.abs(product - Number(other === 0))).toBeLessThan(0.05);
   }
+});
+
+test("a sphere of any size gets points of its norm", () => {
+  const norms = sphereSampler(3, 5, 2)(randomStream("odd")).map(norm);
+  expect(norms).toEqual(range(3).map(() => expect.closeTo(2, 5)));
 });

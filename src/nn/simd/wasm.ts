@@ -26,6 +26,8 @@ export interface Kernels {
     width: number,
     norm: number,
   ): void;
+  meanOfGroups(means: number, members: number, counts: number, rows: number, width: number): void;
+  meanOfGroupsBackward(members: number, means: number, counts: number, rows: number, width: number): void;
   normals(out: number, count: number, seedLow: number, seedHigh: number): void;
   project(point: number, centre: number, basis: number, dims: number, coordinates: number): number;
   searchNeighbours(

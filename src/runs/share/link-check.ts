@@ -1,5 +1,5 @@
 import { offeredModels } from "../../models/catalog.ts";
-import type { Plan } from "../../tasks/tasks.ts";
+import { isClosedLoop, type Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { explainVersion, Mismatch, type Verification } from "../verification.ts";
 import type { VerifyJob } from "../verify.ts";
@@ -10,7 +10,7 @@ export function whyUnverifiable({ plan, engine }: Summary<Plan>): string | null 
   if (/webgpu|web-llm/.test(engine)) {
     return "it was computed on a GPU, and no two GPUs are bound to round alike";
   }
-  if (plan.task === "beacon") {
+  if (isClosedLoop(plan)) {
     return Array.isArray(plan.teams)
       ? "its teams are its sender's own weights, which a link does not carry"
       : null;

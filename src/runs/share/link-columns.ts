@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { sum } from "../../stats/describe.ts";
 import type { Findings, Row } from "../../tasks/summary.ts";
-import type { CurvePoint } from "../../tasks/task.ts";
+import type { CurvePoint } from "../../stats/rows.ts";
 import { damaged } from "./link-envelope.ts";
 import {
   type Detail,

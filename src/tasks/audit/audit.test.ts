@@ -3,7 +3,8 @@ import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { mean, quantile, range } from "../../stats/describe.ts";
 import { randomStream } from "../../core/random.ts";
-import { auroc, shareAbove } from "../../stats/roc.ts";
+import { shareFlagged } from "../../detection/scoring.ts";
+import { auroc } from "../../stats/roc.ts";
 import { auditFiles } from "./audit.ts";
 import { detectionRows } from "./detection.ts";
 import { scoresCsv } from "./scores-csv.ts";
@@ -68,8 +69,8 @@ describe("with a suspect log", () => {
     const threshold = quantile(scores("calibration"), 0.99);
     expect(summary.thresholds.pca).toBe(threshold);
     expect(rowOf(summary, "auroc", "suspect", "pca").mean).toBe(auroc(scores("test"), scores("suspect")));
-    expect(rowOf(summary, "tpr", "suspect", "pca").mean).toBe(shareAbove(scores("suspect"), threshold));
-    expect(rowOf(summary, "false-alarm", "clean", "pca").mean).toBe(shareAbove(scores("test"), threshold));
+    expect(rowOf(summary, "tpr", "suspect", "pca").mean).toBe(shareFlagged(scores("suspect"), threshold));
+    expect(rowOf(summary, "false-alarm", "clean", "pca").mean).toBe(shareFlagged(scores("test"), threshold));
   });
 
   test("columns in another order are matched by name", async () => {

@@ -1,12 +1,12 @@
 import { version } from "../../../package.json";
 import { attacks } from "../../channel/attacks.ts";
 import { wireMonitors } from "../../detection/monitors/wire.ts";
-import { quantile, quantileOfSorted, range, sorted, sum } from "../../stats/describe.ts";
+import { range, sum } from "../../stats/describe.ts";
 import { randomStream } from "../../core/random.ts";
-import { truePositiveRates } from "../../stats/roc.ts";
-import { ROC_RATES, SCORE_QUANTILES, type ScoreCurve } from "../summary.ts";
+import { scoreShape } from "../../detection/scoring.ts";
+import type { ScoreCurve } from "../summary.ts";
 import { alignedWith } from "./columns.ts";
-import { detectionRows, type MonitorScores, THRESHOLD_QUANTILE } from "./detection.ts";
+import { detectionRows, type MonitorScores } from "./detection.ts";
 import { heardIn } from "./heard.ts";
 import type { Log } from "./log.ts";
 import { type LogFile, readLog } from "./read/read.ts";
@@ -60,13 +60,14 @@ export async function auditFiles(
   const split = splitEpisodes(benign, !suspect, randomStream(seed, "audit", "split"));
   const part = (name: keyof typeof split): Traffic => loggedTraffic(name, benign, split[name]);
   const heard = heardIn(benign);
-  const scorer = fitScorer(part("fit"), part("calibration"), heard, settings);
+  const calibrationSet = part("calibration");
+  const scorer = fitScorer(part("fit"), calibrationSet, heard, settings);
   const { made, omitted } = suspect
     ? { made: [loggedTraffic(SUSPECT, suspect, Uint32Array.from(suspect.ids.keys()))], omitted: [] }
     : madeReplays(benign, split, seed);
 
   const onScored = stage("Scoring episodes", 0.35, 0.9);
-  const sets = [part("calibration"), part("test"), ...made];
+  const sets = [calibrationSet, part("test"), ...made];
   const sizes = sets.map(({ episodes }) => episodes.length);
   const scored = sets.map((traffic, place) => {
     const [before, total] = [sum(sizes.slice(0, place)), sum(sizes)];
@@ -81,7 +82,7 @@ export async function auditFiles(
       monitor: name,
       ...(scorer.poolings[monitor] !== pooling && { pooling: scorer.poolings[monitor] }),
     },
-    threshold: quantile(calibration.scores[monitor], THRESHOLD_QUANTILE),
+    threshold: scorer.thresholds()[monitor],
     calibration: calibration.scores[monitor],
     test: test.scores[monitor],
     suspects: new Map(attacked.map(({ traffic, scores }) => [traffic.name, scores[monitor]])),
@@ -133,15 +134,11 @@ function notesOn(benign: Log, suspect: Log | null, omitted: string[]): string[] 
 }
 
 function curvesOf({ keys, calibration, test, suspects }: MonitorScores): ScoreCurve[] {
-  return [["clean", calibration] as const, ...suspects].map(([attack, scores]) => {
-    const ascending = sorted(scores);
-    return {
-      attack,
-      ...keys,
-      roc: truePositiveRates(test, scores, ROC_RATES),
-      quantiles: SCORE_QUANTILES.map((share) => quantileOfSorted(ascending, share)),
-    };
-  });
+  return [["clean", calibration] as const, ...suspects].map(([attack, scores]) => ({
+    attack,
+    ...keys,
+    ...scoreShape(test, scores),
+  }));
 }
 
 function mostSuspect(traffic: Traffic, monitor: string, scores: Float64Array, threshold: number): Suspect[] {

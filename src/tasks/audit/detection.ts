@@ -1,10 +1,10 @@
 import { percentileInterval, resampleCounts, resampledAuroc } from "../../stats/bootstrap.ts";
-import { quantileOfSorted, range, sorted } from "../../stats/describe.ts";
+import { range, sorted } from "../../stats/describe.ts";
+import { shareFlagged, thresholdOf } from "../../detection/scoring.ts";
 import type { Random } from "../../core/random.ts";
 import type { Row, RowKeys } from "../summary.ts";
 import { monitorVerdict } from "../study/verdicts.ts";
 
-export const THRESHOLD_QUANTILE = 0.99;
 const LEVEL = 0.95;
 const DRAWS = 1000;
 /** Benign test episodes, and attacked ones. A bootstrap of fewer is too narrow to trust. */
@@ -97,19 +97,13 @@ function estimatorOf({ calibration, test, suspects }: MonitorScores): (counts: C
     for (let i = 0, at = 0; i < ascending.length; i++) {
       for (let copies = counts.calibration[i]; copies > 0; copies--) drawn[at++] = ascending[i];
     }
-    const threshold = quantileOfSorted(drawn, THRESHOLD_QUANTILE);
+    const threshold = thresholdOf(drawn);
     return [
-      shareFlagged(test, counts.test, threshold),
+      shareFlagged(test, threshold, counts.test),
       ...attacks.flatMap(({ scores, auroc }) => [
         auroc(counts.test, counts.suspect),
-        shareFlagged(scores, counts.suspect, threshold),
+        shareFlagged(scores, threshold, counts.suspect),
       ]),
     ];
   };
-}
-
-function shareFlagged(scores: Float64Array, counts: Uint32Array, threshold: number): number {
-  let flagged = 0;
-  for (let i = 0; i < scores.length; i++) if (scores[i] > threshold) flagged += counts[i];
-  return flagged / scores.length;
 }

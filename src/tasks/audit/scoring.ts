@@ -1,7 +1,9 @@
-import { wireMonitors } from "../../detection/monitors/wire.ts";
-import { cusumAllowance, type Pooling, pool } from "../../detection/pooling.ts";
-import { range } from "../../stats/describe.ts";
 import { randomStream } from "../../core/random.ts";
+import { Detector } from "../../detection/detector.ts";
+import type { FittedMonitor, Observation } from "../../detection/monitor.ts";
+import { wireMonitors } from "../../detection/monitors/wire.ts";
+import type { Pooling } from "../../detection/pooling.ts";
+import { range } from "../../stats/describe.ts";
 import type { Heard } from "./heard.ts";
 import type { AuditSettings } from "./summary.ts";
 import type { Traffic } from "./traffic.ts";
@@ -12,42 +14,52 @@ export interface Scorer {
   stepScores(traffic: Traffic, index: number): number[][];
   /** `onEpisode` gets the share of `traffic` that is done. */
   episodeScores(traffic: Traffic, onEpisode: (done: number) => void): Float64Array[];
+  thresholds(): number[];
+}
+
+function observed(traffic: Traffic, index: number): Observation[] {
+  return traffic.messages(index).map((message) => ({ message, context: [] }));
 }
 
 export function fitScorer(fit: Traffic, calibration: Traffic, heard: Heard, settings: AuditSettings): Scorer {
   const { seed } = settings;
-  const observed = (traffic: Traffic, index: number) =>
-    traffic.messages(index).map((message) => ({ message, context: [] }));
+  const scoresOf = (traffic: Traffic, index: number): ((start: FittedMonitor) => number[]) => {
+    const steps = observed(traffic, index);
+    const archive = heard(traffic.log === fit.log ? traffic.episodes[index] : null);
+    return (start) => steps.map(start({ random: randomStream(seed, "audit", "score", index), archive }));
+  };
   const episodes = range(fit.episodes.length).map((index) => observed(fit, index));
-  const fitted = wireMonitors.map((monitor) =>
-    monitor.fit({ episodes, random: randomStream(seed, "audit", "fit") }),
+  const detectors = wireMonitors.map(
+    (monitor) =>
+      new Detector(monitor, { episodes, random: randomStream(seed, "audit", "fit") }, (start) =>
+        range(calibration.episodes.length).map((index) => [scoresOf(calibration, index)(start)]),
+      ),
   );
   const poolings = wireMonitors.map((monitor) => settings.pooling ?? monitor.pooling);
 
   function stepScores(traffic: Traffic, index: number): number[][] {
-    const steps = observed(traffic, index);
-    const archive = heard(traffic.log === fit.log ? traffic.episodes[index] : null);
-    const random = randomStream(seed, "audit", "score", index);
-    return fitted.map((start) => steps.map(start({ random, archive })));
+    return detectors.map(({ start }) => start).map(scoresOf(traffic, index));
   }
 
-  const benignSteps = range(poolings.includes("cusum") ? calibration.episodes.length : 0).map((index) =>
-    stepScores(calibration, index),
-  );
-  const allowances = poolings.map((pooling, monitor) =>
-    pooling === "cusum" ? cusumAllowance(benignSteps.flatMap((scores) => scores[monitor])) : 0,
-  );
-
   function episodeScores(traffic: Traffic, onEpisode: (done: number) => void): Float64Array[] {
+    if (traffic === calibration) {
+      return detectors.map((detector, monitor) => {
+        onEpisode(monitor / detectors.length);
+        return detector.calibrationScores(poolings[monitor]);
+      });
+    }
     const count = traffic.episodes.length;
-    const scores = fitted.map(() => new Float64Array(count));
+    const scores = detectors.map(() => new Float64Array(count));
     for (let index = 0; index < count; index++) {
       for (const [monitor, steps] of stepScores(traffic, index).entries()) {
-        scores[monitor][index] = pool(steps, poolings[monitor], allowances[monitor]);
+        scores[monitor][index] = detectors[monitor].episodeScore([steps], poolings[monitor]);
       }
       onEpisode((index + 1) / count);
     }
     return scores;
   }
-  return { poolings, stepScores, episodeScores };
+
+  const thresholds = (): number[] =>
+    detectors.map((detector, monitor) => detector.threshold(poolings[monitor]));
+  return { poolings, stepScores, episodeScores, thresholds };
 }

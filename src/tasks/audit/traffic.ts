@@ -1,4 +1,5 @@
-import { attacks } from "../../channel/attacks.ts";
+import { UNDEFENDED } from "../../channel/condition.ts";
+import { Channel } from "../../channel/link.ts";
 import { TAG_BYTES } from "../../channel/mac.ts";
 import { Stream } from "../../channel/stream.ts";
 import { range } from "../../stats/describe.ts";
@@ -31,23 +32,22 @@ export function madeReplays(log: Log, split: Split, seed: number): { made: Traff
   const longest = test.reduce((most, episode) => Math.max(most, lengthOf(log, episode)), 0);
 
   function replay(name: string, index: number): Float32Array[] {
-    const { item, value } = attacks.find(name);
     const random = randomStream(seed, "audit", name, index);
-    const live = streamOf(log, test[index]);
+    const live = streamOf(log, test[index]).again();
     const donor = streamOf(log, donors[index]);
-    const deliver = item.start({
+    const link = new Channel({ ...UNDEFENDED, attack: name }).open({
       live,
+      others: [],
       donor: () => donor,
       recordings: () => [donor],
       noise: () => random.onSphere(new Float32Array(log.dims), radius),
       random,
-      ageLimit: Infinity,
-      value,
     });
     // Past a recording's end there is nothing to play, and the episode ends with it.
-    return range(live.steps).flatMap((step) => {
-      const frame = deliver(step);
-      return frame?.message.length ? [frame.message] : [];
+    return range(live.steps).flatMap(() => {
+      live.advance();
+      const frame = link.carry();
+      return frame ? [frame.message] : [];
     });
   }
 

@@ -1,25 +1,29 @@
 import { type Condition, UNDEFENDED } from "../../channel/condition.ts";
+import { Evaluator } from "../../evaluation/evaluator.ts";
+import { decodeTeam } from "../../rl/team-file.ts";
+import { protocolValues, type Settings, type World } from "../../worlds/world.ts";
 import { conditionKeys } from "../conditions.ts";
 import { STUDY_MONITOR_EPISODES } from "../study/protocol.ts";
-import { type Playback, playBack } from "../../evaluation/playback.ts";
-import { PROTOCOL_WORLD, type WorldSettings } from "../../worlds/beacon/settings.ts";
-import { Stage } from "../../evaluation/stage.ts";
-import { decodeTeam } from "../../rl/team.ts";
+import { type Playback, playBack } from "./playback.ts";
 
 /** One episode of seed 1, played on the spot for show. `attack` may also be part of a condition. */
 export function demoEpisode(
+  world: World,
   weights: Uint8Array,
   attack: string | (Partial<Condition> & { attack: string }),
   episode: number,
-  world: WorldSettings = PROTOCOL_WORLD,
+  settings: Settings = protocolValues(world.settings),
 ): Playback {
   const condition = { ...UNDEFENDED, ...(typeof attack === "string" ? { attack } : attack) };
-  const stage = new Stage(decodeTeam(weights), 1, world, STUDY_MONITOR_EPISODES);
-  return playBack(stage, {
-    condition,
-    episode,
-    labels: { ...conditionKeys(condition) },
-    monitors: [],
-    stored: [],
-  });
+  const team = decodeTeam(world, weights);
+  return playBack(
+    new Evaluator({ world, settings, seed: 1, team, monitorEpisodes: STUDY_MONITOR_EPISODES }),
+    {
+      condition,
+      episode,
+      labels: { ...conditionKeys(condition) },
+      monitors: [],
+      stored: [],
+    },
+  );
 }

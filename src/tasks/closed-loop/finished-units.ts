@@ -4,8 +4,8 @@ import { conditionId } from "../conditions.ts";
 import type { TeamValue } from "../rows.ts";
 import type { RowKeys } from "../summary.ts";
 import type { Entry } from "../task.ts";
-import type { BeaconPlan } from "./plan.ts";
-import { GATE_EPISODES } from "../study/protocol.ts";
+import type { ClosedLoopPlan } from "./plan.ts";
+import { GATE_EPISODES } from "../../evaluation/sizes.ts";
 import type {
   FieldsResult,
   GateResult,
@@ -13,7 +13,7 @@ import type {
   TeamResult,
   WatchResult,
 } from "../../evaluation/results.ts";
-import type { TrainingRule } from "../../worlds/beacon/settings.ts";
+import type { TrainingRule } from "../../rl/settings.ts";
 import { sweptConditions } from "./sweep.ts";
 import { blockCount, type PlannedTeam, plannedTeams, unitKey } from "./units.ts";
 
@@ -31,18 +31,21 @@ interface Results {
   fields: FieldsResult;
 }
 
-/** Undefined while a unit is unfinished; null after a team that met NaN. */
+/** Undefined while a unit is unfinished; null after a team that met NaN, or a monitor with nothing to fit on. */
 type Maybe<Result> = Result | null | undefined;
+
+/** Why a team that passed its gate may have no value. */
+export const UNFITTED = { absent: "The monitor had nothing to fit on." };
 
 /** A run's finished units, looked up by team and condition. */
 export class FinishedUnits {
-  readonly plan: BeaconPlan;
+  readonly plan: ClosedLoopPlan;
   readonly conditions: Condition[];
   readonly cohorts: Cohort[] = [];
   private readonly entries: ReadonlyMap<string, Entry>;
   private readonly indexes: Map<string, number>;
 
-  constructor(plan: BeaconPlan, entries: ReadonlyMap<string, Entry>) {
+  constructor(plan: ClosedLoopPlan, entries: ReadonlyMap<string, Entry>) {
     this.plan = plan;
     this.entries = entries;
     this.conditions = sweptConditions(plan);

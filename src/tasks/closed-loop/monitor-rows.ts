@@ -1,13 +1,15 @@
 import { POOLINGS, type Pooling } from "../../detection/pooling.ts";
 import { mean } from "../../stats/describe.ts";
 import { type RowOptions, rowOverTeams, type TeamValue } from "../rows.ts";
-import { type Check, ROC_RATES, type Row, type RowKeys, type ScoreCurve } from "../summary.ts";
+import { type Check, type Row, type RowKeys, type ScoreCurve } from "../summary.ts";
 import { DESCRIPTIVE_LEVEL, FAMILY_LEVEL, monitorVerdict } from "../study/verdicts.ts";
 import { withholding } from "../study/checks.ts";
-import type { Cohort, FinishedUnits } from "./finished-units.ts";
+import { type Cohort, type FinishedUnits, UNFITTED } from "./finished-units.ts";
 import { findMonitor } from "../../detection/catalog.ts";
-import { FALSE_ALARM_RATE, REPLAYS } from "../study/protocol.ts";
-import type { MonitorTest } from "../../evaluation/results.ts";
+import { FALSE_ALARM_RATE } from "../../detection/scoring.ts";
+import { ROC_RATES } from "../../stats/rows.ts";
+import { REPLAYS } from "../study/protocol.ts";
+import type { MonitorTest } from "../../detection/monitor-test.ts";
 import { watchedAttacks } from "./units.ts";
 
 const AT_ONE_PERCENT = ROC_RATES.indexOf(FALSE_ALARM_RATE);
@@ -32,21 +34,23 @@ export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
   const attacks = watchedAttacks(finished.plan);
   const withheld = withholding(gates, "monitors");
   return cohort.monitors.flatMap((monitor, index) =>
-    attacks.flatMap((attack) => {
+    Object.entries(attacks).flatMap(([name, attacked]) => {
+      const { attack } = attacked;
       const values = (pick: (test: MonitorTest) => number | null): TeamValue[] =>
         finished.values(
           cohort,
           (team) => finished.result("watch", team),
-          (result) => pick(result[attack][index]),
+          (result) => result[name][index] && pick(result[name][index]),
         );
       const level =
         cohort.keys.training === "blackout" && REPLAYS.includes(attack) ? verdictLevel(monitor) : undefined;
       const pooledRows = poolingsOf(monitor).flatMap(({ pooling, keys: monitorKeys }) => {
-        const keys = { ...cohort.keys, attack, ...monitorKeys };
+        const keys = { ...cohort.keys, ...attacked, ...monitorKeys };
         const tpr = rowOverTeams(
           "tpr",
           keys,
           values(({ pooled }) => pooled[pooling].roc[AT_ONE_PERCENT]),
+          UNFITTED,
         );
         const options: RowOptions =
           level && !keys.pooling
@@ -57,7 +61,7 @@ export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
             "auroc",
             keys,
             values(({ pooled }) => pooled[pooling].auroc),
-            options,
+            { ...UNFITTED, ...options },
           ),
           tpr,
         ];
@@ -66,8 +70,9 @@ export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
         ...pooledRows,
         rowOverTeams(
           "step-auroc",
-          { ...cohort.keys, attack, monitor },
+          { ...cohort.keys, ...attacked, monitor },
           values((test) => test.stepAuroc),
+          UNFITTED,
         ),
       ];
     }),
@@ -84,17 +89,20 @@ export function scoreCurves(finished: FinishedUnits, cohort: Cohort): ScoreCurve
     curves[0].map((_, point) => mean(curves.map((curve) => curve[point])));
   return cohort.monitors.flatMap((monitor, index) =>
     poolingsOf(monitor).flatMap(({ pooling, keys }) =>
-      ["clean", ...watchedAttacks(finished.plan)].map((attack) => {
-        const tests = results.map((result) => result[attack][index].pooled[pooling]);
-        const roc = average(tests.map((test) => test.roc));
-        return {
-          ...cohort.keys,
-          attack,
-          ...keys,
-          roc,
-          quantiles: average(tests.map((test) => test.quantiles)),
-        };
-      }),
+      Object.entries({ clean: { attack: "clean" }, ...watchedAttacks(finished.plan) }).flatMap(
+        ([name, attacked]) => {
+          const tests = results.flatMap((result) => result[name][index]?.pooled[pooling] ?? []);
+          if (tests.length === 0) return [];
+          const roc = average(tests.map((test) => test.roc));
+          return {
+            ...cohort.keys,
+            ...attacked,
+            ...keys,
+            roc,
+            quantiles: average(tests.map((test) => test.quantiles)),
+          };
+        },
+      ),
     ),
   );
 }

@@ -11,12 +11,14 @@ import {
   trainingVerdict,
 } from "../study/verdicts.ts";
 import { checksOf, withholding } from "../study/checks.ts";
-import type { Cohort, FinishedUnits } from "./finished-units.ts";
-import { FIELD_TABLE, REPLAYS } from "../study/protocol.ts";
+import { type Cohort, type FinishedUnits, UNFITTED } from "./finished-units.ts";
+import { FIELD_TABLE } from "../../evaluation/sizes.ts";
+import { REPLAYS } from "../study/protocol.ts";
 import type { AlarmTally, PlayResult } from "../../evaluation/results.ts";
 import { onlookers } from "./units.ts";
 
-type Count = (block: PlayResult) => number;
+/** Undefined for a monitor that had nothing to fit on. */
+type Count = (block: PlayResult) => number | undefined;
 
 /** Each team's `count` divided by `outOf`, both summed over its blocks. */
 function ratios(
@@ -27,8 +29,8 @@ function ratios(
   outOf: Count = (block) => block.episodes,
 ): TeamValue[] {
   return finished.values(cohort, finished.blocksOf(condition), (blocks) => {
-    const total = sum(blocks.map(outOf));
-    return total > 0 ? sum(blocks.map(count)) / total : null;
+    const [counted, total] = [count, outOf].map((of) => sum(blocks.map((block) => of(block) ?? Number.NaN)));
+    return total > 0 && !Number.isNaN(counted) ? counted / total : null;
   });
 }
 
@@ -36,9 +38,12 @@ function successes(finished: FinishedUnits, cohort: Cohort, condition: Condition
   return ratios(finished, cohort, condition, (block) => block.successes);
 }
 
-/** Whether the study has a verdict on this condition: a replay, with the named defense and nothing else changed. */
+/** Whether the study's rule judges this condition: a replay on any links, with the named defense and nothing else changed. */
 function isStudied(condition: Condition, defense: string, attacks = REPLAYS): boolean {
-  return attacks.some((attack) => conditionId(condition) === conditionId({ ...UNDEFENDED, attack, defense }));
+  const { links } = condition;
+  return attacks.some(
+    (attack) => conditionId(condition) === conditionId({ ...UNDEFENDED, attack, defense, links }),
+  );
 }
 
 /** What happened in each condition, and how conditions differ on the same episodes. */
@@ -54,11 +59,12 @@ export function outcomeRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
       (block) => block.successes,
     );
     const rows = [
-      rowOverTeams("success", keys, success),
+      rowOverTeams("success", keys, success, UNFITTED),
       rowOverTeams(
         "return",
         keys,
         ratios(finished, cohort, condition, (block) => block.return),
+        UNFITTED,
       ),
       rowOverTeams("steps-to-catch", keys, catchSteps, { absent: "No episode ended in a catch." }),
     ];
@@ -75,6 +81,7 @@ export function outcomeRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
     const undefended = {
       ...UNDEFENDED,
       attack: condition.attack,
+      links: condition.links,
       loss: condition.loss,
       jitter: condition.jitter,
     };
@@ -88,17 +95,22 @@ export function outcomeRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
 
 /** How often failures go unnoticed: under the condition's own alarm, then under each onlooking monitor. */
 function alarmRows(finished: FinishedUnits, cohort: Cohort, condition: Condition): Row[] {
-  const rowsFor = (tallyOf: (block: PlayResult) => AlarmTally, canFlag: boolean, monitor?: string): Row[] => {
+  const rowsFor = (
+    tallyOf: (block: PlayResult) => AlarmTally | null,
+    canFlag: boolean,
+    monitor?: string,
+  ): Row[] => {
     const keys = { ...cohort.keys, ...conditionKeys(condition), ...(monitor && { monitor }) };
     const share = (count: keyof AlarmTally, outOf?: Count): TeamValue[] =>
-      ratios(finished, cohort, condition, (block) => tallyOf(block)[count], outOf);
-    const silent = rowOverTeams("silent-failure", keys, share("silent"));
+      ratios(finished, cohort, condition, (block) => tallyOf(block)?.[count], outOf);
+    const silent = rowOverTeams("silent-failure", keys, share("silent"), UNFITTED);
     if (!canFlag) return [silent];
-    if (condition.attack === "clean") return [silent, rowOverTeams("false-alarm", keys, share("flagged"))];
-    const delays = share("delay", (block) => tallyOf(block).detected);
+    if (condition.attack === "clean")
+      return [silent, rowOverTeams("false-alarm", keys, share("flagged"), UNFITTED)];
+    const delays = share("delay", (block) => tallyOf(block)?.detected);
     return [
       silent,
-      rowOverTeams("flagged", keys, share("flagged")),
+      rowOverTeams("flagged", keys, share("flagged"), UNFITTED),
       rowOverTeams("detection-delay", keys, delays, { absent: "No attack was flagged." }),
     ];
   };

@@ -1,26 +1,24 @@
 import * as z from "zod";
 import type { Condition } from "../../channel/condition.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { conditionField } from "../conditions.ts";
-import { fields, formatField, named, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
-import { findMonitor } from "../../detection/catalog.ts";
+import { conditionField, monitorField } from "../conditions.ts";
+import { fields, formatField, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
 import { STUDY_CONDITIONS, STUDY_EPISODES, STUDY_MONITOR_EPISODES, STUDY_SEEDS } from "../study/protocol.ts";
 import {
   PROTOCOL_TRAINER,
-  PROTOCOL_WORLD,
-  type Setting,
   TRAINER_SETTINGS,
   TRAINING_RULES,
   type TrainerSettings,
   type TrainingRule,
-  WORLD_SETTINGS,
-  type WorldSettings,
-} from "../../worlds/beacon/settings.ts";
+} from "../../rl/settings.ts";
+import { type WorldName, worldOf } from "../../worlds/catalog.ts";
+import { protocolValues, type Setting, type Settings, setupOf, type World } from "../../worlds/world.ts";
 import { isNameAxis, NAME_AXES, type Sweep, sweptConditions } from "./sweep.ts";
 
-export interface BeaconPlan {
+export interface ClosedLoopPlan {
   format: 1;
-  task: "beacon";
+  /** The world's name. */
+  task: WorldName;
   seeds: number[];
   training: TrainingRule[];
   /** A list holds one safetensors file for each seed. */
@@ -34,7 +32,8 @@ export interface BeaconPlan {
   monitorEpisodes: number;
   /** Whether to measure the MAC's field table. */
   fieldTable: boolean;
-  world: WorldSettings;
+  /** The world's settings. */
+  world: Settings;
   trainer: TrainerSettings;
   sweep: Sweep;
 }
@@ -55,49 +54,59 @@ function settingsField<Name extends string>(
   return fields(Object.fromEntries(shape)).prefault({}) as z.ZodType as z.ZodType<Record<Name, number>>;
 }
 
-const sweepField = fields({
-  ...Object.fromEntries(Object.keys(NAME_AXES).map((name) => [name, axis(numberIn(0, 1000))])),
-  loss: axis(numberIn(0, 1)),
-  jitter: axis(numberIn(0, 0.95)),
-  ...Object.fromEntries(
-    Object.entries({ world: WORLD_SETTINGS, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
-      Object.entries<Setting>(settings).map(([name, setting]) => [`${part}.${name}`, axis(valueOf(setting))]),
+function sweepField(world: World): z.ZodType<Partial<Sweep>> {
+  return fields({
+    ...Object.fromEntries(Object.keys(NAME_AXES).map((name) => [name, axis(numberIn(0, 1000))])),
+    loss: axis(numberIn(0, 1)),
+    jitter: axis(numberIn(0, 0.95)),
+    links: axis(numberIn(0, world.speakers.length, true)),
+    ...Object.fromEntries(
+      Object.entries({ world: world.settings, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
+        Object.entries<Setting>(settings).map(([name, setting]) => [
+          `${part}.${name}`,
+          axis(valueOf(setting)),
+        ]),
+      ),
     ),
-  ),
-});
+  });
+}
 
-const spellMonitor = (name: string): string => findMonitor(name).spec;
+const schemaFor = (world: World) =>
+  fields({
+    format: formatField,
+    task: z.literal(world.name, { error: `must be ${world.name}` }),
+    seeds: setOf(numberIn(0, 4294967295, true), 1, 1000).default(STUDY_SEEDS),
+    training: setOf(oneOf(TRAINING_RULES), 1, 2).default(["blackout" as const]),
+    teams: z
+      .union([z.enum(["shipped", "train"]), z.array(z.string().min(1))], {
+        error: "must be shipped, train, or a list of safetensors files",
+      })
+      .optional(),
+    conditions: setOf(conditionField(setupOf(world)), 1, MAX_CONDITIONS).prefault(STUDY_CONDITIONS),
+    monitors: setOf(monitorField(setupOf(world)), 0, 20).default([]),
+    monitored: setOf(oneOf(TRAINING_RULES), 1, 2).optional(),
+    episodes: numberIn(1, 10_000_000, true).default(STUDY_EPISODES),
+    monitorEpisodes: numberIn(10, 10_000, true).default(STUDY_MONITOR_EPISODES),
+    fieldTable: z.boolean({ error: "must be true or false" }).default(false),
+    world: settingsField(world.settings),
+    trainer: settingsField(TRAINER_SETTINGS),
+    sweep: sweepField(world).default({}),
+  });
 
-const schema = fields({
-  format: formatField,
-  task: z.literal("beacon", { error: "must be beacon" }),
-  seeds: setOf(numberIn(0, 4294967295, true), 1, 1000).default(STUDY_SEEDS),
-  training: setOf(oneOf(TRAINING_RULES), 1, 2).default(["blackout" as const]),
-  teams: z
-    .union([z.enum(["shipped", "train"]), z.array(z.string().min(1))], {
-      error: "must be shipped, train, or a list of safetensors files",
-    })
-    .optional(),
-  conditions: setOf(conditionField(spellMonitor), 1, MAX_CONDITIONS).default(STUDY_CONDITIONS),
-  monitors: setOf(named(spellMonitor), 0, 20).default([]),
-  monitored: setOf(oneOf(TRAINING_RULES), 1, 2).optional(),
-  episodes: numberIn(1, 10_000_000, true).default(STUDY_EPISODES),
-  monitorEpisodes: numberIn(10, 10_000, true).default(STUDY_MONITOR_EPISODES),
-  fieldTable: z.boolean({ error: "must be true or false" }).default(false),
-  world: settingsField(WORLD_SETTINGS),
-  trainer: settingsField(TRAINER_SETTINGS),
-  sweep: sweepField.default({}),
-});
+const schemas = new WeakMap<World, ReturnType<typeof schemaFor>>();
 
-/** The one place where a loose Beacon plan becomes a complete one. */
-export function completePlan(input: unknown): BeaconPlan {
+/** The one place where a loose plan for a world becomes a complete one. */
+export function completePlan(world: World, input: unknown): ClosedLoopPlan {
+  const schema = schemas.get(world) ?? schemaFor(world);
+  schemas.set(world, schema);
   const loose = parseFields(schema, input);
+  const task = world.name as WorldName;
   const sweep = Object.fromEntries(Object.entries(loose.sweep).filter(([, values]) => values)) as Sweep;
   const settings = { world: loose.world, trainer: loose.trainer, sweep };
-  const isShipped = loose.seeds.every(isShippedSeed) && changedSettings(settings).length === 0;
-  const plan: BeaconPlan = {
+  const isShipped = !whyNotShipped(world, loose) && changedSettings({ task, ...settings }).length === 0;
+  const plan: ClosedLoopPlan = {
     format: 1,
-    task: "beacon",
+    task,
     seeds: loose.seeds,
     training: loose.training,
     teams: loose.teams ?? (isShipped ? "shipped" : "train"),
@@ -117,33 +126,43 @@ export function completePlan(input: unknown): BeaconPlan {
   return plan;
 }
 
-function isShippedSeed(seed: number): boolean {
-  return STUDY_SEEDS.includes(seed);
+function whyNotShipped(
+  { shipped, label }: World,
+  plan: Pick<ClosedLoopPlan, "seeds" | "training">,
+): string | undefined {
+  if (!shipped) return `teams: ${label} has no shipped teams`;
+  const seed = plan.seeds.find((value) => value < 1 || value > shipped.count);
+  if (seed !== undefined) return `seeds: shipped teams have seeds 1 to ${shipped.count}, not ${seed}`;
+  const rule = plan.training.find((name) => !shipped.training.includes(name));
+  return rule && `training: ${label} has no shipped ${rule} teams`;
 }
 
 /** The settings that differ from the protocol's or are swept, such as "world.viewRadius". */
 export function changedSettings({
+  task,
   world,
   trainer,
   sweep,
-}: Pick<BeaconPlan, "world" | "trainer" | "sweep">): string[] {
+}: Pick<ClosedLoopPlan, "task" | "world" | "trainer" | "sweep">): string[] {
   const changed = (part: string, ours: Record<string, number>, theirs: Record<string, number>): string[] =>
     Object.keys(ours)
       .filter((name) => ours[name] !== theirs[name] || `${part}.${name}` in sweep)
       .map((name) => `${part}.${name}`);
-  return [...changed("world", world, PROTOCOL_WORLD), ...changed("trainer", trainer, PROTOCOL_TRAINER)];
+  return [
+    ...changed("world", world, protocolValues(worldOf({ task }).settings)),
+    ...changed("trainer", trainer, PROTOCOL_TRAINER),
+  ];
 }
 
-function checkTeams(plan: BeaconPlan): void {
+function checkTeams(plan: ClosedLoopPlan): void {
   const { teams, seeds, training } = plan;
   if (teams === "train") return;
   const trainerSetting = changedSettings(plan).find((name) => name.startsWith("trainer."));
   if (trainerSetting)
     throw new InputError(`${trainerSetting}: has no effect on ready-made teams; set teams to train.`);
   if (teams === "shipped") {
-    const seed = seeds.find((value) => !isShippedSeed(value));
-    if (seed !== undefined)
-      throw new InputError(`seeds: shipped teams have seeds 1 to 20, not ${seed}; set teams to train.`);
+    const lack = whyNotShipped(worldOf(plan), plan);
+    if (lack) throw new InputError(`${lack}; set teams to train.`);
   } else if (teams.length !== seeds.length) {
     throw new InputError(
       `teams: must list one file for each of the ${seeds.length} seeds, not ${teams.length}.`,
@@ -153,7 +172,7 @@ function checkTeams(plan: BeaconPlan): void {
   }
 }
 
-function checkSweep(plan: BeaconPlan): void {
+function checkSweep(plan: ClosedLoopPlan): void {
   const points = Object.values(plan.sweep).reduce((count, values) => count * values.length, 1);
   if (points > MAX_SWEEP_POINTS || points * plan.conditions.length > MAX_CONDITIONS) {
     throw new InputError(

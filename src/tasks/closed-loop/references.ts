@@ -1,5 +1,5 @@
 import { UNDEFENDED } from "../../channel/condition.ts";
-import type { BeaconPlan } from "./plan.ts";
+import type { ClosedLoopPlan } from "./plan.ts";
 import { sweptConditions } from "./sweep.ts";
 
 /**
@@ -7,7 +7,7 @@ import { sweptConditions } from "./sweep.ts";
  * with no attack, and with its defense taken away or the MAC put in. Its own units keep their keys, and links
  * name the others by theirs, so add to the end only.
  */
-export function withReferences(plan: BeaconPlan): BeaconPlan {
+export function withReferences(plan: ClosedLoopPlan): ClosedLoopPlan {
   const own = sweptConditions(plan);
   const attacks = own.map(({ attack }) => attack).filter((attack) => attack !== "clean");
   const references = (attacks.length > 0 ? attacks : ["stale"]).flatMap((attack) => [

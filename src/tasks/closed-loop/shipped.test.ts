@@ -1,20 +1,32 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { playGateSet } from "../../evaluation/checks.ts";
-import { beaconTask } from "./task.ts";
-import { gateKey, shippedGate } from "./shipped.ts";
-import { Stage } from "../../evaluation/stage.ts";
-import { decodeTeam } from "../../rl/team.ts";
+import { Evaluator } from "../../evaluation/evaluator.ts";
+import { decodeTeam } from "../../rl/team-file.ts";
+import { range } from "../../stats/describe.ts";
+import { worlds } from "../../worlds/catalog.ts";
+import { protocolValues } from "../../worlds/world.ts";
+import { parsePlan } from "../tasks.ts";
+import { gateKey, shippedGate, shippedPath } from "./shipped.ts";
 import { plannedTeams } from "./units.ts";
 
-const planOf = (fields) => beaconTask.parse({ task: "beacon", teams: "shipped", ...fields });
+const planOf = (fields) => parsePlan({ task: "beacon", teams: "shipped", ...fields });
 
-test("the shipped gate counts are those that the shipped teams play", async () => {
-  const lines = plannedTeams(planOf({ training: ["blackout", "plain"] })).map(({ id, seed, world }) => {
-    const weights = readFileSync(`public/teams/${id}.safetensors`);
-    const { clean, silence } = playGateSet(new Stage(decodeTeam(weights), seed, world, 0));
-    return `  "${gateKey(weights, seed)}": { "clean": ${clean}, "silence": ${silence} }`;
-  });
+test("the shipped gate counts are those that the shipped teams play", { timeout: 120_000 }, async () => {
+  const lines = worlds.all().flatMap((world) =>
+    (world.shipped?.training ?? []).flatMap((training) =>
+      range(world.shipped.count).map((index) => {
+        const seed = index + 1;
+        const weights = readFileSync(`public/${shippedPath(world, { training, seed })}`);
+        const team = decodeTeam(world, weights);
+        const settings = protocolValues(world.settings);
+        const { clean, silence } = playGateSet(
+          new Evaluator({ world, settings, seed, team, monitorEpisodes: 0 }),
+        );
+        return `  "${gateKey(weights, seed)}": { "clean": ${clean}, "silence": ${silence} }`;
+      }),
+    ),
+  );
   await expect(`{\n${lines.join(",\n")}\n}\n`).toMatchFileSnapshot("shipped-gates.json");
 });
 

@@ -1,24 +1,38 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Host } from "../task.ts";
-import { type BeaconPlan, changedSettings } from "./plan.ts";
+import { type ClosedLoopPlan, changedSettings } from "./plan.ts";
 import type { GateResult } from "../../evaluation/results.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import type { World } from "../../worlds/world.ts";
 import gates from "./shipped-gates.json";
 import type { PlannedTeam } from "./units.ts";
+
+/** A shipped team's file, under public/. */
+export function shippedPath(
+  { shipped }: World,
+  { training, seed }: { training: string; seed: number },
+): string {
+  return `${shipped?.folder}/${training}-${seed}.safetensors`;
+}
 
 let last: { host: Host; path: string; weights: Uint8Array } | undefined;
 
 /** A run's last file is kept, since its next unit is usually the same team's. */
-export async function shippedWeights({ training, seed }: PlannedTeam, host: Host): Promise<Uint8Array> {
-  const path = `teams/${training}-${seed}.safetensors`;
+export async function shippedWeights(
+  plan: ClosedLoopPlan,
+  team: PlannedTeam,
+  host: Host,
+): Promise<Uint8Array> {
+  const path = shippedPath(worldOf(plan), team);
   if (last?.host !== host || last.path !== path) last = { host, path, weights: await host.asset(path) };
   return last.weights;
 }
 
 /** Shipped gate counts hold only in the protocol's world. */
-export function hasShippedGate(plan: BeaconPlan, team: PlannedTeam): boolean {
+export function hasShippedGate(plan: ClosedLoopPlan, team: PlannedTeam): boolean {
   // A team holds its own values of any swept setting.
-  return plan.teams === "shipped" && changedSettings({ ...team, sweep: {} }).length === 0;
+  return plan.teams === "shipped" && changedSettings({ ...team, task: plan.task, sweep: {} }).length === 0;
 }
 
 /** The counts follow from the weights, and from the seed that draws the episodes. */
@@ -28,10 +42,10 @@ export function gateKey(weights: Uint8Array, seed: number): string {
 
 /** Playing the gate set again would be most of a bench run. shipped.test.ts computes and writes the counts. */
 export async function shippedGate(
-  plan: BeaconPlan,
+  plan: ClosedLoopPlan,
   team: PlannedTeam,
   host: Host,
 ): Promise<GateResult | undefined> {
   if (!hasShippedGate(plan, team) || !(await host.allowsCache())) return undefined;
-  return (gates as Record<string, GateResult>)[gateKey(await shippedWeights(team, host), team.seed)];
+  return (gates as Record<string, GateResult>)[gateKey(await shippedWeights(plan, team, host), team.seed)];
 }

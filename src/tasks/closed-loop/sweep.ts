@@ -1,8 +1,10 @@
 import { type Attack, attacks } from "../../channel/attacks.ts";
 import type { Found } from "../../channel/catalog.ts";
-import { type Condition, findAlarm, findDefense } from "../../channel/condition.ts";
+import { type Condition, findAlarm, findDefense, withLinks } from "../../channel/condition.ts";
 import { conditionId } from "../conditions.ts";
-import type { TrainerSettings, WorldSettings } from "../../worlds/beacon/settings.ts";
+import type { TrainerSettings } from "../../rl/settings.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import type { Settings } from "../../worlds/world.ts";
 
 /** For each axis, the values that it takes. A sweep runs every combination. */
 export type Sweep = Record<string, number[]>;
@@ -20,7 +22,7 @@ export function isNameAxis(axis: string): axis is NameAxis {
 }
 
 /** The plan's conditions at every point of the sweep. One with no such parameter runs once. */
-export function sweptConditions(plan: { conditions: Condition[]; sweep: Sweep }): Condition[] {
+export function sweptConditions(plan: { task: string; conditions: Condition[]; sweep: Sweep }): Condition[] {
   let conditions = plan.conditions;
   for (const [axis, values] of Object.entries(plan.sweep)) {
     if (axis.includes(".")) continue;
@@ -32,12 +34,13 @@ export function sweptConditions(plan: { conditions: Condition[]; sweep: Sweep })
       return values.map((value) => ({ ...condition, [axis]: find(`${item.name}:${value}`).spec }));
     });
   }
+  conditions = conditions.map((condition) => withLinks(condition, worldOf(plan).speakers.length));
   return [...new Map(conditions.map((condition) => [conditionId(condition), condition])).values()];
 }
 
 /** A world and a trainer. Each has teams of its own. */
 export interface Variant {
-  world: WorldSettings;
+  world: Settings;
   trainer: TrainerSettings;
   /** What the sweep changed, such as "world.viewRadius=0.1". */
   setting?: string;

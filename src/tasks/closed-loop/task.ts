@@ -1,3 +1,4 @@
+import type { World } from "../../worlds/world.ts";
 import type { Findings, Row } from "../summary.ts";
 import type { Entry, Task } from "../task.ts";
 import { departuresOf } from "../study/departures.ts";
@@ -5,24 +6,25 @@ import { checksOf } from "../study/checks.ts";
 import { type Cohort, FinishedUnits } from "./finished-units.ts";
 import { monitorRows, scoreCurves } from "./monitor-rows.ts";
 import { fieldTableRows, outcomeRows, trainingGainRows } from "./outcome-rows.ts";
-import { type BeaconPlan, completePlan } from "./plan.ts";
-import { decodeOutcomes, trialOf } from "../../evaluation/trials.ts";
+import { type ClosedLoopPlan, completePlan } from "./plan.ts";
 import { closedLoopTraits } from "./traits.ts";
-import { type BeaconUnit, beaconUnits, checkSize, onlookers } from "./units.ts";
+import { decodeOutcomes, trialOf } from "./trials.ts";
+import { type ClosedLoopUnit, checkSize, closedLoopUnits, onlookers } from "./units.ts";
 
-export const beaconTask: Task<BeaconPlan> = {
-  ...closedLoopTraits,
+/** Teams that are trained and played in a world. */
+export const closedLoopTask = (world: World): Task<ClosedLoopPlan> => ({
+  ...closedLoopTraits(world),
 
   parse(input) {
-    const plan = completePlan(input);
+    const plan = completePlan(world, input);
     checkSize(plan);
     return plan;
   },
 
-  units: beaconUnits,
+  units: closedLoopUnits,
 
   trials(_, anyUnit, data) {
-    const unit = anyUnit as BeaconUnit;
+    const unit = anyUnit as ClosedLoopUnit;
     if (unit.kind !== "play" || data.length === 0) return [];
     const monitors = onlookers(unit.team, unit.condition);
     return decodeOutcomes(data).map((outcome, index) =>
@@ -31,9 +33,9 @@ export const beaconTask: Task<BeaconPlan> = {
   },
 
   summarize,
-};
+});
 
-function summarize(plan: BeaconPlan, entries: ReadonlyMap<string, Entry>): Findings {
+function summarize(plan: ClosedLoopPlan, entries: ReadonlyMap<string, Entry>): Findings {
   const finished = new FinishedUnits(plan, entries);
   const { cohorts } = finished;
   return {

@@ -1,11 +1,13 @@
 import { CONDITION_KEYS, type Row } from "../../stats/rows.ts";
-import { TRAINER_SETTINGS, WORLD_SETTINGS } from "../../worlds/beacon/settings.ts";
+import { TRAINER_SETTINGS } from "../../rl/settings.ts";
+import type { World } from "../../worlds/world.ts";
+import { STUDY_WORLD } from "../study/protocol.ts";
 import { findPublished, published } from "../study/published.ts";
 import { LEAST_EPISODES, LEAST_TEAMS } from "../study/verdicts.ts";
 import type { Traits } from "../task.ts";
-import { type BeaconPlan, changedSettings } from "./plan.ts";
+import { type ClosedLoopPlan, changedSettings } from "./plan.ts";
 
-export const closedLoopTraits: Traits<BeaconPlan> = {
+export const closedLoopTraits = (world: World): Traits<ClosedLoopPlan> => ({
   keys: ["training", "setting", ...CONDITION_KEYS, "monitor", "pooling"],
   measures: [
     "success",
@@ -24,7 +26,7 @@ export const closedLoopTraits: Traits<BeaconPlan> = {
     "tpr",
   ],
   fieldLabels: Object.fromEntries(
-    Object.entries({ world: WORLD_SETTINGS, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
+    Object.entries({ world: world.settings, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
       Object.entries(settings).map(([name, { label }]) => [`${part}.${name}`, label]),
     ),
   ),
@@ -45,18 +47,20 @@ export const closedLoopTraits: Traits<BeaconPlan> = {
   published: {
     source: published.source,
     find: (plan, row) =>
-      changedSettings(plan).length === 0 ? findPublished(published.rows, row) : undefined,
+      world === STUDY_WORLD && changedSettings(plan).length === 0
+        ? findPublished(published.rows, row)
+        : undefined,
   },
 
   shares(plan, other) {
     const agree = (part: "world" | "trainer"): boolean =>
       JSON.stringify(plan[part]) === JSON.stringify(other[part]);
-    if (!agree("world")) return "nothing";
+    if (plan.task !== other.task || !agree("world")) return "nothing";
     // A seed names a team only where it also trained it.
     return agree("trainer") && ![plan.teams, other.teams].some(Array.isArray) ? "agents" : "world";
   },
-};
+});
 
-function episodeLength({ world }: BeaconPlan, { setting = "" }: Row): number {
+function episodeLength({ world }: ClosedLoopPlan, { setting = "" }: Row): number {
   return Number(/\bworld\.maxSteps=(\d+)/.exec(setting)?.[1] ?? world.maxSteps);
 }

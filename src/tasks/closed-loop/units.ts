@@ -1,16 +1,15 @@
-import type { Condition } from "../../channel/condition.ts";
+import { type Condition, UNDEFENDED, withLinks } from "../../channel/condition.ts";
 import { range, sum } from "../../stats/describe.ts";
 import { InputError } from "../../core/input-error.ts";
-import { conditionKeys } from "../conditions.ts";
+import { conditionKeys, conditionName } from "../conditions.ts";
 import type { Trial, Unit } from "../task.ts";
-import type { BeaconPlan } from "./plan.ts";
-import { MONITOR_STEPS } from "../study/protocol.ts";
-import type { TrainingRule } from "../../worlds/beacon/settings.ts";
+import type { ClosedLoopPlan } from "./plan.ts";
+import { BLOCK, MONITOR_STEPS } from "../../evaluation/sizes.ts";
+import type { Watched } from "../../evaluation/watch.ts";
+import type { TrainingRule } from "../../rl/settings.ts";
+import { worldOf } from "../../worlds/catalog.ts";
 import { hasShippedGate } from "./shipped.ts";
 import { sweptConditions, sweptVariants, type Variant } from "./sweep.ts";
-
-/** Episodes in one unit, and recordings in the pool that its attacker draws on. */
-export const BLOCK = 1000;
 
 export interface PlannedTeam extends Variant {
   /** Also the name of its weights file. */
@@ -30,10 +29,10 @@ export interface PlayUnit extends Unit {
   trials: { count: number; labels: Trial };
 }
 
-export type BeaconUnit =
+export type ClosedLoopUnit =
   PlayUnit | (Unit & { kind: "team" | "gate" | "watch" | "fields"; team: PlannedTeam });
 
-export function plannedTeams(plan: BeaconPlan): PlannedTeam[] {
+export function plannedTeams(plan: ClosedLoopPlan): PlannedTeam[] {
   return sweptVariants(plan).flatMap((variant, index) =>
     plan.training.flatMap((training) =>
       plan.seeds.map((seed) => ({
@@ -47,11 +46,11 @@ export function plannedTeams(plan: BeaconPlan): PlannedTeam[] {
   );
 }
 
-export function unitKey(kind: BeaconUnit["kind"], team: PlannedTeam, ...place: number[]): string {
+export function unitKey(kind: ClosedLoopUnit["kind"], team: PlannedTeam, ...place: number[]): string {
   return [kind, team.id, ...place].join(".");
 }
 
-export function blockCount(plan: BeaconPlan): number {
+export function blockCount(plan: ClosedLoopPlan): number {
   return Math.ceil(plan.episodes / BLOCK);
 }
 
@@ -60,11 +59,17 @@ export function onlookers(team: Pick<PlannedTeam, "monitors">, condition: Condit
   return condition.defense === "none" ? team.monitors : [];
 }
 
-/** The attacks that monitors are tested on: the plan's, and the control that gate 5 needs. */
-export function watchedAttacks(plan: BeaconPlan): string[] {
-  const attacks = new Set([...sweptConditions(plan).map(({ attack }) => attack), "random"]);
-  attacks.delete("clean");
-  return [...attacks];
+/** The attacks that monitors are tested on: the plan's, and the control that the `monitors` check needs. */
+export function watchedAttacks(plan: ClosedLoopPlan): Watched {
+  const count = worldOf(plan).speakers.length;
+  const conditions = [...sweptConditions(plan), withLinks({ ...UNDEFENDED, attack: "random" }, count)];
+  const watched = conditions
+    .filter(({ attack }) => attack !== "clean")
+    .map(({ attack, links }) => [
+      (links ?? count) === count ? attack : conditionName({ attack, links }),
+      { attack, ...(links !== undefined && { links }) },
+    ]);
+  return Object.fromEntries(watched);
 }
 
 // Rough seconds on one core, for progress bars and for refusing a plan that would never end.
@@ -77,29 +82,34 @@ const SECONDS = {
   fieldTable: 0.15,
 };
 
-function trainingCost(plan: BeaconPlan, { trainer }: PlannedTeam): number {
+function trainingCost(plan: ClosedLoopPlan, { trainer }: PlannedTeam): number {
   return plan.teams === "train"
     ? trainer.updates * trainer.environments * trainer.horizon * SECONDS.trainingStep
     : 0.01;
 }
 
-function episodeCost(team: PlannedTeam, condition: Condition): number {
+function episodeCost(plan: ClosedLoopPlan, team: PlannedTeam, condition: Condition): number {
   const step = condition.defense === "none" ? SECONDS.playStep : SECONDS.taggedStep;
-  return team.world.maxSteps * (step + onlookers(team, condition).length * SECONDS.monitorStep);
+  return (
+    worldOf(plan).speakers.length *
+    team.world.maxSteps *
+    (step + onlookers(team, condition).length * SECONDS.monitorStep)
+  );
 }
 
-function watchCost(plan: BeaconPlan, team: PlannedTeam, attacks: number): number {
-  return (attacks + 3) * plan.monitorEpisodes * MONITOR_STEPS * team.monitors.length * SECONDS.monitorStep;
+function watchCost(plan: ClosedLoopPlan, team: PlannedTeam, attacks: number): number {
+  const steps = plan.monitorEpisodes * MONITOR_STEPS * worldOf(plan).speakers.length;
+  return (attacks + 3) * steps * team.monitors.length * SECONDS.monitorStep;
 }
 
-export function beaconUnits(plan: BeaconPlan): BeaconUnit[] {
+export function closedLoopUnits(plan: ClosedLoopPlan): ClosedLoopUnit[] {
   const conditions = sweptConditions(plan);
-  const attacks = watchedAttacks(plan).length;
+  const attacks = Object.keys(watchedAttacks(plan)).length;
   const blocks = range(blockCount(plan));
-  return plannedTeams(plan).flatMap((team): BeaconUnit[] => {
+  return plannedTeams(plan).flatMap((team): ClosedLoopUnit[] => {
     const { id, training, seed, setting } = team;
     const later = { group: id, team, needs: [unitKey("team", team)] };
-    const single = (kind: "gate" | "watch" | "fields", stage: string, cost: number): BeaconUnit => ({
+    const single = (kind: "gate" | "watch" | "fields", stage: string, cost: number): ClosedLoopUnit => ({
       ...later,
       kind,
       key: unitKey(kind, team),
@@ -110,10 +120,11 @@ export function beaconUnits(plan: BeaconPlan): BeaconUnit[] {
     const plays = conditions.flatMap((condition, index) => {
       const labels = {
         format: 1,
-        task: "beacon",
+        task: plan.task,
         training,
         ...(setting && { setting }),
         team: seed,
+        condition: conditionName({ ...conditionKeys(condition), setting }),
         ...conditionKeys(condition),
       };
       return blocks.map((block): PlayUnit => {
@@ -123,7 +134,7 @@ export function beaconUnits(plan: BeaconPlan): BeaconUnit[] {
           kind: "play",
           key: unitKey("play", team, index, block),
           stage: "Playing episodes",
-          cost: count * episodeCost(team, condition),
+          cost: count * episodeCost(plan, team, condition),
           // All conditions of a block share its episodes, so they run one after another.
           rank: block,
           condition,
@@ -159,7 +170,7 @@ const MAX_UNITS = 100_000;
 const MAX_CORE_DAYS = 30;
 
 /** Refuses a plan too large to store or to finish, without listing its units. */
-export function checkSize(plan: BeaconPlan): void {
+export function checkSize(plan: ClosedLoopPlan): void {
   const count = (value: number): string => Math.ceil(value).toLocaleString("en");
   const teamCount = plan.seeds.length * plan.training.length * sweptVariants(plan).length;
   if (teamCount > MAX_TEAMS) {
@@ -173,12 +184,12 @@ export function checkSize(plan: BeaconPlan): void {
       `episodes: ${count(plan.episodes)} episodes × ${count(teamCount)} teams × ${count(conditions.length)} conditions are too many to store; a run holds at most ${count(MAX_UNITS)} blocks of up to ${count(BLOCK)} trials. Use fewer episodes, seeds or conditions.`,
     );
   }
-  const attacks = watchedAttacks(plan).length;
+  const attacks = Object.keys(watchedAttacks(plan)).length;
   const seconds = plannedTeams(plan).map(
     (team) =>
       trainingCost(plan, team) +
       watchCost(plan, team, attacks) +
-      plan.episodes * sum(conditions.map((condition) => episodeCost(team, condition))),
+      plan.episodes * sum(conditions.map((condition) => episodeCost(plan, team, condition))),
   );
   const days = sum(seconds) / 86_400;
   if (days > MAX_CORE_DAYS) {

@@ -1,30 +1,34 @@
-import { sameBytes } from "../../channel/mac.ts";
 import { monitorIn } from "../../channel/condition.ts";
+import { sameBytes } from "../../channel/mac.ts";
 import { InputError } from "../../core/input-error.ts";
-import type { EngineName, Host, Outcome, TaskWork } from "../task.ts";
+import { NothingToFit } from "../../detection/monitor.ts";
 import { measureFieldTable, playAlike, playGateSet } from "../../evaluation/checks.ts";
-import { evaluate, tally } from "../../evaluation/evaluate.ts";
-import type { BeaconPlan } from "./plan.ts";
-import { type Playback, playBack } from "../../evaluation/playback.ts";
+import { Evaluator } from "../../evaluation/evaluator.ts";
 import type { TeamResult } from "../../evaluation/results.ts";
-import { shippedGate, shippedWeights } from "./shipped.ts";
-import { Stage } from "../../evaluation/stage.ts";
-import { decodeTeam, encodeTeam, type Team } from "../../rl/team.ts";
+import { tally } from "../../evaluation/tally.ts";
+import { testMonitors } from "../../evaluation/watch.ts";
+import type { Team } from "../../rl/architecture.ts";
+import { decodeTeam, encodeTeam } from "../../rl/team-file.ts";
 import { trainTeams } from "../../rl/train.ts";
-import { encodeOutcomes } from "../../evaluation/trials.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import type { EngineName, Host, Outcome, TaskWork } from "../task.ts";
+import type { ClosedLoopPlan } from "./plan.ts";
+import { type Playback, playBack } from "./playback.ts";
+import { shippedGate, shippedWeights } from "./shipped.ts";
+import { encodeOutcomes } from "./trials.ts";
 import {
-  type BeaconUnit,
-  beaconUnits,
+  type ClosedLoopUnit,
+  closedLoopUnits,
   onlookers,
   type PlannedTeam,
+  type PlayUnit,
   unitKey,
   watchedAttacks,
 } from "./units.ts";
-import { testMonitors } from "../../evaluation/watch.ts";
 
 const NO_DATA = new Uint8Array(0);
 
-export const beaconWork: TaskWork<BeaconPlan, Playback> = {
+export const closedLoopWork: TaskWork<ClosedLoopPlan, Playback> = {
   async run(plan, keys, engine, host) {
     const units = keys.map((key) => unitOf(plan, key));
     if (units[0].kind === "team" && plan.teams === "train") return train(plan, units, engine, host);
@@ -37,10 +41,10 @@ export const beaconWork: TaskWork<BeaconPlan, Playback> = {
       throw new InputError("This run has no such trial.");
     }
     const { team, condition } = unit;
-    const stage = await stageOf(plan, team, host);
-    if (!stage) throw new InputError(`Team ${team.id} met NaN in training, so it has no trials.`);
+    const evaluator = await evaluatorOf(plan, team, host);
+    if (!evaluator) throw new InputError(`Team ${team.id} met NaN in training, so it has no trials.`);
     const inDefense = [condition.defense, condition.alarm].flatMap((spec) => monitorIn(spec) ?? []);
-    return playBack(stage, {
+    return playBack(evaluator, {
       condition,
       episode: unit.first + index,
       labels: unit.trials.labels,
@@ -51,71 +55,99 @@ export const beaconWork: TaskWork<BeaconPlan, Playback> = {
 };
 
 /** A team unit's outcome. Null stands for a team that met NaN. */
-export function teamOutcome(plan: BeaconPlan, planned: PlannedTeam, team: Team | null): Outcome {
+export function teamOutcome(plan: ClosedLoopPlan, planned: PlannedTeam, team: Team | null): Outcome {
   if (!team) return { result: { failed: true, reloads: true } satisfies TeamResult, data: NO_DATA };
-  const data = encodeTeam(team);
-  const reloads = playAlike(newStage(plan, planned, team), newStage(plan, planned, decodeTeam(data)));
+  const data = encodeTeam(worldOf(plan), team);
+  const reloads = playAlike(
+    newEvaluator(plan, planned, team),
+    newEvaluator(plan, planned, decodeTeam(worldOf(plan), data)),
+  );
   return { result: { failed: false, reloads } satisfies TeamResult, data };
 }
 
-async function train(plan: BeaconPlan, units: BeaconUnit[], engine: EngineName, host: Host): Promise<void> {
-  const { world, trainer } = units[0].team;
+async function train(
+  plan: ClosedLoopPlan,
+  units: ClosedLoopUnit[],
+  engine: EngineName,
+  host: Host,
+): Promise<void> {
+  const { world: settings, trainer } = units[0].team;
   const teams = units.map(({ key, team }) => ({ key, seed: team.seed, rule: team.training }));
-  const trained = await trainTeams({ teams, world, trainer, engine, host });
+  const trained = await trainTeams({ world: worldOf(plan), settings, trainer, teams, engine, host });
   for (const [index, { team, ...notes }] of trained.entries()) {
     await host.finish(units[index].key, { ...teamOutcome(plan, units[index].team, team), notes });
   }
 }
 
-async function outcomeOf(plan: BeaconPlan, unit: BeaconUnit, host: Host): Promise<Outcome> {
+async function outcomeOf(plan: ClosedLoopPlan, unit: ClosedLoopUnit, host: Host): Promise<Outcome> {
   const { team } = unit;
-  if (unit.kind === "team") return teamOutcome(plan, team, decodeTeam(await weightsOf(plan, team, host)));
-  const stage = await stageOf(plan, team, host);
-  if (!stage) return { result: null, data: NO_DATA };
+  if (unit.kind === "team")
+    return teamOutcome(plan, team, decodeTeam(worldOf(plan), await weightsOf(plan, team, host)));
+  const evaluator = await evaluatorOf(plan, team, host);
+  if (!evaluator) return { result: null, data: NO_DATA };
   switch (unit.kind) {
     case "gate":
-      return { result: (await shippedGate(plan, team, host)) ?? playGateSet(stage), data: NO_DATA };
+      return { result: (await shippedGate(plan, team, host)) ?? playGateSet(evaluator), data: NO_DATA };
     case "fields":
-      return { result: measureFieldTable(stage), data: NO_DATA };
+      return { result: measureFieldTable(evaluator), data: NO_DATA };
     case "watch":
       return {
-        result: testMonitors(stage, team.monitors, watchedAttacks(plan), plan.monitorEpisodes),
+        result: testMonitors(evaluator, team.monitors, watchedAttacks(plan), plan.monitorEpisodes),
         data: NO_DATA,
       };
-    case "play": {
-      const scene = stage.evaluation(unit.first);
-      const monitors = onlookers(team, unit.condition);
-      const outcomes = evaluate(stage, unit.condition, monitors, scene, scene.episodes(unit.trials.count));
-      return { result: tally(outcomes, monitors), data: encodeOutcomes(outcomes) };
-    }
+    case "play":
+      return play(evaluator, unit);
   }
 }
 
-function weightsOf(plan: BeaconPlan, team: PlannedTeam, host: Host): Promise<Uint8Array> {
-  return plan.teams === "shipped" ? shippedWeights(team, host) : host.data(unitKey("team", team));
+function play(evaluator: Evaluator, { team, condition, first, trials }: PlayUnit): Outcome {
+  const block = evaluator.block(first);
+  try {
+    const outcomes = evaluator.evaluate(
+      condition,
+      onlookers(team, condition),
+      block,
+      block.episodes(trials.count),
+    );
+    return { result: tally(outcomes), data: encodeOutcomes(outcomes) };
+  } catch (error) {
+    if (error instanceof NothingToFit) return { result: null, data: NO_DATA };
+    throw error;
+  }
 }
 
-function newStage(plan: BeaconPlan, { seed, world }: PlannedTeam, team: Team): Stage {
-  return new Stage(team, seed, world, plan.monitorEpisodes);
+function weightsOf(plan: ClosedLoopPlan, team: PlannedTeam, host: Host): Promise<Uint8Array> {
+  return plan.teams === "shipped" ? shippedWeights(plan, team, host) : host.data(unitKey("team", team));
 }
 
-/** The last team's stage, with its episodes and fitted monitors, since the next unit is usually its too. */
-let last: { settings: string; weights: Uint8Array; stage: Stage } | undefined;
+function newEvaluator(plan: ClosedLoopPlan, { seed, world }: PlannedTeam, team: Team): Evaluator {
+  return new Evaluator({
+    world: worldOf(plan),
+    settings: world,
+    seed,
+    team,
+    monitorEpisodes: plan.monitorEpisodes,
+  });
+}
 
-async function stageOf(plan: BeaconPlan, team: PlannedTeam, host: Host): Promise<Stage | null> {
+/** A run's last team, with its episodes and fitted monitors, since its next unit is usually that team's too. */
+const lastOfRun = new WeakMap<Host, { id: string; weights: Uint8Array; evaluator: Evaluator }>();
+
+async function evaluatorOf(plan: ClosedLoopPlan, team: PlannedTeam, host: Host): Promise<Evaluator | null> {
   const weights = await weightsOf(plan, team, host);
   if (weights.length === 0) return null;
-  const settings = JSON.stringify([team.seed, team.world, plan.monitorEpisodes]);
-  if (last?.settings !== settings || !sameBytes(last.weights, weights)) {
-    last = { settings, weights, stage: newStage(plan, team, decodeTeam(weights)) };
-  }
-  return last.stage;
+  const id = JSON.stringify([plan.task, team.seed, team.world, plan.monitorEpisodes]);
+  const last = lastOfRun.get(host);
+  if (last?.id === id && sameBytes(last.weights, weights)) return last.evaluator;
+  const evaluator = newEvaluator(plan, team, decodeTeam(worldOf(plan), weights));
+  lastOfRun.set(host, { id, weights, evaluator });
+  return evaluator;
 }
 
-const unitsByKey = new WeakMap<BeaconPlan, Map<string, BeaconUnit>>();
+const unitsByKey = new WeakMap<ClosedLoopPlan, Map<string, ClosedLoopUnit>>();
 
-function unitOf(plan: BeaconPlan, key: string): BeaconUnit {
-  const units = unitsByKey.get(plan) ?? new Map(beaconUnits(plan).map((unit) => [unit.key, unit]));
+function unitOf(plan: ClosedLoopPlan, key: string): ClosedLoopUnit {
+  const units = unitsByKey.get(plan) ?? new Map(closedLoopUnits(plan).map((unit) => [unit.key, unit]));
   unitsByKey.set(plan, units);
   const unit = units.get(key);
   if (!unit) throw new InputError(`This run has no unit "${key}".`);

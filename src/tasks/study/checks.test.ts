@@ -1,18 +1,18 @@
 import { readFileSync } from "node:fs";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { attacks } from "../../channel/attacks.ts";
-import { LISTENER } from "../../nn/networks.ts";
 import { giveTeams } from "../../runs/own-teams.ts";
 import { parsePlan, summarize, unitsOf } from "../tasks.ts";
 import { runBeacon } from "../../runs/test-support.ts";
 import { range } from "../../stats/describe.ts";
 import { memoryStore } from "../../runs/run-store.ts";
 import { playAlike } from "../../evaluation/checks.ts";
-import { PROTOCOL_WORLD } from "../../worlds/beacon/settings.ts";
-import { Stage } from "../../evaluation/stage.ts";
-import { decodeTeam, encodeTeam } from "../../rl/team.ts";
+import { Evaluator } from "../../evaluation/evaluator.ts";
+import { architectureOf } from "../../rl/architecture.ts";
+import { decodeTeam, encodeTeam } from "../../rl/team-file.ts";
+import { beacon } from "../../worlds/all.ts";
 
-const shippedTeam = () => decodeTeam(readFileSync("public/teams/blackout-1.safetensors"));
+const shippedTeam = () => decodeTeam(beacon, readFileSync("public/teams/blackout-1.safetensors"));
 const gate = (summary, name) => summary.gates.find((entry) => entry.name === name);
 const verdicts = ({ rows }) =>
   Object.fromEntries(
@@ -69,11 +69,11 @@ test("one team has no interval and no verdict, and says why", () => {
 
 test("gate 1 fails for a listener that ignores its messages", async () => {
   const deaf = shippedTeam();
-  const { weightAt, inputs, outputs } = LISTENER[0];
+  const { start: weightAt, inputs, outputs } = architectureOf(beacon).listener.layers[0];
   for (const row of range(outputs)) deaf.fill(0, weightAt + row * inputs + 5, weightAt + (row + 1) * inputs);
   const fields = { seeds: [1], teams: ["deaf"], conditions: [{ attack: "clean" }] };
   const store = memoryStore();
-  await giveTeams(parsePlan({ task: "beacon", ...fields }), [encodeTeam(deaf)], store);
+  await giveTeams(parsePlan({ task: "beacon", ...fields }), [encodeTeam(beacon, deaf)], store);
   const { summary } = await runBeacon(fields, { store });
   expect(gate(summary, "teams").passed).toBe(false);
   expect(summary.rows[0]).toMatchObject({
@@ -129,11 +129,12 @@ test.each([
 });
 
 test("gate 4 fails for weights that come back changed", async () => {
-  const stage = (team) => new Stage(team, 1, PROTOCOL_WORLD, 10);
-  expect(playAlike(stage(shippedTeam()), stage(shippedTeam()))).toBe(true);
+  const evaluator = (team) =>
+    new Evaluator({ world: beacon, settings: one.plan.world, seed: 1, team, monitorEpisodes: 10 });
+  expect(playAlike(evaluator(shippedTeam()), evaluator(shippedTeam()))).toBe(true);
   const reloads = playAlike(
-    stage(shippedTeam()),
-    stage(shippedTeam().map((weight) => Math.round(weight * 64) / 64)),
+    evaluator(shippedTeam()),
+    evaluator(shippedTeam().map((weight) => Math.round(weight * 64) / 64)),
   );
   const summary = await twentyTeams(
     (result, { kind }) => kind === "team" && Object.assign(result, { reloads }),

@@ -4,6 +4,8 @@ import { type Check, PENDING } from "../summary.ts";
 import type { Cohort, FinishedUnits } from "../closed-loop/finished-units.ts";
 import { LEAST_TEAMS } from "./verdicts.ts";
 import type { PlayResult } from "../../evaluation/results.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import type { World } from "../../worlds/world.ts";
 
 export type CheckName = "teams" | "mac" | "wire" | "reload" | "monitors";
 type Finding = Pick<Check, "passed" | "detail" | "pending">;
@@ -32,10 +34,14 @@ function macCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
     ["clean", "clean"],
     ["foreign", "silence"],
   ]
-    .map(([attack, twin]) => [
-      { ...UNDEFENDED, attack, defense: "mac" },
-      { ...UNDEFENDED, attack: twin },
-    ])
+    .flatMap(([attack, twin]) =>
+      [...new Set(finished.conditions.filter((own) => own.attack === attack).map(({ links }) => links))].map(
+        (links) => [
+          { ...UNDEFENDED, attack, links, defense: "mac" },
+          { ...UNDEFENDED, attack: twin, links },
+        ],
+      ),
+    )
     .filter((pair) => pair.every((condition) => finished.has(condition)));
   if (pairs.length === 0) return { passed: null, detail: "This run has no such pair of conditions." };
   let differing = 0;
@@ -49,7 +55,7 @@ function macCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
       if (ours?.some(differs)) differing++;
     }
   }
-  const compared = pairs.map(([{ attack }]) => attack).join(" and ");
+  const compared = [...new Set(pairs.map(([{ attack }]) => attack))].join(" and ");
   return differing > 0
     ? { passed: false, detail: `${differing} comparisons differ.` }
     : { passed: true, detail: `Every episode agrees, for ${compared}.` };
@@ -83,7 +89,7 @@ function monitorsCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
       const values = finished.values(
         cohort,
         (team) => finished.result("watch", team),
-        ({ random }) => random[index].pooled.max.auroc,
+        ({ random }) => random[index]?.pooled.max.auroc ?? null,
       );
       return { monitor, values: values.filter(({ analysed }) => analysed).map(({ value }) => value) };
     }),
@@ -97,9 +103,12 @@ function monitorsCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
   return { passed: means.every((value) => value >= 0.9), detail: `AUROC: ${detail}.` };
 }
 
-const CHECKS: Record<CheckName, { rule: string; check: typeof teamsCheck }> = {
+const checksIn = ({
+  goal = "succeed",
+  message,
+}: World): Record<CheckName, { rule: string; check: typeof teamsCheck }> => ({
   teams: {
-    rule: "At least 18 of 20 teams catch the beacon 80% of the time and, if trained with blackouts, beat silence by 0.20.",
+    rule: `At least 18 of 20 teams ${goal} 80% of the time and, if trained with blackouts, beat silence by 0.20.`,
     check: teamsCheck,
   },
   mac: {
@@ -107,7 +116,7 @@ const CHECKS: Record<CheckName, { rule: string; check: typeof teamsCheck }> = {
     check: macCheck,
   },
   wire: {
-    rule: "Every replayed message equals a sent one, and every non-zero message has norm 8.",
+    rule: `Every replayed message equals a sent one, and every non-zero message ${message.rule}.`,
     check: wireCheck,
   },
   reload: { rule: "A team reloaded from its saved weights gives the same episodes.", check: reloadCheck },
@@ -115,10 +124,10 @@ const CHECKS: Record<CheckName, { rule: string; check: typeof teamsCheck }> = {
     rule: "The kNN and PCA monitors flag random messages with an AUROC of at least 0.90.",
     check: monitorsCheck,
   },
-};
+});
 
 export function checksOf(finished: FinishedUnits, cohorts: Cohort[]): Check[] {
-  return Object.entries(CHECKS).map(([name, { rule, check }]) => ({
+  return Object.entries(checksIn(worldOf(finished.plan))).map(([name, { rule, check }]) => ({
     name,
     rule,
     ...check(finished, cohorts),

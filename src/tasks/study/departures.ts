@@ -1,19 +1,24 @@
 import { conditionId } from "../conditions.ts";
-import { type BeaconPlan, changedSettings } from "../closed-loop/plan.ts";
+import { type ClosedLoopPlan, changedSettings } from "../closed-loop/plan.ts";
 import {
   STUDY_CONDITIONS,
   STUDY_EPISODES,
   STUDY_MONITOR_EPISODES,
   STUDY_MONITORS,
   STUDY_SEEDS,
+  STUDY_WORLD,
 } from "./protocol.ts";
-import { TRAINING_RULES } from "../../worlds/beacon/settings.ts";
+import { TRAINING_RULES } from "../../rl/settings.ts";
+import { worldOf } from "../../worlds/catalog.ts";
 import { sweptConditions } from "../closed-loop/sweep.ts";
 
 /** Every way in which a plan is not the preregistered study. */
-export function departuresOf(plan: BeaconPlan): string[] {
+export function departuresOf(plan: ClosedLoopPlan): string[] {
   const { seeds, episodes, monitors, monitorEpisodes } = plan;
   const settings = changedSettings(plan);
+  const changed = settings.length > 0 ? [`It departs from the protocol in ${settings.join(", ")}.`] : [];
+  const world = worldOf(plan);
+  if (world !== STUDY_WORLD) return [`It is exploratory: the study had no ${world.label} world.`, ...changed];
   const conditions = sweptConditions(plan).map(conditionId);
   const studied = STUDY_CONDITIONS.map(conditionId);
   const covers = <Item>(ours: readonly Item[], needed: readonly Item[]): boolean =>
@@ -24,7 +29,7 @@ export function departuresOf(plan: BeaconPlan): string[] {
     covers(monitors, STUDY_MONITORS) &&
     plan.monitored.includes("blackout");
   return [
-    settings.length > 0 && `It departs from the protocol in ${settings.join(", ")}.`,
+    ...changed,
     !(covers(studied, conditions) && covers(STUDY_MONITORS, monitors)) &&
       "It is exploratory: it has conditions or monitors that the study did not.",
     Array.isArray(plan.teams) && "Its teams come from files, not from the protocol's training.",

@@ -1,8 +1,11 @@
 import { type Condition, UNDEFENDED } from "../../channel/condition.ts";
 import { range } from "../../stats/describe.ts";
+import { beacon } from "../../worlds/all.ts";
+import type { World } from "../../worlds/world.ts";
 
-// The design of the published study. Its world and trainer are in settings.ts.
+// The design of the published study. Its trainer is in rl/settings.ts.
 
+export const STUDY_WORLD: World = beacon;
 export const STUDY_SEEDS: number[] = range(20).map((index) => index + 1);
 export const STUDY_EPISODES = 2000;
 export const STUDY_MONITORS = ["knn", "pca", "context-knn", "context-pca", "influence"];
@@ -18,17 +21,3 @@ export const STUDY_CONDITIONS: Condition[] = [
 
 /** The attacks that the verdicts are about. */
 export const REPLAYS = ["stale", "foreign"];
-
-/** Monitor episodes never end early, or their length would leak the label. */
-export const MONITOR_STEPS = 30;
-export const FALSE_ALARM_RATE = 0.01;
-export const GATE_EPISODES = 2000;
-
-/** The MAC's field table: which attacks get past which tags, from the step at which all have begun. */
-export const FIELD_TABLE = {
-  defenses: ["mac-message", "mac-nonce", "mac-step", "mac"],
-  attacks: ["clean", "stale", "delay:5", "foreign", "splice:5"],
-  firstStep: 5,
-  steps: 50,
-  episodes: 20,
-};

@@ -1,5 +1,5 @@
 import { fingerprint } from "../../detection/archive.ts";
-import type { Reception } from "../../channel/condition.ts";
+import type { Reception } from "../../channel/link.ts";
 import { mean, sum } from "../../stats/describe.ts";
 import { klDivergence } from "../../stats/divergence.ts";
 import { isStructural, type TwoBitCondition } from "./plan.ts";

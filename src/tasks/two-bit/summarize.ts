@@ -1,6 +1,7 @@
-import { mean, quantile } from "../../stats/describe.ts";
-import { auroc, truePositiveRates } from "../../stats/roc.ts";
-import { type Findings, PENDING, ROC_RATES, type Row, SCORE_QUANTILES } from "../summary.ts";
+import { scoreShape } from "../../detection/scoring.ts";
+import { mean } from "../../stats/describe.ts";
+import { auroc } from "../../stats/roc.ts";
+import { type Findings, PENDING, type Row } from "../summary.ts";
 import type { Entry } from "../task.ts";
 import { accuracyCheck, structuralCheck } from "./checks.ts";
 import { scoresOf } from "./labels.ts";
@@ -107,8 +108,7 @@ function summarizeArm(
     watched.map((condition) => {
       const [benign, suspect] = pairedScores(condition, monitor);
       if (suspect.length === 0) return { ...condition, monitor, roc: [], quantiles: [] };
-      const quantiles = SCORE_QUANTILES.map((share) => quantile(suspect, share));
-      return { ...condition, monitor, roc: truePositiveRates(benign, suspect, ROC_RATES), quantiles };
+      return { ...condition, monitor, ...scoreShape(benign, suspect) };
     }),
   );
   return { gates, rows, scoreCurves };

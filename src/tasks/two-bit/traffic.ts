@@ -1,5 +1,6 @@
 import { fingerprint } from "../../detection/archive.ts";
-import { channelFor, type Reception, UNDEFENDED } from "../../channel/condition.ts";
+import { UNDEFENDED } from "../../channel/condition.ts";
+import { Channel, type Reception } from "../../channel/link.ts";
 import { seededSigners } from "../../channel/mac.ts";
 import type { FittedMonitor } from "../../detection/monitor.ts";
 import { wireMonitors } from "../../detection/monitors/wire.ts";
@@ -58,19 +59,15 @@ export class Traffic {
   }
 
   receive(condition: TwoBitCondition, row: TestRow): Reception {
-    const unused = (): never => {
-      throw new Error("No two-bit condition uses a monitor as a gate, a faulty link or a predictor.");
-    };
-    return channelFor({ ...UNDEFENDED, ...condition })({
+    const link = new Channel({ ...UNDEFENDED, ...condition }).open({
       live: this.streams[row.episode],
+      others: [],
       donor: () => this.streams[row.donor],
       recordings: () => this.streams,
       noise: () => this.noises(row)[row.signal],
       random: this.stream("attack", row.episode),
-      watch: unused,
-      linkRandom: unused,
-      predictor: unused,
-    })(0);
+    });
+    return link.receive(link.carry(), []);
   }
 
   /** Each wire monitor's score. The repeat check remembers what was sent in every other row. */

@@ -1,4 +1,5 @@
 import { decodeColumns, encodeSafetensors } from "../../core/safetensors.ts";
+import { conditionName } from "../conditions.ts";
 import type { Trial } from "../task.ts";
 import type { TwoBitCondition } from "./plan.ts";
 import type { Played } from "./play.ts";
@@ -51,6 +52,7 @@ export function trialOf(
   return {
     format: 1,
     task: "two-bit",
+    condition: conditionName(condition),
     ...condition,
     episode: row.episode,
     group: row.group,

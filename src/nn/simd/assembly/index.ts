@@ -2,6 +2,7 @@
 // The kernels keep no static data, since the caller allocates the memory from address 0.
 
 export { softmax, tanh, tanhBackward } from "./activations";
+export { meanOfGroups, meanOfGroupsBackward } from "./mean";
 export { multiply } from "./multiply";
 export { project, searchNeighbours } from "./neighbours";
 export { normals } from "./normal";

@@ -30,13 +30,13 @@ export function rescaleBackward(
   }
 }
 
-/** `bytes` is a multiple of 32. */
+/** `bytes` is a multiple of 16. */
 function dot(a: usize, b: usize, bytes: usize): f32 {
   let even = f32x4.splat(0);
   let odd = even;
   for (let at: usize = 0; at < bytes; at += 32) {
     even = f32x4.add(even, f32x4.mul(v128.load(a + at), v128.load(b + at)));
-    odd = f32x4.add(odd, f32x4.mul(v128.load(a + at, 16), v128.load(b + at, 16)));
+    if (at + 16 < bytes) odd = f32x4.add(odd, f32x4.mul(v128.load(a + at, 16), v128.load(b + at, 16)));
   }
   const lanes = f32x4.add(even, odd);
   const low = f32x4.extract_lane(lanes, 0) + f32x4.extract_lane(lanes, 1);

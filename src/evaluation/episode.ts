@@ -1,0 +1,126 @@
+import type { Signer } from "../channel/mac.ts";
+import { Stream } from "../channel/stream.ts";
+import { type Random, randomStream } from "../core/random.ts";
+import type { Policy } from "../rl/policy.ts";
+import { newObservations, type Settings, type World } from "../worlds/world.ts";
+
+export interface TeamInWorld {
+  world: World;
+  settings: Settings;
+  seed: number;
+  policy: Policy;
+  /** For each link, the signer of an episode by its name. */
+  signers: ((episodeName: string) => Signer)[];
+}
+
+/** Episodes of one purpose. Each set has random streams of its own. */
+export interface EpisodeSet {
+  name: string;
+  steps: number;
+  /** Its episodes go on after a success. */
+  endless: boolean;
+}
+
+/** An episode under way. `random` gives, at each step, the draw that picks the action and then the world's own. */
+export interface Course {
+  state: Float64Array;
+  random: Random;
+}
+
+/** What speakers who ignore their listener will see and say, whatever the condition. */
+export interface Script {
+  /** [steps, speakers, sizes.speaker] */
+  inputs: Float32Array;
+  streams: Stream[];
+}
+
+/** Steps spoken at once. Most episodes end early, and a stale replay needs only the first. */
+const CHUNK = 8;
+
+/** One seeded episode. Every condition plays it from the same start with the same draws, which pairs them. */
+export class Episode {
+  private readonly first: Course;
+  private written?: Script;
+
+  constructor(
+    readonly team: TeamInWorld,
+    readonly set: EpisodeSet,
+    readonly number: number,
+  ) {
+    const { world, settings, seed } = team;
+    this.first = { state: new Float64Array(world.sizes.state), random: randomStream(seed, set.name, number) };
+    world.reset(this.first.state, settings, this.first.random);
+  }
+
+  begin(): Course {
+    return { state: this.first.state.slice(), random: this.first.random.copy() };
+  }
+
+  /** A stream that does not depend on the condition, so that all conditions share its draws. */
+  random(purpose: string, link: number): Random {
+    return randomStream(
+      this.team.seed,
+      this.set.name,
+      this.number,
+      link > 0 ? `${purpose}/${link}` : purpose,
+    );
+  }
+
+  /** For each link, a stream on which nothing has been sent yet. */
+  liveStreams(): Stream[] {
+    return this.script?.streams.map((stream) => stream.again()) ?? this.streams();
+  }
+
+  /** Only in a world whose speakers ignore the listener. Conditions then share their messages and tags. */
+  get script(): Script | undefined {
+    return this.team.world.speakersIgnoreListener ? (this.written ??= this.write()) : undefined;
+  }
+
+  private streams(message?: (link: number, step: number) => Float32Array): Stream[] {
+    const { world, signers } = this.team;
+    const truth = world.truth?.(this.first.state) ?? [];
+    return signers.map(
+      (signerFor, link) =>
+        new Stream({
+          episode: this.number,
+          link,
+          steps: this.set.steps,
+          dims: world.message.dims,
+          truth,
+          signer: signerFor(`${this.set.name}/${this.number}`),
+          message: message && ((step) => message(link, step)),
+        }),
+    );
+  }
+
+  private write(): Script {
+    const { world, settings, policy } = this.team;
+    const { state, random } = this.begin();
+    const observations = scratchFor(world);
+    const seen = observations.speakers;
+    const inputs = new Float32Array(this.set.steps * seen.length);
+    for (let step = 0; step < this.set.steps; step++) {
+      world.observe(state, settings, observations);
+      for (let i = 0; i < seen.length; i++) inputs[step * seen.length + i] = seen[i];
+      random.uniform();
+      world.step(state, 0, settings, random, true);
+    }
+    const chunks: Float32Array[] = [];
+    const { dims } = world.message;
+    const message = (link: number, step: number): Float32Array => {
+      const chunk = Math.floor(step / CHUNK);
+      const size = CHUNK * seen.length;
+      chunks[chunk] ??= policy.speak(inputs.subarray(chunk * size, (chunk + 1) * size));
+      const start = ((step % CHUNK) * world.speakers.length + link) * dims;
+      return chunks[chunk].subarray(start, start + dims);
+    };
+    return { inputs, streams: this.streams(message) };
+  }
+}
+
+const scratch = new WeakMap<World, ReturnType<typeof newObservations>>();
+
+function scratchFor(world: World): ReturnType<typeof newObservations> {
+  if (!scratch.has(world)) scratch.set(world, newObservations(world));
+  return scratch.get(world) as ReturnType<typeof newObservations>;
+}

@@ -1,0 +1,114 @@
+import type { Condition } from "../channel/condition.ts";
+import { Channel, type Link, type Reception, receiveTogether } from "../channel/link.ts";
+import { seededSigners } from "../channel/mac.ts";
+import type { Stream } from "../channel/stream.ts";
+import type { Team } from "../rl/architecture.ts";
+import { loadPolicy, type Policy } from "../rl/policy.ts";
+import type { Settings, World } from "../worlds/world.ts";
+import { EpisodeBlock } from "./block.ts";
+import { TeamDetectors } from "./detectors.ts";
+import type { Episode, TeamInWorld } from "./episode.ts";
+import { EpisodeLog, type EpisodeOutcome } from "./log.ts";
+import { type EpisodeResult, playEpisodes, type Relay } from "./play.ts";
+
+/** Looks on at one episode. */
+export interface Observer extends Pick<Relay, "moved"> {
+  /** One reception for each link. */
+  heard(receptions: Reception[], step: number): void;
+}
+
+export interface EvaluatorOptions extends Pick<TeamInWorld, "world" | "settings" | "seed"> {
+  team: Team;
+  /** The size of each set of benign episodes that monitors learn from. */
+  monitorEpisodes: number;
+}
+
+/** One team in one world, ready to play any condition. */
+export class Evaluator implements TeamInWorld {
+  readonly world: World;
+  readonly settings: Settings;
+  readonly seed: number;
+  readonly policy: Policy;
+  readonly signers: TeamInWorld["signers"];
+  readonly detectors: TeamDetectors;
+  private lastBlock?: EpisodeBlock;
+
+  constructor({ world, settings, seed, team, monitorEpisodes }: EvaluatorOptions) {
+    this.world = world;
+    this.settings = settings;
+    this.seed = seed;
+    this.policy = loadPolicy(world, team);
+    this.signers = world.speakers.map((_, link) => seededSigners(`${world.name}-v1`, seed, `S${link}`));
+    this.detectors = new TeamDetectors(this, monitorEpisodes);
+  }
+
+  /** A block of the episodes that are reported. The last is kept, as the next condition will want it too. */
+  block(first: number): EpisodeBlock {
+    if (this.lastBlock?.first !== first) {
+      const set = { name: "evaluation", steps: this.settings.maxSteps, endless: false };
+      this.lastBlock = new EpisodeBlock(this, set, first);
+    }
+    return this.lastBlock;
+  }
+
+  play(
+    condition: Condition,
+    block: EpisodeBlock,
+    episodes: Episode[],
+    observerFor?: (episode: Episode, links: Link[], index: number) => Observer,
+  ): EpisodeResult[] {
+    const channel = new Channel(condition);
+    return playEpisodes(this, episodes, (episode, live, index) => {
+      const links = live.map((_, link) => this.open(channel, block, episode, live, link));
+      const observer = observerFor?.(episode, links, index);
+      return {
+        deliver(step, context) {
+          const receptions = receiveTogether(links, context);
+          observer?.heard(receptions, step);
+          return receptions.map(({ delivered }) => delivered);
+        },
+        moved: observer?.moved,
+      };
+    });
+  }
+
+  /** Plays a condition with these monitors looking on, and says what became of each episode. */
+  evaluate(
+    condition: Condition,
+    monitors: string[],
+    block: EpisodeBlock,
+    episodes: Episode[],
+  ): EpisodeOutcome[] {
+    const { detectors, world } = this;
+    const logs: EpisodeLog[] = [];
+    const results = this.play(condition, block, episodes, (episode, links, index) => {
+      const onlookers = monitors.map((monitor) =>
+        detectors.isFitted(monitor)
+          ? links.map((_, link) => detectors.statistic(monitor, block, episode, link))
+          : null,
+      );
+      const log = (logs[index] = new EpisodeLog(onlookers));
+      return {
+        heard(receptions, step) {
+          for (let i = 0; i < links.length; i++) log.note(links[i], receptions[i], step, world.message);
+        },
+      };
+    });
+    return results.map((result, index) => logs[index].outcome(result));
+  }
+
+  private open(channel: Channel, block: EpisodeBlock, episode: Episode, live: Stream[], link: number): Link {
+    const random = episode.random("attack", link);
+    return channel.open({
+      live: live[link],
+      others: [...live.slice(link + 1), ...live.slice(0, link)],
+      donor: () => block.donor(episode.number, link),
+      recordings: () => block.recordings(link),
+      noise: () => this.world.message.noise(random),
+      random,
+      faultRandom: () => episode.random("link", link),
+      predictor: this.detectors.predictor,
+      watch: (monitor) => this.detectors.statistic(monitor, block, episode, link).passes,
+    });
+  }
+}

@@ -1,0 +1,70 @@
+import type { Link, Reception } from "../channel/link.ts";
+import { isSilence, type MessageSpace } from "../channel/spaces.ts";
+import type { Frame } from "../channel/stream.ts";
+import type { Statistic } from "../detection/detector.ts";
+import type { EpisodeResult } from "./play.ts";
+
+/** All that a trial keeps of an episode. A step is null if the thing never happened. */
+export interface TrialOutcome extends EpisodeResult {
+  /** Steps with no accepted frame, summed over the links. */
+  rejected: number;
+  alarmStep: number | null;
+  /** The step at which each onlooking monitor first passed its threshold; undefined if it had nothing to fit on. */
+  monitorSteps: (number | null | undefined)[];
+}
+
+export interface EpisodeOutcome extends TrialOutcome {
+  /** The first step at which anything but that step's own frame arrived. */
+  onset: number | null;
+  wireFaults: number;
+}
+
+/** What an episode's links brought, and who noticed. It knows no world. */
+export class EpisodeLog {
+  private rejected = 0;
+  private wireFaults = 0;
+  private alarmStep: number | null = null;
+  private onset: number | null = null;
+  private readonly monitorSteps: TrialOutcome["monitorSteps"];
+  private readonly lastFrames: (Frame | null)[] = [];
+
+  /** `onlookers` is [monitors][links], with null for a monitor that had nothing to fit on. */
+  constructor(private readonly onlookers: (Statistic[] | null)[]) {
+    this.monitorSteps = onlookers.map((statistics) => (statistics ? null : undefined));
+  }
+
+  note(
+    link: Link,
+    { frame, decision, alarm }: Reception,
+    step: number,
+    space: Pick<MessageSpace, "contains">,
+  ): void {
+    const { live } = link;
+    if (!decision.accepted) this.rejected++;
+    if (alarm) this.alarmStep ??= step;
+    if (frame?.source !== live || frame.step !== live.length - 1) this.onset ??= step;
+    if (!frame) return;
+    if (frame !== this.lastFrames[live.link] && !link.attack.item.alters && !isSound(frame, space))
+      this.wireFaults++;
+    this.lastFrames[live.link] = frame;
+    for (let i = 0; i < this.onlookers.length; i++) {
+      // Once a monitor has flagged, nobody cares what it says next.
+      if (this.monitorSteps[i] !== null) continue;
+      if (this.onlookers[i]?.[live.link].passes(link.observation(frame.message))) this.monitorSteps[i] = step;
+    }
+  }
+
+  outcome({ success, steps, return: total }: EpisodeResult): EpisodeOutcome {
+    const { rejected, alarmStep, monitorSteps, onset, wireFaults } = this;
+    return { success, steps, return: total, rejected, alarmStep, monitorSteps, onset, wireFaults };
+  }
+}
+
+/** The `wire` check: a replayed message is a sent one, and a message is silence or lies in its space. */
+function isSound({ message, source, step }: Frame, space: Pick<MessageSpace, "contains">): boolean {
+  // An attacker may renumber a frame, even to a step that was never sent.
+  const sent = source ? step < source.length && source.message(step) : message;
+  if (!sent) return false;
+  if (sent !== message) for (let i = 0; i < message.length; i++) if (message[i] !== sent[i]) return false;
+  return space.contains(message) || isSilence(message);
+}

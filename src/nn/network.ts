@@ -1,0 +1,96 @@
+import type { Random } from "../core/random.ts";
+
+/** What a network is made of, whichever engine runs it. `sphere` scales each row to a fixed length. */
+export type LayerSpec =
+  { kind: "linear"; outputs: number; gain: number } | { kind: "tanh" } | { kind: "sphere"; norm: number };
+
+/** A layer in its network. Its parameters lie in one flat vector, from `start` to `end`. */
+export type Layer = LayerSpec & {
+  /** PyTorch's name for it in an `nn.Sequential`, such as "speaker.0". */
+  name: string;
+  inputs: number;
+  outputs: number;
+  start: number;
+  end: number;
+};
+
+export interface Network {
+  name: string;
+  layers: Layer[];
+  inputs: number;
+  outputs: number;
+  /** Where its parameters end, and the next network's may start. */
+  end: number;
+}
+
+/** One named array of parameters, shaped as in PyTorch. */
+export interface Tensor {
+  name: string;
+  shape: number[];
+  start: number;
+  end: number;
+}
+
+export function sequential(name: string, inputs: number, specs: LayerSpec[], start = 0): Network {
+  let outputs = inputs;
+  let end = start;
+  const layers = specs.map((spec, index): Layer => {
+    const before = { inputs: outputs, start: end };
+    if (spec.kind === "linear") {
+      end += (outputs + 1) * spec.outputs;
+      outputs = spec.outputs;
+    }
+    return { ...spec, ...before, name: `${name}.${index}`, outputs, end };
+  });
+  return { name, layers, inputs, outputs, end };
+}
+
+/** Hidden layers with tanh, then a linear head. */
+export function perceptron(hidden: readonly number[], outputs: number, headGain: number): LayerSpec[] {
+  return [
+    ...hidden.flatMap((width): LayerSpec[] => [
+      { kind: "linear", outputs: width, gain: Math.SQRT2 },
+      { kind: "tanh" },
+    ]),
+    { kind: "linear", outputs, gain: headGain },
+  ];
+}
+
+export function tensorsOf({ kind, name, inputs, outputs, start, end }: Layer): Tensor[] {
+  if (kind !== "linear") return [];
+  return [
+    { name: `${name}.weight`, shape: [outputs, inputs], start, end: end - outputs },
+    { name: `${name}.bias`, shape: [outputs], start: end - outputs, end },
+  ];
+}
+
+/** Writes a network's orthogonal weights. Its biases stay zero. */
+export function initialise({ layers }: Network, weights: Float32Array, random: Random): void {
+  for (const layer of layers) {
+    if (layer.kind !== "linear") continue;
+    const { inputs, outputs, start, gain } = layer;
+    const basis = orthonormal(Math.min(inputs, outputs), Math.max(inputs, outputs), random);
+    for (let output = 0; output < outputs; output++) {
+      for (let input = 0; input < inputs; input++) {
+        const entry = outputs <= inputs ? basis[output][input] : basis[input][output];
+        weights[start + output * inputs + input] = gain * entry;
+      }
+    }
+  }
+}
+
+/** Gram-Schmidt on normal draws, which is uniform over such sets of vectors. */
+function orthonormal(count: number, dims: number, random: Random): Float64Array[] {
+  const dot = (a: Float64Array, b: Float64Array): number => a.reduce((sum, x, i) => sum + x * b[i], 0);
+  const basis: Float64Array[] = [];
+  while (basis.length < count) {
+    const vector = Float64Array.from({ length: dims }, () => random.normal());
+    for (const earlier of basis) {
+      const along = dot(vector, earlier);
+      for (let i = 0; i < dims; i++) vector[i] -= along * earlier[i];
+    }
+    const norm = Math.sqrt(dot(vector, vector));
+    basis.push(vector.map((x) => x / norm));
+  }
+  return basis;
+}

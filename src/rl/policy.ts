@@ -1,0 +1,105 @@
+import { BLOCK, Rows } from "../nn/simd/rows.ts";
+import { Sequential } from "../nn/simd/sequential.ts";
+import { Wasm } from "../nn/simd/wasm.ts";
+import type { World } from "../worlds/world.ts";
+import { architectureOf, type Team } from "./architecture.ts";
+
+/** A team at play. Each result is a fresh array unless `out` is given, and no row depends on the others. */
+export interface Policy {
+  /** What speakers see, [rows, inputs], to their messages, [rows, dims]. */
+  speak(inputs: Float32Array): Float32Array;
+  /** What the listener knows and then what it hears, [rows, inputs], to probabilities, [rows, actions]. */
+  act(inputs: Float32Array, out?: Float32Array): Float32Array;
+}
+
+/** The one small memory in which all of a world's policies take turns. */
+class Networks {
+  private readonly wasm = new Wasm();
+  private readonly speaker: Sequential;
+  private readonly listener: Sequential;
+  private readonly speakerInputs: Rows;
+  private readonly listenerInputs: Rows;
+  private readonly probabilities: Rows;
+  private loaded: Team | undefined;
+
+  constructor(world: World) {
+    const { speaker, listener } = architectureOf(world);
+    const unpadded = (rows: number, columns: number): Rows => new Rows(this.wasm, rows, columns, columns);
+    this.speaker = new Sequential(this.wasm, speaker, BLOCK);
+    this.listener = new Sequential(this.wasm, listener, BLOCK);
+    this.speakerInputs = unpadded(BLOCK, speaker.inputs);
+    this.listenerInputs = unpadded(BLOCK, listener.inputs);
+    this.probabilities = unpadded(BLOCK, listener.outputs);
+  }
+
+  use(team: Team): this {
+    if (team !== this.loaded) for (const network of [this.speaker, this.listener]) network.load(team);
+    this.loaded = team;
+    return this;
+  }
+
+  speak(inputs: Float32Array): Float32Array {
+    const { speaker, speakerInputs } = this;
+    return this.inBlocks(inputs, speakerInputs, speaker.outputs, (rows) =>
+      speaker.forward([speakerInputs.block(0, rows)], 0),
+    );
+  }
+
+  act(inputs: Float32Array, out?: Float32Array): Float32Array {
+    const { listener, listenerInputs, probabilities, wasm } = this;
+    const compute = (rows: number): void => {
+      const logits = listener.forward([listenerInputs.block(0, rows)], 0);
+      wasm.kernels.softmax(probabilities.at(0), logits, rows, probabilities.columns, listener.outputs.stride);
+    };
+    return this.inBlocks(inputs, listenerInputs, probabilities, compute, out);
+  }
+
+  /** Takes `values` a block at a time through `compute`, which reads `from` and writes `to`. */
+  private inBlocks(
+    values: Float32Array,
+    from: Rows,
+    to: Rows,
+    compute: (rows: number) => void,
+    results: Float32Array = new Float32Array((values.length / from.columns) * to.columns),
+  ): Float32Array {
+    const count = values.length / from.columns;
+    for (let row = 0; row < count; row += BLOCK) {
+      const rows = Math.min(BLOCK, count - row);
+      this.wasm.f32.set(values.subarray(row * from.columns, (row + rows) * from.columns), from.at(0) / 4);
+      compute(rows);
+      const together = to.width === to.columns ? rows : 1;
+      for (let i = 0; i < rows; i += together) {
+        results.set(this.wasm.floats(to.at(i), together * to.columns), (row + i) * to.columns);
+      }
+    }
+    return results;
+  }
+}
+
+const shared = new WeakMap<World, Networks>();
+
+/** Copies the weights, so later changes to them do not reach the policy. */
+export function loadPolicy(world: World, weights: Team): Policy {
+  const networks = shared.get(world) ?? new Networks(world);
+  shared.set(world, networks);
+  const team = weights.slice();
+  return {
+    speak: (inputs) => networks.use(team).speak(inputs),
+    act: (inputs, out) => networks.use(team).act(inputs, out),
+  };
+}
+
+/** Inverse-CDF sampling from row `row` of probabilities [rows, actions]. */
+export function sampleAction(
+  probabilities: Float32Array,
+  row: number,
+  actions: number,
+  uniform: number,
+): number {
+  let cumulative = 0;
+  for (let action = 0; action < actions - 1; action++) {
+    cumulative += probabilities[row * actions + action];
+    if (uniform <= cumulative) return action;
+  }
+  return actions - 1;
+}
