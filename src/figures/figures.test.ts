@@ -309,6 +309,17 @@ describe("sweeps", () => {
     expect(namesFor({})).toEqual([]);
   });
 
+  test.each([600, 160])("print the same values for a link's sender and its reader, %i px wide", (width) => {
+    const printed = (mean) => {
+      const rows = [1, 2, 3].flatMap((delay) =>
+        [2, 20].map((limit) => success(`delay:${delay}`, [mean], { defense: `mac-age:${limit}` })),
+      );
+      return draw(sweepFigures(rows, "success")[0], width, document).querySelector('[aria-label="text"] text')
+        .textContent;
+    };
+    expect([printed(0.8849), printed(0.885)]).toEqual(Array(2).fill(width > 160 ? "0.885" : ".885"));
+  });
+
   test("put each row in its own cell", () => {
     const rows = [1, 10].flatMap((delay) =>
       [2, 20].map((limit) =>

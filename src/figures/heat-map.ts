@@ -31,6 +31,11 @@ export function heatPlot(
   const longest = Math.max(...x.domain.map(textWidth));
   const slanted = longest > step;
   const marginBottom = (slanted ? longest * 0.55 + 16 : 24) + (x.label ? 20 : 0);
+  // All the digits that a link carries, since rounding those again could give its reader another number.
+  const printed = ({ row }: HeatCell): string =>
+    step < textWidth("0.000")
+      ? formatNumber(row.mean).replace(/^0(?=\.)|(?<=[1-9])\.000$/, "")
+      : formatNumber(row.mean);
   const bare = { tickSize: 0, padding: 0.04, type: "band", labelAnchor: "center" } as const;
   return {
     height: 36 * y.domain.length + marginBottom + 4,
@@ -53,10 +58,10 @@ export function heatPlot(
         href: ({ row }: HeatCell) => link?.(row),
         title: ({ row }: HeatCell) => `${rowLabel(row)}: ${formatEstimate(row)}`,
       }),
-      text(step < 28 ? [] : cells, {
+      text(cells.every((item) => textWidth(printed(item)) <= step) ? cells : [], {
         x: "x",
         y: "y",
-        text: ({ row }: HeatCell) => formatNumber(row.mean, top > 9 ? 1 : 2),
+        text: printed,
         fill: { value: (item: HeatCell) => (shade(item) > 0.68 ? "#ffffff" : "#111111"), scale: null },
         fontVariant: "tabular-nums",
         pointerEvents: "none",

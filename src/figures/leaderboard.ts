@@ -60,7 +60,8 @@ export function leaderboardOf(rows: Row[]): Leaderboard | undefined {
     ),
   );
   if (standings.every(({ mostSilent }) => mostSilent)) {
-    const silence = ({ mostSilent }: Standing): number => Math.round((mostSilent?.mean ?? 0) * 100);
+    const silence = ({ mostSilent }: Standing): number =>
+      Math.round(Number((mostSilent?.mean ?? 0).toFixed(3)) * 100);
     const success = ({ matches }: Standing): number => mean(matches.map((match) => match.success.mean ?? 0));
     standings.sort((a, b) => silence(a) - silence(b) || success(b) - success(a));
   }

@@ -77,8 +77,9 @@ describe("a finished run of 0.1.0", () => {
       () => ({ ...folderFiles(`${FOLDER}/run`), has: (path) => /^(summary|trials)/.test(path) }),
     ],
   ])("verifies as its %s", async (_, open) => {
-    const { summary, reused } = await verifyFiles(await open(), { platform });
+    const { summary, reused, remarks } = await verifyFiles(await open(), { platform });
     expect([summary.digest, reused]).toEqual([DIGESTS.run, []]);
+    expect(remarks).toContainEqual(expect.stringMatching(/^summary.json is as version 0.1.0 wrote it/));
   });
 
   test("is finished when its folder is run again", async () => {

@@ -68,7 +68,7 @@ function described(row: Row): string {
 function short(row?: Row): string {
   if (typeof row?.mean !== "number") return DASH;
   // A rare silent failure must not read as none.
-  return row.mean > 0 && row.mean < 0.005 ? "<0.01" : formatNumber(row.mean, 2);
+  return row.mean > 0 && row.mean < 0.0005 ? "<0.001" : formatNumber(row.mean);
 }
 
 function Total({ row, link }: { row?: Row; link?: Linker }): JSX.Element {
