@@ -311,11 +311,11 @@ describe("sweeps", () => {
 
   test.each([600, 160])("print the same values for a link's sender and its reader, %i px wide", (width) => {
     const printed = (mean) => {
-      const rows = [1, 2, 3].flatMap((delay) =>
+      const rows = [1, 2, 3, 4].flatMap((delay) =>
         [2, 20].map((limit) => success(`delay:${delay}`, [mean], { defense: `mac-age:${limit}` })),
       );
-      return draw(sweepFigures(rows, "success")[0], width, document).querySelector('[aria-label="text"] text')
-        .textContent;
+      const texts = draw(sweepFigures(rows, "success")[0], width, document).querySelectorAll("text");
+      return [...texts].find((text) => text.textContent.includes(".8"))?.textContent;
     };
     expect([printed(0.8849), printed(0.885)]).toEqual(Array(2).fill(width > 160 ? "0.885" : ".885"));
   });

@@ -17,6 +17,7 @@ import { importZip, openZip } from "./store/zip.ts";
 import { testPlatform as platform } from "./test-support.ts";
 import { verifyFiles } from "./verify-files.ts";
 import { verifyRecord, verifyRun } from "./verify.ts";
+import { versionNotice } from "./versions.ts";
 
 // Version 0.1.0 wrote these fixtures. Never write them again: every later version must open them as they are.
 
@@ -80,6 +81,7 @@ describe("a finished run of 0.1.0", () => {
     const { summary, reused, remarks } = await verifyFiles(await open(), { platform });
     expect([summary.digest, reused]).toEqual([DIGESTS.run, []]);
     expect(remarks).toContainEqual(expect.stringMatching(/^summary.json is as version 0.1.0 wrote it/));
+    expect(remarks).toContainEqual(expect.stringMatching(/^trials.jsonl is as version 0.1.0 wrote it/));
   });
 
   test("is finished when its folder is run again", async () => {
@@ -138,10 +140,17 @@ test.each([
   ["window-with-loss.zip", "“rejected” left out"],
   ["nothing-to-fit.zip", "nothing to fit on"],
 ])("a refusal of %s, whose result 0.1.0 got wrong, says what was corrected", async (name, correction) => {
-  const files = await zipNamed(name);
-  // Another team in the shipped one's place, so that the refusal does not rest on the correction itself.
-  const asset = () => platform.asset("teams/blackout-2.safetensors");
-  await expect(verifyFiles(files, { platform: { ...platform, asset } })).rejects.toThrow(
+  await expect(verifyFiles(await zipNamed(name), { platform })).rejects.toThrow(
     new RegExp(`^Not verified: .* Version 0.1.0 began this run; this is .* Corrected since.*${correction}`),
   );
+});
+
+test.each([
+  [{ jitter: 0.1 }, true],
+  [{ defense: "gate:pca", loss: 0.1 }, true],
+  [{ defense: "mac", loss: 0.1 }, false],
+  [{ defense: "mac-window" }, false],
+])("whether the correction of “rejected” is named for %j", (fields, isNamed) => {
+  const plan = parsePlan({ task: "beacon", conditions: [{ attack: "stale", ...fields }] });
+  expect(versionNotice("0.1.0", plan).includes("rejected")).toBe(isNamed);
 });

@@ -12,11 +12,12 @@ export const FIRST_VERSION = "0.1.0";
 /** Results that the first version got wrong, and the plans that may have them. */
 const CORRECTIONS: { what: string; concerns(plan: Plan): boolean }[] = [
   {
-    what: "under mac-window with loss, “rejected” left out the steps at which no frame came",
+    what: "with loss or jitter, and mac-window, a gate or no defense, “rejected” left out the steps at which no frame came",
     concerns: (plan) =>
-      unitsOf(plan).some(
-        ({ trials }) => trials?.labels.loss && String(trials.labels.defense).startsWith("mac-window"),
-      ),
+      unitsOf(plan).some(({ trials }) => {
+        const { loss, jitter, defense } = trials?.labels ?? {};
+        return (loss || jitter) && /^(mac-window|gate|none)/.test(String(defense));
+      }),
   },
   {
     what: "a consistency monitor with nothing to fit on gave scores, where it has none",
