@@ -4,6 +4,7 @@ import { agreement } from "./monitors/agreement.ts";
 import { consistency } from "./monitors/consistency.ts";
 import { contextKnn, contextPca } from "./monitors/context.ts";
 import { influence } from "./monitors/influence.ts";
+import { residual } from "./monitors/residual.ts";
 import { wireMonitors } from "./monitors/wire.ts";
 import type { Pooling } from "./pooling.ts";
 
@@ -14,6 +15,7 @@ export const monitors = new Catalog<Monitor>("monitor", [
   influence,
   consistency,
   agreement,
+  residual,
 ]);
 
 /** A monitor's name may end in ":cusum", which replaces its own pooling. */
