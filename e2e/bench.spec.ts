@@ -48,8 +48,9 @@ test("a condition is chosen, run and exported by keyboard alone", async ({ page 
   await page.keyboard.press("Enter");
   await tabTo("button", "trials.jsonl");
   const [file] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Enter")]);
-  const trials = trialsIn(readFileSync(await file.path()));
-  expect(trials).toHaveLength(600);
+  const all = trialsIn(readFileSync(await file.path()));
+  const trials = all.filter(({ attack }) => attack !== "clean");
+  expect([all.length, trials.length]).toEqual([1200, 600]);
   expect(trials[300]).toMatchObject({ team: 3, attack: "foreign", defense: "none", episode: 0 });
   expect(trials.filter(({ success }) => success).length / 600).toBeLessThan(0.4);
 });
@@ -92,7 +93,7 @@ test("age limit × delay is swept from the page", async ({ page }) => {
     ({ attack, defense }) => `${attack} ${defense}`,
   );
   expect(new Set(cells)).toEqual(
-    new Set(["delay:2 mac-age:0", "delay:2 mac-age:10", "delay:10 mac-age:0", "delay:10 mac-age:10"]),
+    new Set(["clean", "delay:2", "delay:10"].flatMap((attack) => [`${attack} mac-age:0`, `${attack} mac-age:10`])),
   );
 });
 
