@@ -93,7 +93,9 @@ test("age limit × delay is swept from the page", async ({ page }) => {
     ({ attack, defense }) => `${attack} ${defense}`,
   );
   expect(new Set(cells)).toEqual(
-    new Set(["clean", "delay:2", "delay:10"].flatMap((attack) => [`${attack} mac-age:0`, `${attack} mac-age:10`])),
+    new Set(
+      ["clean", "delay:2", "delay:10"].flatMap((attack) => [`${attack} mac-age:0`, `${attack} mac-age:10`]),
+    ),
   );
 });
 

@@ -17,7 +17,7 @@ const { module } = await runnerImport("./src/figures/report.ts");
 const { backdropOf } = (await runnerImport("./src/tasks/backdrop.ts")).module;
 for (const folder of folders) {
   const summary = JSON.parse(readFileSync(join(folder, "summary.json"), "utf8"));
-  for (const [name, text] of module.reportFiles(summary, backdropOf(summary).published)) {
+  for (const [name, text] of module.reportFiles(summary, backdropOf(summary))) {
     writeFileSync(join(folder, name), text);
     console.log(join(folder, name));
   }

@@ -27,6 +27,9 @@ export function holds({ attack, links = Infinity }: Condition, link: number): bo
   return attack !== "clean" && link < links;
 }
 
+/** The two plain replays, which verdicts are about and figures show first. */
+export const REPLAYS = ["stale", "foreign"];
+
 /** Every part of a condition but its attack, as the study has it. */
 export const UNDEFENDED = { defense: "none", fallback: "zero", alarm: "any", loss: 0, jitter: 0 };
 

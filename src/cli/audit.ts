@@ -6,13 +6,14 @@ import { checkLimit, LIMITS } from "../tasks/audit/read/limits.ts";
 import type { LogFile } from "../tasks/audit/read/read.ts";
 import { scoresCsv } from "../tasks/audit/scores-csv.ts";
 import type { AuditSummary } from "../tasks/audit/summary.ts";
-import { answersOf, auditAnswer, trafficLabel, wireMonitorLabel } from "../tasks/audit/words.ts";
+import { answersOf, auditAnswer } from "../tasks/audit/words.ts";
 import type { Pooling } from "../detection/pooling.ts";
 import { detectionFigures, monitorFigures } from "../figures/audit.ts";
 import { formatEstimate } from "../figures/format.ts";
 import { svgText } from "../figures/headless.ts";
 import { InputError } from "../core/input-error.ts";
 import { jsonText } from "../runs/store/exports.ts";
+import { trafficLabel, wireMonitorLabel } from "../evaluation/labels.ts";
 import { about, explain, writeWhole } from "./files.ts";
 import type { Reporter } from "./progress.ts";
 

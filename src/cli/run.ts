@@ -12,6 +12,7 @@ import { planIn } from "../runs/store/run-folder.ts";
 import { memoryStore, type RunStore } from "../runs/run-store.ts";
 import type { Shard } from "../runs/schedule.ts";
 import type { Summary } from "../tasks/summary.ts";
+import { hasOwnTeams } from "../tasks/teams.ts";
 import { readWhole } from "./files.ts";
 import { fillFolder } from "./folder-store.ts";
 import { nodePlatform } from "./platform.ts";
@@ -71,7 +72,7 @@ export async function loadPlan(name: string): Promise<{ plan: Plan; base: string
 
 /** Reads and checks the files that a plan lists as its teams, before any folder is made. */
 async function ownTeams(plan: Plan, base: string, out?: string): Promise<Uint8Array[] | undefined> {
-  if (plan.task !== "beacon" || !Array.isArray(plan.teams)) return undefined;
+  if (!hasOwnTeams(plan)) return undefined;
   const paths = plan.teams.map((name) => resolve(base, name));
   // A begun run holds its own copy of each team, so it resumes without the files.
   if (out !== undefined && existsSync(resolve(out, "teams")) && !paths.some(existsSync)) return undefined;

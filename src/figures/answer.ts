@@ -1,9 +1,9 @@
-import { conditionLabel } from "../tasks/closed-loop/labels.ts";
 import type { Row } from "../stats/rows.ts";
+import { conditionLabel, onLinks } from "../evaluation/labels.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
 import { capitalised, inSentence, measureLabel, monitorLabel, teamsLabel } from "./labels.ts";
 import { type Leaderboard, leaderboardOf } from "./leaderboard.ts";
-import { distinct, findRow, groupBy, rowsOf } from "./rows.ts";
+import { distinct, findRow, groupBy, idOf, mostLinks, rowsOf } from "./rows.ts";
 
 interface Results {
   rows: Row[];
@@ -39,11 +39,11 @@ export function answerOf({ rows, gates, digest }: Results, measure: string): str
   return `${capitalised(failed ? `a gate failed, so this may mislead: ${finding}` : finding)}.`;
 }
 
-function bestDefense({ attacks, standings }: Leaderboard): string | undefined {
+function bestDefense({ attacks, links, standings }: Leaderboard): string | undefined {
   if (!standings.every(({ mostSilent }) => mostSilent)) return undefined;
   const [{ label, mostSilent, leastSuccess }] = standings;
   const count = attacks.filter((attack) => attack !== "clean").length;
-  return `of ${standings.length} defenses, “${label}” ranks first against the ${count === 1 ? "attack" : `${count} attacks`} tried: at worst ${formatNumber(mostSilent?.mean ?? null)} of episodes fail silently, and success is ${formatNumber(leastSuccess?.mean ?? null)}`;
+  return `of ${standings.length} defenses, “${label}” ranks first against the ${count === 1 ? "attack" : `${count} attacks`} tried${onLinks(links)}: at worst ${formatNumber(mostSilent?.mean ?? null)} of episodes fail silently, and success is ${formatNumber(leastSuccess?.mean ?? null)}`;
 }
 
 /** Of one condition: stale replay where the run plays it once, as the study does, and else the worst. */
@@ -53,14 +53,25 @@ function harm(outcomes: Measured[], rows: Row[]): string {
   const candidates = attacked.length > 0 ? attacked : own;
   const stale = attacked.filter(({ attack, defense }) => attack === "stale" && defense === "none");
   const worst = lowest(candidates);
-  const row = stale.length === 1 ? stale[0] : worst;
+  const strongest = stale.filter(({ links }) => links === mostLinks(stale));
+  const row = strongest.length === 1 ? strongest[0] : worst;
   const several = `${candidates.length} ${attacked.length > 0 ? "attacked " : ""}conditions`;
   const cohort = own.length < outcomes.length ? teamsLabel(row) : row.setting;
-  const finding = `${effect(row, rows, cohort)}${silence(row, rows)}`;
+  const finding = `${effect(row, rows, cohort)}${silence(row, rows)}${fewerLinks(row, attacked)}`;
   if (candidates.length === 1) return finding;
   return row === worst
     ? `at the worst of ${several}, ${finding}`
     : `${finding}; at the worst of ${several}, ${subject(worst, worst.setting)}, ${row.measure} is ${formatNumber(worst.mean)}`;
+}
+
+/** The same condition where the attacker holds fewer links. */
+function fewerLinks(row: Row, others: Measured[]): string {
+  const fewer = others
+    .filter(
+      (other) => idOf({ ...other, links: row.links }) === idOf(row) && (other.links ?? 1) < (row.links ?? 1),
+    )
+    .map((other) => `${formatNumber(other.mean)}${onLinks(other.links)}`);
+  return fewer.length > 0 ? `; it leaves ${new Intl.ListFormat("en-GB").format(fewer)}` : "";
 }
 
 function subject(row: Row, cohort?: string): string {
@@ -70,8 +81,7 @@ function subject(row: Row, cohort?: string): string {
 function effect(row: Measured, rows: Row[], cohort?: string): string {
   const setting = `${row.attack === "clean" ? "with" : "under"} ${subject(row, cohort)}`;
   const measure = inSentence(measureLabel(row.measure));
-  const twin = { ...row, attack: "clean" };
-  const clean = findRow(rows, row.measure, twin) ?? findRow(rows, row.measure, { ...twin, links: undefined });
+  const clean = findRow(rows, row.measure, { ...row, attack: "clean", links: undefined });
   if (row.attack === "clean") return `${setting}, ${measure} is ${formatEstimate(row)}`;
   if (!isMeasured(clean)) {
     return `${setting}, ${measure} is ${formatEstimate(row)} (the run has no clean twin to give the harm)`;

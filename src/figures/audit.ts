@@ -1,8 +1,6 @@
 import { cell, dot, line, ruleY } from "@observablehq/plot";
-import { type AuditSummary, SUSPECT, type Suspect } from "../tasks/audit/summary.ts";
-import type { Trace } from "../tasks/audit/trace.ts";
-import { trafficLabel, wireMonitorLabel } from "../tasks/audit/words.ts";
-import type { Row } from "../tasks/summary.ts";
+import { SUSPECT, trafficLabel, wireMonitorLabel } from "../evaluation/labels.ts";
+import type { Row, ScoreCurve } from "../stats/rows.ts";
 import { axes } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import { attackColor, attackSymbol, MUTED } from "./colors.ts";
@@ -16,7 +14,7 @@ function seriesOf(attack = ""): string {
 }
 
 /** AUROC, then TPR, for every monitor and attack. */
-export function detectionFigures({ rows }: AuditSummary): Chart[] {
+export function detectionFigures({ rows }: { rows: Row[] }): Chart[] {
   const figure = (
     measure: string,
     options: Pick<LaneOptions, "axis" | "rule">,
@@ -70,15 +68,29 @@ function intervalPlot(
 }
 
 /** One monitor's ROC curves and score distributions. */
-export function monitorFigures({ scoreCurves }: AuditSummary, monitor: string): Chart[] {
+export function monitorFigures({ scoreCurves }: { scoreCurves: ScoreCurve[] }, monitor: string): Chart[] {
   const curves = scoreCurves
     .filter((curve) => curve.monitor === monitor)
     .map((curve) => ({ ...curve, attack: seriesOf(curve.attack) }));
   return [rocFigure(curves), scoreFigure(curves)];
 }
 
+interface Steps {
+  steps: number[];
+  peakStep: number;
+  /** [steps, the first few of `dims` numbers] */
+  messages: number[][];
+  dims: number;
+  /** [steps], by monitor. */
+  scores: Record<string, number[]>;
+}
+
 /** An episode's step scores, and under them its messages on the same steps. `threshold` must apply to a step. */
-export function traceFigures(trace: Trace, { attack, monitor }: Suspect, threshold: number | null): Chart[] {
+export function traceFigures(
+  trace: Steps,
+  { attack, monitor }: { attack: string; monitor: string },
+  threshold: number | null,
+): Chart[] {
   const { steps, messages, dims } = trace;
   const scores = trace.scores[monitor];
   const color = attackColor(seriesOf(attack));

@@ -26,6 +26,12 @@ export interface FigureOptions {
   /** A shipped run's rows, drawn underneath. */
   baseline?: Row[];
   published?: Publication;
+  /** The accuracy of guessing. */
+  chance?: number;
+  /** How many links a team has, if several. */
+  links?: number;
+  /** What to call a swept setting, such as "world.viewRadius". */
+  fieldLabels?: Readonly<Record<string, string>>;
   link?: Linker;
 }
 

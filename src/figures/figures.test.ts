@@ -91,7 +91,7 @@ test.each(["study", "defenses"])(
   "the committed figures of %s stand alone, and its table is current",
   (name) => {
     const summary = JSON.parse(results(`${name}/summary.json`));
-    for (const [file, text] of reportFiles(summary, backdropOf(summary).published)) {
+    for (const [file, text] of reportFiles(summary, backdropOf(summary))) {
       const committed = results(`${name}/${file}`);
       expect(committed).not.toMatch(/NaN|⚠|light-dark|var\(|href/);
       if (file.endsWith(".md")) expect(committed).toBe(text);

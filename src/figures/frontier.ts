@@ -1,10 +1,11 @@
 import { dot, line, text } from "@observablehq/plot";
 import { mean } from "../stats/describe.ts";
+import { attackLabel, onLinks } from "../evaluation/labels.ts";
 import { axes } from "./axes.ts";
 import type { Chart, Linker, Selection } from "./chart.ts";
 import { INK, MUTED, PAPER } from "./colors.ts";
 import { formatNumber } from "./format.ts";
-import { attackLabel, inSentence } from "./labels.ts";
+import { inSentence } from "./labels.ts";
 import type { Leaderboard } from "./leaderboard.ts";
 
 export interface TradeOff {
@@ -27,7 +28,7 @@ export function tradeOffs({ standings }: Leaderboard, attack?: string): TradeOff
     const silent = mean(chosen.map((match) => match.silent?.mean ?? Number.NaN));
     if (Number.isNaN(success + silent)) return [];
     const declared = success < 1 ? Math.max(0, 1 - silent / (1 - success)) : 1;
-    return { rank: index + 1, label, success, declared, selection: { ...matches[0].success, attack } };
+    return { rank: index + 1, label, success, declared, selection: { ...chosen[0].success, attack } };
   });
   return points.map((point) => ({
     ...point,
@@ -57,7 +58,7 @@ export function frontierFigure(
   const key = board.standings.map(({ label }, index) => ({ label, color: INK, glyph: String(index + 1) }));
   return {
     name: "frontier",
-    title: `Success kept against failures declared, ${attack ? inSentence(attackLabel({ attack })) : "over all attacks"}`,
+    title: `Success kept against failures declared, ${attack ? inSentence(attackLabel({ attack })) : "over all attacks"}${onLinks(board.links)}`,
     caption:
       "The top right is best. Solid dots are the frontier: no other defense does as well on both counts and better on one.",
     plot: (width) =>

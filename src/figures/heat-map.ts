@@ -1,6 +1,6 @@
 import { cell, type PlotOptions, text } from "@observablehq/plot";
 import { measureNamed } from "../stats/measures.ts";
-import type { Row } from "../tasks/summary.ts";
+import type { Row } from "../stats/rows.ts";
 import { type Linker, textWidth } from "./chart.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
 import { rowLabel } from "./labels.ts";

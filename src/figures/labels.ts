@@ -1,28 +1,24 @@
-import { conditionLabel, labelOf, summaryOf } from "../tasks/closed-loop/labels.ts";
 import type { Definition } from "../channel/catalog.ts";
-import { armLabel, scoresOf } from "../tasks/two-bit/labels.ts";
 import { measureNamed } from "../stats/measures.ts";
 import type { RowKeys } from "../stats/rows.ts";
+import { armLabel, attackLabel, conditionLabel, labelOf, summaryOf } from "../evaluation/labels.ts";
+import { scoresOf } from "../detection/answer-scores.ts";
 
 export function measureLabel(measure: string): string {
   return capitalised(measureNamed(measure).label);
 }
 
-export function attackLabel({ attack }: RowKeys): string {
-  return attack === undefined ? "" : labelOf("attack", attack);
-}
-
-/** The two-bit task's scores share some names with Beacon's monitors, but not their meanings. */
-function twoBitScore({ monitor, channel }: RowKeys): Definition | undefined {
+/** A language model's scores share some names with a world's monitors, but not their meanings. */
+function answerScore({ monitor, channel }: RowKeys): Definition | undefined {
   return channel ? scoresOf("hint").find(({ name }) => name === monitor) : undefined;
 }
 
 export function monitorLabel(row: RowKeys): string {
-  return row.monitor === undefined ? "" : (twoBitScore(row)?.label ?? labelOf("monitor", row.monitor));
+  return row.monitor === undefined ? "" : (answerScore(row)?.label ?? labelOf("monitor", row.monitor));
 }
 
 export function monitorSummary(row: RowKeys): string | undefined {
-  return twoBitScore(row)?.summary ?? summaryOf("monitor", row.monitor ?? "");
+  return answerScore(row)?.summary ?? summaryOf("monitor", row.monitor ?? "");
 }
 
 /** All three of a defense's choices, but for those that are the default. */
@@ -35,7 +31,7 @@ export function linkLabel({ loss, jitter }: RowKeys): string {
   return conditionLabel({ loss, jitter });
 }
 
-/** Who was tested: the training rule and swept setting, or the two-bit task's channel. */
+/** Who was tested: the training rule and swept setting, or a language model's channel. */
 export function teamsLabel({ training, setting, channel, variant }: RowKeys): string {
   return join([training && `${training} training`, setting, channel && armLabel({ channel, variant })]);
 }

@@ -1,10 +1,11 @@
 import { mean } from "../stats/describe.ts";
-import type { Row } from "../tasks/summary.ts";
+import { attackLabel, onLinks } from "../evaluation/labels.ts";
+import type { Row } from "../stats/rows.ts";
 import type { Chart } from "./chart.ts";
 import { dashNote } from "./format.ts";
 import { heatPlot } from "./heat-map.ts";
-import { attackLabel, defenseLabel } from "./labels.ts";
-import { distinct, findRow, groupBy, idOf, rowsOf } from "./rows.ts";
+import { defenseLabel } from "./labels.ts";
+import { distinct, findRow, groupBy, idOf, mostLinks, rowsOf } from "./rows.ts";
 
 /** One defense under one attack. */
 export interface Match {
@@ -25,6 +26,8 @@ export interface Standing {
 
 export interface Leaderboard {
   attacks: string[];
+  /** How many links every attack holds, where a team has several. */
+  links?: number;
   standings: Standing[];
 }
 
@@ -32,16 +35,20 @@ const LEAST_DEFENSES = 3;
 
 /**
  * The largest full grid of defenses against attacks that one set of teams played on a perfect link.
- * A worst case means something only over the same attacks, so a defense that skipped one is left out.
+ * A worst case means something only over the same attacks on the same links, so a defense that skipped one is left out.
  * Once complete, it is ranked by worst silent failures (to 0.01), then by mean success.
  */
 export function leaderboardOf(rows: Row[]): Leaderboard | undefined {
-  const perfect = rowsOf(rows, "success").filter(({ loss, jitter }) => !loss && !jitter);
+  const successes = rowsOf(rows, "success");
+  const held = mostLinks(successes);
+  const perfect = successes.filter(
+    ({ attack, loss, jitter, links }) => !loss && !jitter && (attack === "clean" || links === held),
+  );
   const teamsOf = ({ training, setting }: Row): string => idOf({ training, setting });
   const played = perfect.filter((row) => teamsOf(row) === teamsOf(perfect[0]));
-  const entrants = [...groupBy(played, (row) => idOf({ ...row, attack: undefined })).values()].map(
-    (results) => new Map(results.map((row) => [row.attack ?? "", row])),
-  );
+  const entrants = [
+    ...groupBy(played, (row) => idOf({ ...row, attack: undefined, links: undefined })).values(),
+  ].map((results) => new Map(results.map((row) => [row.attack ?? "", row])));
   const grids = distinct(entrants, (results) => JSON.stringify([...results.keys()]))
     .map((names) => JSON.parse(names) as string[])
     .map((attacks) => ({
@@ -65,7 +72,7 @@ export function leaderboardOf(rows: Row[]): Leaderboard | undefined {
     const success = ({ matches }: Standing): number => mean(matches.map((match) => match.success.mean ?? 0));
     standings.sort((a, b) => silence(a) - silence(b) || success(b) - success(a));
   }
-  return { attacks, standings };
+  return { attacks, links: held, standings };
 }
 
 function standingOf(results: Row[], rows: Row[]): Standing {
@@ -78,7 +85,7 @@ function standingOf(results: Row[], rows: Row[]): Standing {
   return {
     label: defenseLabel(results[0]),
     matches,
-    falseAlarms: findRow(rows, "false-alarm", { ...results[0], attack: "clean" }),
+    falseAlarms: findRow(rows, "false-alarm", { ...results[0], attack: "clean", links: undefined }),
     leastSuccess: ascending(attacked.map(({ success }) => success)).at(0),
     mostSilent: ascending(attacked.map(({ silent }) => silent)).at(-1),
   };
@@ -91,15 +98,20 @@ function ascending(rows: (Row | undefined)[]): Row[] {
 }
 
 /** One measure of the board as a heat map, for where a table cannot go. */
-export function leaderboardFigure({ attacks, standings }: Leaderboard, measure: "success" | "silent"): Chart {
+export function leaderboardFigure(
+  { attacks, links, standings }: Leaderboard,
+  measure: "success" | "silent",
+): Chart {
   const cells = standings.flatMap(({ label, matches }) =>
-    matches.flatMap(({ [measure]: row }) => (row ? { x: attackLabel(row), y: label, row } : [])),
+    matches.flatMap(({ [measure]: row }) =>
+      row ? { x: attackLabel({ attack: row.attack }), y: label, row } : [],
+    ),
   );
   const x = { label: null, domain: attacks.map((attack) => attackLabel({ attack })) };
   const y = { label: null, domain: standings.map(({ label }) => label) };
   return {
     name: `leaderboard-${measure}`,
-    title: `${measure === "success" ? "Success" : "Silent failures"} of each defense under each attack`,
+    title: `${measure === "success" ? "Success" : "Silent failures"} of each defense under each attack${onLinks(links)}`,
     caption: `Each cell is a share of episodes, averaged over teams. Defenses are ranked by their worst case of silent failures.${dashNote(cells.map(({ row }) => row))}`,
     plot: (width) => heatPlot(cells, x, y, width),
   };

@@ -1,5 +1,5 @@
-import { conditionLabel } from "../tasks/closed-loop/labels.ts";
 import type { Publication, Row } from "../stats/rows.ts";
+import { conditionLabel } from "../evaluation/labels.ts";
 import { DASH, formatEstimate, formatNumber } from "./format.ts";
 import { join, measureLabel, monitorLabel, teamsLabel } from "./labels.ts";
 import { distinct, findRow, groupBy } from "./rows.ts";

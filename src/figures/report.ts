@@ -1,7 +1,8 @@
-import type { Publication, Row, RowKeys, ScoreCurve, TrainingCurve } from "../stats/rows.ts";
-import { REPLAYS } from "../tasks/study/protocol.ts";
+import type { Row, RowKeys, ScoreCurve, TrainingCurve } from "../stats/rows.ts";
+import { REPLAYS } from "../channel/condition.ts";
+import { accuracyFigure } from "./accuracy.ts";
 import { aurocFigure, withPooling } from "./auroc.ts";
-import type { Chart } from "./chart.ts";
+import type { Chart, FigureOptions } from "./chart.ts";
 import { failuresFigure } from "./failures.ts";
 import { frontierFigure } from "./frontier.ts";
 import { svgText } from "./headless.ts";
@@ -12,7 +13,6 @@ import { rocFigure, scoreFigure } from "./scores.ts";
 import { MOST_LANES, successFigure } from "./success.ts";
 import { sweepFigures } from "./sweeps.ts";
 import { trainingFigure } from "./training.ts";
-import { accuracyFigure } from "./two-bit.ts";
 
 interface Results {
   rows: Row[];
@@ -24,7 +24,7 @@ interface Results {
 /** The figures of a summary that stand on their own, with no switch to turn. */
 export function reportFigures(
   { rows, scoreCurves, trainingCurves }: Results,
-  published?: Publication,
+  options: FigureOptions = {},
 ): Chart[] {
   const isReplay = ({ attack = "", loss, jitter }: RowKeys): boolean =>
     REPLAYS.includes(attack) && !loss && !jitter;
@@ -35,27 +35,28 @@ export function reportFigures(
   const byMonitor = groupBy(withPooling(scoreCurves), ({ monitor }) => String(monitor));
   const poolings = aurocs.some(({ pooling }) => pooling) ? ["min"] : [];
   return [
-    conditions > 0 && successFigure(conditions > MOST_LANES ? replays : rows, { published }),
-    rowsOf(rows, "accuracy").length > 0 && accuracyFigure(rows, { published }),
+    conditions > 0 && successFigure(conditions > MOST_LANES ? replays : rows, options),
+    rowsOf(rows, "accuracy").length > 0 && accuracyFigure(rows, options),
     trainingCurves.length > 0 && trainingFigure(trainingCurves),
     aurocs.length > 0 &&
-      [undefined, ...poolings].map((pooling) => aurocFigure(aurocs, { pooling, published })),
+      [undefined, ...poolings].map((pooling) => aurocFigure(aurocs, { ...options, pooling })),
     [...byMonitor.values()].flatMap((curves) => [rocFigure(curves), scoreFigure(curves)]),
     rowsOf(replays, "silent-failure").length > 0 && failuresFigure(replays),
     board && [leaderboardFigure(board, "success"), leaderboardFigure(board, "silent"), frontierFigure(board)],
-    ["success", "silent-failure", "false-alarm"].flatMap((measure) => sweepFigures(rows, measure)),
+    ["success", "silent-failure", "false-alarm"].flatMap((measure) => sweepFigures(rows, measure, options)),
   ].flatMap((charts) => charts || []);
 }
 
 /** The text of each file that goes beside a summary.json, by name. */
-export function reportFiles(summary: Results, published?: Publication): Map<string, string> {
+export function reportFiles(summary: Results, options: FigureOptions = {}): Map<string, string> {
   const note = summary.departures.length > 0 ? " Exploratory: not the preregistered study." : "";
   const files = new Map(
-    reportFigures(summary, published).map((chart) => [
+    reportFigures(summary, options).map((chart) => [
       `${chart.name.replaceAll(/[^\w-]/g, "-")}.svg`,
       svgText({ ...chart, caption: chart.caption + note }),
     ]),
   );
+  const { published } = options;
   if (published?.rows.length)
     files.set("replication.md", replicationMarkdown(summary.rows, published, summary.departures));
   return files;

@@ -19,6 +19,12 @@ export function rowsOf(rows: Row[], measure: string): Row[] {
   return rows.filter((row) => row.measure === measure);
 }
 
+/** The `links` of the attacked rows that hold most. A row that names none holds a team's only link. */
+export function mostLinks(rows: RowKeys[]): number | undefined {
+  const counts = rows.filter(({ attack }) => attack !== "clean").map(({ links }) => links);
+  return counts.length === 0 || counts.includes(undefined) ? undefined : Math.max(...(counts as number[]));
+}
+
 /** In order of first appearance. */
 export function distinct<Item, Value>(items: Item[], valueOf: (item: Item) => Value | undefined): Value[] {
   return [...new Set(items.map(valueOf))].filter((value) => value !== undefined);

@@ -1,10 +1,10 @@
 import { dot, line, rect, ruleX, ruleY } from "@observablehq/plot";
-import { ROC_RATES, SCORE_QUANTILES } from "../stats/rows.ts";
-import type { ScoreCurve } from "../tasks/summary.ts";
+import { ROC_RATES, SCORE_QUANTILES, type ScoreCurve } from "../stats/rows.ts";
+import { attackLabel } from "../evaluation/labels.ts";
 import { axes } from "./axes.ts";
 import type { Chart, Linker } from "./chart.ts";
 import { attackColor, attackSymbol, INK, MUTED, seriesDash } from "./colors.ts";
-import { attackLabel, monitorLabel } from "./labels.ts";
+import { monitorLabel } from "./labels.ts";
 import { band, lanePlot } from "./lanes.ts";
 
 /** `curves` are one monitor's, one for each attack. */

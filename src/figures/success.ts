@@ -1,6 +1,6 @@
-import { conditionLabel } from "../tasks/closed-loop/labels.ts";
 import { mean } from "../stats/describe.ts";
 import type { Row } from "../stats/rows.ts";
+import { conditionLabel } from "../evaluation/labels.ts";
 import type { Chart, FigureOptions } from "./chart.ts";
 import { estimateOf, estimatePlot } from "./estimates.ts";
 import { dashNote } from "./format.ts";
@@ -19,14 +19,14 @@ export const MOST_LANES = 24;
 
 /** Success for each condition in `rows`. */
 export function successFigure(rows: Row[], options: SuccessOptions = {}): Chart {
-  const { baseline = [], inContext, sameTeams } = options;
+  const { baseline = [], inContext, sameTeams, links } = options;
   const groups = groupBy(rowsOf(rows, "success"), teamsLabel);
   const others = rowsOf(inContext ? baseline : [], "success").filter((row) => !findRow(rows, "success", row));
   for (const row of others) groups.get(teamsLabel(row))?.push(row);
   const shown = [...groups.values()].flat();
   // A world has no chance level: what the same teams do with no message at all takes its place.
   const silence = ({ training, setting }: Row): number | null | undefined => {
-    const keys = { training, setting, attack: "silence", defense: "none", fallback: "zero" };
+    const keys = { training, setting, attack: "silence", links, defense: "none", fallback: "zero" };
     const own = findRow(rows, "success", keys);
     const shipped = sameTeams ? findRow(baseline, "success", keys) : undefined;
     if (own || !shipped) return own?.mean;
@@ -50,6 +50,6 @@ export function successFigure(rows: Row[], options: SuccessOptions = {}): Chart 
     title: "Success by condition",
     caption: `Each coloured mark is one team. Under them is the mean over teams with its 95% interval.${dashNote(shown)}`,
     plot: (width) =>
-      estimatePlot(estimates, { axis: "Share of episodes that end in a catch", domain: [0, 1], rule }, width),
+      estimatePlot(estimates, { axis: "Share of episodes that succeed", domain: [0, 1], rule }, width),
   };
 }

@@ -1,7 +1,5 @@
-import { TRAINER_SETTINGS } from "../rl/settings.ts";
-import { worlds } from "../worlds/catalog.ts";
-import { choicesOf } from "../tasks/closed-loop/labels.ts";
-import type { RowKeys } from "../tasks/summary.ts";
+import { choicesOf } from "../evaluation/labels.ts";
+import type { RowKeys } from "../stats/rows.ts";
 import { capitalised } from "./labels.ts";
 
 /** Where a row lies along one numeric parameter. */
@@ -14,17 +12,11 @@ export interface Coordinate {
   without: (keys: RowKeys) => RowKeys;
 }
 
-function settingLabel(axis: string): string {
-  const [part, name] = axis.split(".");
-  const tables = part === "world" ? worlds.all().map(({ settings }) => settings) : [TRAINER_SETTINGS];
-  return (
-    tables.flatMap((settings) => Object.entries(settings)).find(([known]) => known === name)?.[1].label ??
-    axis
-  );
-}
-
 /** Read from the row's keys alone, so that conditions listed one by one make a sweep too. */
-export function coordinatesOf(row: RowKeys): Coordinate[] {
+export function coordinatesOf(
+  row: RowKeys,
+  fieldLabels: Readonly<Record<string, string>> = {},
+): Coordinate[] {
   const named = (["attack", "defense", "alarm"] as const).flatMap((kind): Coordinate[] => {
     const [name, value] = row[kind]?.split(":") ?? [];
     if (!Number.isFinite(Number(value))) return [];
@@ -38,14 +30,21 @@ export function coordinatesOf(row: RowKeys): Coordinate[] {
     value: row[axis] ?? 0,
     without: (keys: RowKeys): RowKeys => ({ ...keys, [axis]: undefined }),
   }));
+  const held = {
+    axis: "links",
+    label: "Links that the attacker holds",
+    // Where a team has one link, a row names it only if the attacker does not hold it.
+    value: row.links ?? 1,
+    without: (keys: RowKeys): RowKeys => ({ ...keys, links: undefined }),
+  };
   const settings = [...(row.setting ?? "").matchAll(/([\w.]+)=([\d.e-]+)/g)].map(([text, axis, value]) => ({
     axis,
-    label: settingLabel(axis),
+    label: Object.hasOwn(fieldLabels, axis) ? fieldLabels[axis] : axis,
     value: Number(value),
     without: (keys: RowKeys): RowKeys => ({
       ...keys,
       setting: keys.setting?.replace(text, "").replace(/^\W+|\W+$/g, ""),
     }),
   }));
-  return [...named, ...link, ...settings];
+  return [...named, ...link, ...(row.attack === "clean" ? [] : [held]), ...settings];
 }

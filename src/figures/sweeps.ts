@@ -1,12 +1,12 @@
 import { areaY, dot, line } from "@observablehq/plot";
-import type { Row, RowKeys } from "../tasks/summary.ts";
+import { attackLabel } from "../evaluation/labels.ts";
+import type { Row, RowKeys } from "../stats/rows.ts";
 import { axes } from "./axes.ts";
-import type { Chart, Linker } from "./chart.ts";
+import type { Chart, FigureOptions, Linker } from "./chart.ts";
 import { seriesColor, seriesDash, seriesSymbol } from "./colors.ts";
 import { dashNote, formatEstimate } from "./format.ts";
 import { type HeatAxis, heatPlot } from "./heat-map.ts";
 import {
-  attackLabel,
   capitalised,
   defenseLabel,
   inSentence,
@@ -34,10 +34,17 @@ const LINK_AXES = ["loss", "jitter"];
  * Every sweep of one measure in `rows`: heat maps where two parameters form a grid, then curves.
  * Rows that belong to a monitor are left out, unless the measure exists only for monitors.
  */
-export function sweepFigures(rows: Row[], measure: string, link?: Linker): Chart[] {
+export function sweepFigures(
+  rows: Row[],
+  measure: string,
+  { link, fieldLabels }: FigureOptions = {},
+): Chart[] {
   const all = rowsOf(rows, measure).filter(({ pooling }) => !pooling);
   const plain = all.filter(({ monitor }) => !monitor);
-  const located = (plain.length > 0 ? plain : all).map((row) => ({ row, all: coordinatesOf(row) }));
+  const located = (plain.length > 0 ? plain : all).map((row) => ({
+    row,
+    all: coordinatesOf(row, fieldLabels),
+  }));
   const singles = located.flatMap(({ row, all }) => all.map((x) => ({ row, at: [x], rest: x.without(row) })));
   const pairs = located.flatMap(({ row, all }) =>
     all.flatMap((x, index) =>

@@ -1,6 +1,5 @@
 import { line } from "@observablehq/plot";
-import type { ClosedLoopPlan } from "../tasks/closed-loop/plan.ts";
-import type { TrainingCurve } from "../tasks/summary.ts";
+import type { TrainingCurve } from "../stats/rows.ts";
 import { axes } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import { seriesColor, seriesDash } from "./colors.ts";
@@ -10,7 +9,7 @@ import { distinct } from "./rows.ts";
 /** With the plan, the axis and the legend stand still while the curves grow. */
 export function trainingFigure(
   curves: TrainingCurve[],
-  plan?: Pick<ClosedLoopPlan, "training" | "trainer">,
+  plan?: { training: string[]; trainer: { updates: number } },
 ): Chart {
   const rules = distinct(
     [...(plan?.training ?? []), ...curves.map(({ training }) => training)],
@@ -34,7 +33,12 @@ export function trainingFigure(
       "Each line is one team. A long plateau is normal: the speaker has no reason to inform until the listener listens.",
     plot: (width) =>
       axes(
-        { x: { label: "Update", domain: [0, last] }, y: { label: "Share of episodes caught" }, key, width },
+        {
+          x: { label: "Update", domain: [0, last] },
+          y: { label: "Share of episodes that succeed" },
+          key,
+          width,
+        },
         groups.map(([, members], index) =>
           members.map(({ points }) =>
             line(points, {

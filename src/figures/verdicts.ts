@@ -1,14 +1,7 @@
-import type { Row } from "../tasks/summary.ts";
+import { attackLabel } from "../evaluation/labels.ts";
+import type { Row } from "../stats/rows.ts";
 import { formatEstimate, formatLevel, formatNumber } from "./format.ts";
-import {
-  attackLabel,
-  capitalised,
-  defenseLabel,
-  inSentence,
-  measureLabel,
-  monitorLabel,
-  rowLabel,
-} from "./labels.ts";
+import { capitalised, defenseLabel, inSentence, measureLabel, monitorLabel, rowLabel } from "./labels.ts";
 import { findRow } from "./rows.ts";
 
 /** What a verdict says of its subject, by measure and verdict. */

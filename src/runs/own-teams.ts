@@ -5,12 +5,13 @@ import { InputError, messageOf } from "../core/input-error.ts";
 import { entryOf, type RunStore } from "./run-store.ts";
 import type { ClosedLoopPlan } from "../tasks/closed-loop/plan.ts";
 import type { Outcome } from "../tasks/task.ts";
-import { isClosedLoop, type Plan } from "../tasks/tasks.ts";
+import type { Plan } from "../tasks/tasks.ts";
 import { worldOf } from "../worlds/catalog.ts";
+import { hasOwnTeams } from "../tasks/teams.ts";
 
 /** Puts the files that a plan lists under `teams` into its run, in that order. Checks all before storing any. */
 export async function giveTeams(plan: Plan, files: Uint8Array[], store: RunStore): Promise<void> {
-  if (!isClosedLoop(plan) || !Array.isArray(plan.teams)) return;
+  if (!hasOwnTeams(plan)) return;
   const names = plan.teams;
   if (files.length !== names.length)
     throw new InputError(`teams: lists ${names.length} files, but ${files.length} were given.`);

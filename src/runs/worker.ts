@@ -1,10 +1,5 @@
 import type { EngineName, Host, TaskWork } from "../tasks/task.ts";
-import { isClosedLoop, type Plan } from "../tasks/tasks.ts";
-
-async function workOf(plan: Plan): Promise<TaskWork<Plan, unknown>> {
-  if (isClosedLoop(plan)) return (await import("../tasks/closed-loop/work.ts")).closedLoopWork;
-  return (await import("../tasks/two-bit/work.ts")).twoBitWork;
-}
+import { type Plan, taskOf } from "../tasks/tasks.ts";
 
 /** What a worker offers. It is told of a run once, so that a unit costs only its key. */
 export interface LabWorker {
@@ -17,7 +12,7 @@ export function createLabWorker(): LabWorker {
   let job: { plan: Plan; engine: EngineName; host: Host; work: TaskWork<Plan, unknown> };
   return {
     async open(plan, engine, host) {
-      job = { plan, engine, host, work: await workOf(plan) };
+      job = { plan, engine, host, work: await taskOf(plan).work() };
     },
     run: (keys) => job.work.run(job.plan, keys, job.engine, job.host),
     inspect: (key, index) => job.work.inspect(job.plan, key, index, job.host),

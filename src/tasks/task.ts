@@ -101,6 +101,31 @@ export interface Traits<Plan extends BasePlan> {
   published?: { source: string; find(plan: Plan, row: Row): PublishedRow | undefined };
   /** Whether two of its plans pose the same problem, and whether to the same agents too. */
   shares(plan: Plan, other: Plan): "nothing" | "world" | "agents";
+  /** What guessing gives in its first measure, if that is known. */
+  chance?: number;
+  /** How many links a team has, where the rows of an attack say how many it holds. */
+  links?: number;
+  /** Why a plan is not the preregistered study, a sentence each. */
+  departures(plan: Plan): string[];
+  /** Why a reader who has only this plan cannot compute it again, if that is so. */
+  whyUnverifiable(plan: Plan): string | undefined;
+  /** What computing a plan must fetch first, if that is large. */
+  downloads?: string;
+  inspection: Inspection<Plan>;
+}
+
+/** How a task's trials are looked at. */
+export interface Inspection<Plan> {
+  /** What stands side by side: episodes in an arena, or a model's answers. */
+  panel: "arena" | "answers";
+  /** The monitors that look on at some of its trials. */
+  monitors?(plan: Plan): string[];
+  /** The plan without them, whose trials are quicker to compute. */
+  unwatched?(plan: Plan): Plan;
+  /** The plan and the conditions that its trials are best set beside. Its own units keep their keys. */
+  withReferences?(plan: Plan): Plan;
+  /** A plan that gives the same trials with a moment's work, for results that come without theirs. */
+  shortcut?(plan: Plan, engine: string): Plan | undefined;
 }
 
 /** The light half of a task, which the page loads at once. */
@@ -112,6 +137,8 @@ export interface Task<Plan extends BasePlan> extends Traits<Plan> {
   trials(plan: Plan, unit: Unit, data: Uint8Array): Trial[];
   /** Works on an unfinished run too. */
   summarize(plan: Plan, entries: ReadonlyMap<string, Entry>): Findings;
+  /** Loads its heavy half. */
+  work(): Promise<TaskWork<Plan, unknown>>;
   /** Set where each worker would load a large model. */
   maxWorkers?: number;
 }

@@ -18,10 +18,6 @@ export type Plan = ClosedLoopPlan | TwoBitPlan;
 /** The tasks that are no world's closed loop. */
 const OTHER_TASKS = new Map<string, Task<Plan>>([["two-bit", twoBitTask]]);
 
-export function isClosedLoop(plan: Plan): plan is ClosedLoopPlan {
-  return !OTHER_TASKS.has(plan.task);
-}
-
 /** Completes a plan with its defaults, or throws an InputError that names the field at fault. */
 export function parsePlan(input: unknown): Plan {
   const envelope = z.looseObject(

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { AuditSummary, LogFacts } from "../../tasks/audit/summary.ts";
-import { answersOf, auditAnswer, trafficLabel } from "../../tasks/audit/words.ts";
+import { answersOf, auditAnswer } from "../../tasks/audit/words.ts";
 import { wireMonitors } from "../../detection/monitors/wire.ts";
 import { detectionFigures, monitorFigures } from "../../figures/audit.ts";
 import type { Chart } from "../../figures/chart.ts";
@@ -14,6 +14,7 @@ import { saveFile } from "../controls/save-file.ts";
 import { counted } from "../controls/words.ts";
 import { useChoice } from "../results/choice.tsx";
 import { Figure } from "../results/figure.tsx";
+import { trafficLabel } from "../../evaluation/labels.ts";
 import type { Finished } from "./state.ts";
 import { Suspects } from "./suspects.tsx";
 

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
-import { answersOf, trafficLabel } from "../../tasks/audit/words.ts";
+import { answersOf } from "../../tasks/audit/words.ts";
 import { traceFigures } from "../../figures/audit.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Select } from "../controls/fields.tsx";
 import { counted } from "../controls/words.ts";
 import { useChoice } from "../results/choice.tsx";
 import { Figure } from "../results/figure.tsx";
+import { trafficLabel } from "../../evaluation/labels.ts";
 import type { Finished } from "./state.ts";
 
 /** One monitor's highest-scoring episodes, and the chosen one step by step. */

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { choicesOf } from "../../tasks/closed-loop/labels.ts";
 import type { Definition } from "../../channel/catalog.ts";
 import { Select, TextField } from "../controls/fields.tsx";
+import { choicesOf } from "../../evaluation/labels.ts";
 import { LABELS } from "./form.ts";
 import { change, form } from "./state.ts";
 

@@ -1,6 +1,6 @@
-import { conditionLabel, labelOf } from "../../tasks/closed-loop/labels.ts";
 import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import { counted } from "../controls/words.ts";
+import { conditionLabel, labelOf } from "../../evaluation/labels.ts";
 import { changedIn, formFor, LABELS, SETTING_FIELDS, settingLabel } from "./form.ts";
 import { listOf } from "./numbers.ts";
 

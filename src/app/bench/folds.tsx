@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import { choicesOf } from "../../tasks/closed-loop/labels.ts";
 import { Checkbox, TextField } from "../controls/fields.tsx";
 import { EngineChoice } from "../runs/engine-choice.tsx";
+import { choicesOf } from "../../evaluation/labels.ts";
 import { Choice } from "./choice.tsx";
 import { changedIn, fieldsOf, monitorsOf, playsClean, type SETTINGS, SWEEPS } from "./form.ts";
 import { RuleField } from "./own-teams-field.tsx";

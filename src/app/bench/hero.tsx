@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { beacon } from "../../worlds/all.ts";
 import { demoEpisode } from "../../tasks/closed-loop/demo.ts";
-import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
 import { attacks } from "../../channel/attacks.ts";
 import { monitorIn } from "../../channel/condition.ts";
 import { defenses } from "../../channel/defenses.ts";
@@ -15,6 +14,7 @@ import { Arena, ArenaLegend, EmptyArena } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
 import { platform } from "../platform/platform.ts";
 import { records } from "../runs/library.ts";
+import { conditionLabel } from "../../evaluation/labels.ts";
 import { changedIn, type Form, fieldsOf } from "./form.ts";
 import { form } from "./state.ts";
 

@@ -1,7 +1,7 @@
 import "../runs/runs.css";
 import type { JSX } from "preact";
 import type { Plan } from "../../tasks/tasks.ts";
-import { hasTeams } from "../runs/stored-teams.ts";
+import { hasTeams } from "../../tasks/teams.ts";
 import { settingsOf } from "./describe.ts";
 
 /** The settings that a run changed or swept, with their values. */

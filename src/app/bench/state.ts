@@ -2,7 +2,8 @@ import { computed, signal } from "@preact/signals";
 import { InputError } from "../../core/input-error.ts";
 import { route, setParams } from "../frame/router.ts";
 import { library } from "../runs/library.ts";
-import { hasTeams, storedTeams } from "../runs/stored-teams.ts";
+import { storedTeams } from "../runs/stored-teams.ts";
+import { hasTeams } from "../../tasks/teams.ts";
 import { type Form, formOf, LABELS, paramsOf } from "./form.ts";
 import { groupsOfRun, type TeamGroup } from "./own-teams.ts";
 

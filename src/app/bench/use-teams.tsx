@@ -2,8 +2,8 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { placeIn } from "../frame/places.ts";
 import { navigate, routeOf } from "../frame/router.ts";
-import { hasTeams } from "../runs/stored-teams.ts";
 import type { WatchedRun } from "../runs/watch.ts";
+import { hasTeams } from "../../tasks/teams.ts";
 import { formOf, paramsOf, withTeamsOf } from "./form.ts";
 
 /** True until the bench has shown the reader where the teams went. */

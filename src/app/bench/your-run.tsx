@@ -3,8 +3,8 @@ import type { Summary } from "../../tasks/summary.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import { RunHeading } from "../runs/run-heading.tsx";
 import { RunResults } from "../runs/run-results.tsx";
-import { hasTeams } from "../runs/stored-teams.ts";
 import { useRun } from "../runs/watch.ts";
+import { hasTeams } from "../../tasks/teams.ts";
 import { form } from "./state.ts";
 import { UseTeams } from "./use-teams.tsx";
 

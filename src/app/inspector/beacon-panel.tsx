@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { labelOf, summaryOf } from "../../tasks/closed-loop/labels.ts";
 import type { Playback } from "../../tasks/closed-loop/playback.ts";
 import { squaredDistance } from "../../core/math.ts";
 import { route, setParams } from "../frame/router.ts";
+import { labelOf, summaryOf } from "../../evaluation/labels.ts";
 import { Arena, ArenaLegend } from "./arena.tsx";
 import type { PanelProps } from "./panel.ts";
 import { usePlayback } from "./playback.ts";

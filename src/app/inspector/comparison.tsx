@@ -3,6 +3,8 @@ import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { route } from "../frame/router.ts";
 import { CopyLink } from "../results/share-link.tsx";
+import type { Inspection } from "../../tasks/task.ts";
+import { taskOf } from "../../tasks/tasks.ts";
 import { portableFragment } from "./share.ts";
 import { differences } from "./outcome.ts";
 import type { ComparedTrial, PanelProps } from "./panel.ts";
@@ -10,10 +12,13 @@ import type { TrialReader } from "./reader.ts";
 import { MOST_COMPARED, refId, type TrialRef } from "./units.ts";
 import { choiceWords, conditionWords, episodeWords, OutcomeWords } from "./words.tsx";
 
-/** Each task's side-by-side panel. It is given the replays that its own task makes. */
-const PANELS: Record<string, () => Promise<{ default: ComponentType<PanelProps<never>> }>> = {
-  beacon: () => import("./beacon-panel.tsx"),
-  "two-bit": () => import("../two-bit/panel.tsx"),
+/** The side-by-side panels that a task may ask for. Each is given the replays that its task makes. */
+const PANELS: Record<
+  Inspection<never>["panel"],
+  () => Promise<{ default: ComponentType<PanelProps<never>> }>
+> = {
+  arena: () => import("./beacon-panel.tsx"),
+  answers: () => import("../two-bit/panel.tsx"),
 };
 
 interface ComparisonProps {
@@ -26,7 +31,7 @@ export function Comparison({ reader, refs, onChange }: ComparisonProps): JSX.Ele
   const ids = refs.map(refId);
   const loaded = useAsync(
     async (signal) => {
-      const { default: Panel } = await PANELS[reader.plan.task]();
+      const { default: Panel } = await PANELS[taskOf(reader.plan).inspection.panel]();
       const shown = [];
       for (const ref of refs) {
         const trial = (await reader.trials(ref.unit, signal))[ref.index];

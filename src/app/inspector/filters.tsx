@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { labelOf } from "../../tasks/closed-loop/labels.ts";
 import { Select } from "../controls/fields.tsx";
 import { setParams } from "../frame/router.ts";
+import { labelOf } from "../../evaluation/labels.ts";
 import type { Choices } from "./choices.ts";
 import { OUTCOMES, type OutcomeFilter } from "./href.ts";
 import type { Filter } from "./listing.ts";

@@ -8,6 +8,7 @@ import { platform } from "../platform/platform.ts";
 import { startRun } from "../runs/controller.ts";
 import { records } from "../runs/library.ts";
 import { RunPanel } from "../runs/run-panel.tsx";
+import { hasOwnTeams } from "../../tasks/teams.ts";
 import { Comparison } from "./comparison.tsx";
 import { choicesIn, readFilter } from "./choices.ts";
 import { Filters } from "./filters.tsx";
@@ -95,7 +96,7 @@ function MustRun({
     const run = await startRun(plan, { name: title, engine: "cpu" });
     navigate("trials", { ...Object.fromEntries(params), link: undefined, shipped: undefined, run });
   });
-  if (plan.task === "beacon" && Array.isArray(plan.teams)) {
+  if (hasOwnTeams(plan)) {
     return (
       <Notice>
         These teams came from their author’s own files. To see the trials, ask for the run as a zip and import

@@ -1,6 +1,4 @@
-import { changedSettings } from "../../tasks/closed-loop/plan.ts";
-import { STUDY_MONITOR_EPISODES, STUDY_SEEDS } from "../../tasks/study/protocol.ts";
-import type { Plan } from "../../tasks/tasks.ts";
+import { type Plan, taskOf } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
 import { decodeLink } from "../../runs/share/link.ts";
 import type { RunStore } from "../../runs/run-store.ts";
@@ -38,13 +36,6 @@ export async function findOrigin(source: TrialSource): Promise<Origin> {
 }
 
 function unstored(title: string, { plan, engine }: Summary<Plan>): Origin {
-  if (plan.task !== "beacon" || plan.monitorEpisodes > STUDY_MONITOR_EPISODES) return { title, plan };
-  // The SIMD engine gives the same bits everywhere, so on the protocol it trains the shipped teams again.
-  const retrained =
-    plan.teams === "train" &&
-    engine === "simd" &&
-    plan.seeds.every((seed) => STUDY_SEEDS.includes(seed)) &&
-    changedSettings(plan).length === 0;
-  if (plan.teams !== "shipped" && !retrained) return { title, plan };
-  return { title, plan: { ...plan, teams: "shipped" }, computable: true };
+  const shortcut = taskOf(plan).inspection.shortcut?.(plan, engine);
+  return shortcut ? { title, plan: shortcut, computable: true } : { title, plan };
 }

@@ -1,7 +1,6 @@
-import { withReferences } from "../../tasks/closed-loop/references.ts";
 import { createInspector } from "../../runs/inspect.ts";
 import type { Platform } from "../../runs/platform.ts";
-import { type Plan, trialsOf, unitsOf } from "../../tasks/tasks.ts";
+import { type Plan, taskOf, trialsOf, unitsOf } from "../../tasks/tasks.ts";
 import type { Trial, Unit } from "../../tasks/task.ts";
 import type { Origin } from "./origin.ts";
 import { Recent } from "./recent.ts";
@@ -26,11 +25,12 @@ export interface TrialReader {
 
 /** Reads a result's trials a unit at a time, from its store or by computing them in a worker. */
 export async function openReader({ plan: own, store }: Origin, platform: Platform): Promise<TrialReader> {
-  const plan = own.task === "beacon" ? withReferences(own) : own;
+  const { inspection } = taskOf(own);
+  const plan = inspection.withReferences?.(own) ?? own;
   const inRun = new Set(unitsOf(own).map(({ key }) => key));
   const entries = await store?.entries();
   const inspector = createInspector(platform);
-  const unwatched = plan.task === "beacon" ? { ...plan, monitors: [] } : plan;
+  const unwatched = inspection.unwatched?.(plan) ?? plan;
   const unitsByPlan = new Map<Plan, Map<string, Unit>>(
     [...new Set([plan, unwatched])].map((one) => [
       one,
@@ -69,7 +69,7 @@ export async function openReader({ plan: own, store }: Origin, platform: Platfor
       (key) => !entries || (entries.get(key)?.result ?? null) !== null,
       (key) => !inRun.has(key),
     ),
-    monitors: plan.task === "beacon" ? plan.monitors : [],
+    monitors: inspection.monitors?.(plan) ?? [],
     trials(unit, signal, watched) {
       const under = watched || (store && !unit.isReference) ? plan : unwatched;
       const name = under === unwatched ? unit.key : `${unit.key} watched`;

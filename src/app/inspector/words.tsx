@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { conditionLabel, labelOf } from "../../tasks/closed-loop/labels.ts";
 import type { RowKeys } from "../../tasks/summary.ts";
 import type { Trial } from "../../tasks/task.ts";
+import { conditionLabel, labelOf } from "../../evaluation/labels.ts";
 import type { FilterKey } from "./href.ts";
 import { succeeded } from "./outcome.ts";
 import type { TrialUnit } from "./units.ts";

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
 import type { Playback } from "../../tasks/closed-loop/playback.ts";
 import { aurocFigure, withPooling } from "../../figures/auroc.ts";
 import { type Chart, draw, type Linker } from "../../figures/chart.ts";
@@ -10,7 +9,6 @@ import { rocFigure, scoreFigure } from "../../figures/scores.ts";
 import { successFigure } from "../../figures/success.ts";
 import { sweepFigures } from "../../figures/sweeps.ts";
 import { trainingFigure } from "../../figures/training.ts";
-import { accuracyFigure } from "../../figures/two-bit.ts";
 import { type Backdrop, backdropOf } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
@@ -20,6 +18,8 @@ import { usePlayback } from "../inspector/playback.ts";
 import { Scrubber } from "../inspector/scrubber.tsx";
 import { Figure } from "../results/figure.tsx";
 import { Table } from "../results/table.tsx";
+import { conditionLabel } from "../../evaluation/labels.ts";
+import { accuracyFigure } from "../../figures/accuracy.ts";
 import { mount } from "./mount.ts";
 import { having, type Keys, rows } from "./select.ts";
 
@@ -30,14 +30,14 @@ interface Drawing extends Summary<Plan>, Backdrop {
 }
 
 const FIGURES = new Map<string, (drawing: Drawing) => Chart | undefined>([
-  ["success", ({ rows, link, published }) => successFigure(rows, { link, published })],
-  ["accuracy", ({ rows, link, published }) => accuracyFigure(rows, { link, published })],
+  ["success", (drawing) => successFigure(drawing.rows, drawing)],
+  ["accuracy", (drawing) => accuracyFigure(drawing.rows, drawing)],
   ["failures", ({ rows, link }) => failuresFigure(rows, { link })],
-  ["auroc", ({ rows, link, pooling, published }) => aurocFigure(rows, { link, pooling, published })],
+  ["auroc", (drawing) => aurocFigure(drawing.rows, drawing)],
   ["roc", ({ scoreCurves, pooling }) => rocFigure(withPooling(scoreCurves, pooling))],
   ["scores", ({ scoreCurves, link, pooling }) => scoreFigure(withPooling(scoreCurves, pooling), link)],
   ["training", ({ trainingCurves }) => trainingFigure(trainingCurves)],
-  ["sweep", ({ rows, link, measure }) => sweepFigures(rows, measure, link).at(0)],
+  ["sweep", (drawing) => sweepFigures(drawing.rows, drawing.measure, drawing).at(0)],
   [
     "frontier",
     ({ rows, link }) => {

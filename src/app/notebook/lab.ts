@@ -1,6 +1,5 @@
 import { beacon } from "../../worlds/all.ts";
 import { demoEpisode } from "../../tasks/closed-loop/demo.ts";
-import { conditionLabel, labelOf } from "../../tasks/closed-loop/labels.ts";
 import type { Condition } from "../../channel/condition.ts";
 import type { Chart } from "../../figures/chart.ts";
 import { attackColor } from "../../figures/colors.ts";
@@ -21,6 +20,7 @@ import { platform } from "../platform/platform.ts";
 import { loadShipped } from "../results/shipped.ts";
 import { library } from "../runs/library.ts";
 import { loadSummary } from "../runs/watch.ts";
+import { conditionLabel, labelOf } from "../../evaluation/labels.ts";
 import { define, usesOwnDefinition } from "./definitions.ts";
 import { figureOf, namedChart, player, table } from "./displays.tsx";
 import { button, choice, slider } from "./inputs.tsx";

@@ -13,6 +13,7 @@ import { shownRecords, startRun } from "../runs/controller.ts";
 import { EngineChoice } from "../runs/engine-choice.tsx";
 import { RunResults } from "../runs/run-results.tsx";
 import { useRun } from "../runs/watch.ts";
+import { trainsTeams } from "../../tasks/teams.ts";
 
 interface PresetPageProps {
   /** The name of both the plan and its shipped results. */
@@ -47,7 +48,7 @@ export function PresetPage({ preset, title, action, cost, children }: PresetPage
             </button>
             <p class="hint">{cost}</p>
           </div>
-          {plan.task === "beacon" && plan.teams === "train" && (
+          {trainsTeams(plan) && (
             <EngineChoice value={engine} onChange={(chosen) => setParams({ engine: chosen })} />
           )}
         </div>

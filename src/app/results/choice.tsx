@@ -1,11 +1,11 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
-import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
-import { REPLAYS } from "../../tasks/study/protocol.ts";
 import { groupBy } from "../../figures/rows.ts";
 import type { RowKeys } from "../../tasks/summary.ts";
 import { Select } from "../controls/fields.tsx";
 import { route, setParams } from "../frame/router.ts";
+import { conditionLabel } from "../../evaluation/labels.ts";
+import { REPLAYS } from "../../channel/condition.ts";
 
 interface Choice {
   value: string;

@@ -1,10 +1,10 @@
-import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
 import { capitalised } from "../../figures/labels.ts";
 import { distinct } from "../../figures/rows.ts";
 import { DASH } from "../../figures/format.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { type Plan, taskOf } from "../../tasks/tasks.ts";
 import { listOf } from "../bench/numbers.ts";
+import { conditionLabel } from "../../evaluation/labels.ts";
 
 export interface Difference {
   label: string;

@@ -3,10 +3,11 @@ import type { Linker } from "../../figures/chart.ts";
 import { attackColor } from "../../figures/colors.ts";
 import { DASH, dashNote, formatEstimate, formatNumber } from "../../figures/format.ts";
 import { frontierFigure } from "../../figures/frontier.ts";
-import { attackLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
+import { measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
 import { leaderboardOf, type Match } from "../../figures/leaderboard.ts";
 import type { Row } from "../../tasks/summary.ts";
 import { Select } from "../controls/fields.tsx";
+import { attackLabel, onLinks } from "../../evaluation/labels.ts";
 import { useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";
 import type { SectionProps } from "./section.ts";
@@ -23,7 +24,7 @@ export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null
   const totals = ["Most silent failures", "Least success", "False alarms"];
   return (
     <section>
-      <h2>Leaderboard</h2>
+      <h2>Leaderboard{board.links !== undefined && `, with attacks${onLinks(board.links)}`}</h2>
       <p>
         Each cell gives success, and under it the share of episodes that fail without that defense's own
         alarm. Defenses are ranked by their worst case of silent failures, then by mean success.

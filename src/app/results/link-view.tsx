@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { unitsOf } from "../../tasks/tasks.ts";
+import { taskOf, unitsOf } from "../../tasks/tasks.ts";
 import { sum } from "../../stats/describe.ts";
 import { messageOf } from "../../core/input-error.ts";
 import { verifyLink, whyUnverifiable } from "../../runs/share/link-check.ts";
@@ -46,6 +46,7 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
       mark.getAttribute("href")?.replace(/\?link=(?=&|$)/, `?link=${payload}`) ?? "",
     );
   };
+  const { downloads } = taskOf(summary.plan);
   const obstacle = whyUnverifiable(summary);
   const seconds = useMemo(() => sum(unitsOf(summary.plan).map(({ cost }) => cost)), [summary]);
   const [tone, state] = !outcome
@@ -73,7 +74,7 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
             <span class="hint">
               Computes the plan again here, in {roughDuration(seconds)} of one core's work, and compares every
               number.
-              {summary.plan.task === "two-bit" && " It downloads the plan's language models first."}
+              {downloads && ` It downloads ${downloads} first.`}
             </span>
           )}
         </div>

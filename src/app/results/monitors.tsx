@@ -31,7 +31,14 @@ export function Monitors({ summary, backdrop, link }: SectionProps): JSX.Element
   const pooling = (pooled && poolingChoice.value) || undefined;
 
   const watcherOf = (row: RowKeys): string =>
-    idOf({ ...row, attack: undefined, defense: undefined, fallback: undefined, pooling: undefined });
+    idOf({
+      ...row,
+      attack: undefined,
+      links: undefined,
+      defense: undefined,
+      fallback: undefined,
+      pooling: undefined,
+    });
   const watchers = [...groupBy(aurocs, watcherOf)];
   const mixed = new Set(aurocs.map(teamsLabel)).size > 1;
   const watcher = useChoice(
@@ -47,7 +54,7 @@ export function Monitors({ summary, backdrop, link }: SectionProps): JSX.Element
   let curves = withPooling(summary.scoreCurves, pooling).filter((curve) => watcherOf(curve) === id);
   if (curves.length === 0 && summary.digest === null && pooled) {
     // Empty figures hold the place of those to come.
-    const awaited = [{ ...tests[0], attack: "clean" }, ...withPooling(tests)];
+    const awaited = [{ ...tests[0], attack: "clean", links: undefined }, ...withPooling(tests)];
     curves = awaited.map((keys) => ({ ...keys, roc: [], quantiles: [] }));
   }
   const options = { ...backdrop, link, pooling };

@@ -1,4 +1,4 @@
-import type { ComponentChildren, ComponentType, JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { rowsOf } from "../../figures/rows.ts";
 import { MOST_LANES, successFigure } from "../../figures/success.ts";
@@ -12,6 +12,8 @@ import { Notice } from "../controls/notice.tsx";
 import { useAsync } from "../controls/async.tsx";
 import type { TrialSource } from "../inspector/href.ts";
 import { linkerFor } from "../inspector/linker.ts";
+import { hasTeams, trainsTeams } from "../../tasks/teams.ts";
+import { accuracyFigure } from "../../figures/accuracy.ts";
 import { Answer } from "./answer.tsx";
 import { Figure } from "./figure.tsx";
 import type { SectionProps } from "./section.ts";
@@ -30,11 +32,6 @@ export interface ResultsProps {
   beside?: ComponentChildren;
 }
 
-type SectionLoader = () => Promise<{ default: ComponentType<SectionProps> }>;
-
-/** A task's own figures, which stand before the sections that all tasks share. */
-const TASK_FIGURES = new Map<string, SectionLoader>([["two-bit", () => import("../two-bit/figures.tsx")]]);
-
 /** Shows whatever a summary holds, finished or not. */
 export function Results({ summary, live = [], source, baseline, beside }: ResultsProps): JSX.Element {
   // Progress arrives many times a second, and must redraw only the training curves.
@@ -44,20 +41,14 @@ export function Results({ summary, live = [], source, baseline, beside }: Result
       backdrop: backdropOf(summary, baseline),
       link: source && linkerFor(source, summary),
     };
+    const options = { ...props.backdrop, link: props.link, inContext: true };
     const conditions = rowsOf(summary.rows, "success").length;
-    const own = TASK_FIGURES.get(summary.plan.task);
     return [
-      own ? (
-        <Lazy load={own} {...props} />
-      ) : (
-        conditions > 0 &&
-        conditions <= MOST_LANES && (
-          <Figure
-            {...successFigure(summary.rows, { ...props.backdrop, link: props.link, inContext: true })}
-          />
-        )
-      ),
-      <Lazy load={loadSections} {...props} />,
+      <>
+        {conditions > 0 && conditions <= MOST_LANES && <Figure {...successFigure(summary.rows, options)} />}
+        {rowsOf(summary.rows, "accuracy").length > 0 && <Figure {...accuracyFigure(summary.rows, options)} />}
+      </>,
+      <Sections {...props} />,
     ];
   }, [summary, baseline, JSON.stringify(source)]);
 
@@ -79,10 +70,8 @@ export function Results({ summary, live = [], source, baseline, beside }: Result
   );
 }
 
-const loadSections: SectionLoader = () => import("./sections.tsx");
-
-function Lazy({ load, ...props }: SectionProps & { load: SectionLoader }): JSX.Element {
-  const { value, error } = useAsync(load, [load]);
+function Sections(props: SectionProps): JSX.Element {
+  const { value, error } = useAsync(() => import("./sections.tsx"), []);
   if (value) return <value.default {...props} />;
   return <Notice kind="error">{error && `Some results did not load. Reload the page. (${error})`}</Notice>;
 }
@@ -94,9 +83,9 @@ function Training({ summary, live }: { summary: Summary<Plan>; live: UnitProgres
     return curve && training ? [{ training, team: Number(team), points: curve }] : [];
   });
   const chart = useMemo(
-    () => plan.task === "beacon" && trainingFigure([...trainingCurves, ...growing], plan),
+    () => hasTeams(plan) && trainingFigure([...trainingCurves, ...growing], plan),
     [trainingCurves, growing.map(({ points }) => points.length).join()],
   );
-  const expected = plan.task === "beacon" && plan.teams === "train" && digest === null;
+  const expected = trainsTeams(plan) && digest === null;
   return chart && (expected || trainingCurves.length > 0) ? <Figure {...chart} /> : null;
 }

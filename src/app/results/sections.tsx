@@ -37,7 +37,7 @@ export default function Sections(props: SectionProps): JSX.Element {
 
 const SWEEPS_AT_ONCE = 12;
 
-function Sweeps({ summary: { rows }, link }: SectionProps): JSX.Element | null {
+function Sweeps({ summary: { rows }, backdrop, link }: SectionProps): JSX.Element | null {
   const measures = distinct(rows, ({ measure }) => measure).filter((measure) => measure !== "accepted");
   const choice = useChoice("swept", [
     ...(sweepFigures(rows, "false-alarm").length > 0
@@ -47,7 +47,9 @@ function Sweeps({ summary: { rows }, link }: SectionProps): JSX.Element | null {
   ]);
   const [most, setMost] = useState(SWEEPS_AT_ONCE);
   if (sweepFigures(rows, "success").length === 0) return null;
-  const charts = choice.value.split(",").flatMap((measure) => sweepFigures(rows, measure, link));
+  const charts = choice.value
+    .split(",")
+    .flatMap((measure) => sweepFigures(rows, measure, { ...backdrop, link }));
   return (
     <section>
       <h2>Sweeps</h2>

@@ -1,10 +1,11 @@
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
 import { DASH, dashNote, formatEstimate, formatLevel, formatNumber } from "../../figures/format.ts";
-import { attackLabel, defenseLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
+import { defenseLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
 import { agreementSentence, credit, replications } from "../../figures/replication.ts";
 import { distinct, groupBy, idOf, rowsOf } from "../../figures/rows.ts";
 import { Select } from "../controls/fields.tsx";
+import { attackLabel } from "../../evaluation/labels.ts";
 import { useChoice } from "./choice.tsx";
 import type { SectionProps } from "./section.ts";
 import { Table, TrialsLink } from "./table.tsx";

@@ -5,6 +5,7 @@ import type { RunRecord } from "../../runs/store/runs.ts";
 import { engineFor } from "../platform/engine.ts";
 import { FIRST_VERSION, versionNotice } from "../../runs/versions.ts";
 import { platform } from "../platform/platform.ts";
+import { trainsTeams } from "../../tasks/teams.ts";
 import { announce, listen } from "./events.ts";
 import { library, records, stored } from "./library.ts";
 
@@ -55,7 +56,7 @@ export async function startRun(input: unknown, { name, engine, teams }: StartOpt
   const plan = parsePlan(input);
   const runs = await library();
   // Asking for a GPU adapter takes a while, and only training can use one.
-  const trains = plan.task === "beacon" && plan.teams === "train";
+  const trains = trainsTeams(plan);
   const run = { name, plan, ...(trains && { engine: (await engineFor(engine)).engine }) };
   const same = await runningAlready(run, teams);
   if (same) return same;

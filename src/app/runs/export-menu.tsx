@@ -7,6 +7,7 @@ import type { RunStore } from "../../runs/run-store.ts";
 import { useAction } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { fileName, saveFile } from "../controls/save-file.ts";
+import { hasTeams } from "../../tasks/teams.ts";
 import { library } from "./library.ts";
 import { storedTeams } from "./stored-teams.ts";
 import type { WatchedRun } from "./watch.ts";
@@ -71,7 +72,7 @@ export function ExportMenu({ run }: { run: WatchedRun }): JSX.Element {
         {save.busy ? "Exporting…" : "Export"}
       </button>
       <div id={id} ref={menu} popover="auto" class="menu">
-        {[...EXPORTS, ...(run.record.plan.task === "beacon" ? [TEAMS] : [])].map((choice) => (
+        {[...EXPORTS, ...(hasTeams(run.record.plan) ? [TEAMS] : [])].map((choice) => (
           <button key={choice.file} type="button" onClick={() => save.run(choice)}>
             {choice.file} <span class="hint">{choice.about}</span>
           </button>

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { Results } from "../results/results.tsx";
+import { trainsTeams } from "../../tasks/teams.ts";
 import { RunStatus } from "./run-panel.tsx";
 import { TrainingArena } from "./training-arena.tsx";
 import type { WatchedRun } from "./watch.ts";
@@ -11,7 +12,7 @@ export function RunResults({ run, baseline }: { run: WatchedRun; baseline?: Summ
   const { record, summary, progress } = run;
   const { id, plan, status } = record;
   const active = progress?.active ?? [];
-  const training = plan.task === "beacon" && plan.teams === "train" && status === "running";
+  const training = trainsTeams(plan) && status === "running";
   return (
     <>
       <RunStatus run={run} />

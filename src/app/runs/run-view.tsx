@@ -8,10 +8,10 @@ import { TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { href, type Route } from "../frame/router.ts";
 import { formFor as twoBitFormFor } from "../two-bit/form.ts";
+import { hasTeams } from "../../tasks/teams.ts";
 import { ExportMenu } from "./export-menu.tsx";
 import { library } from "./library.ts";
 import { RunResults } from "./run-results.tsx";
-import { hasTeams } from "./stored-teams.ts";
 import { useRun } from "./watch.ts";
 
 export default function RunView({ rest: id }: Route): JSX.Element {

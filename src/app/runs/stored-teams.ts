@@ -1,6 +1,4 @@
 import type { RunStore } from "../../runs/run-store.ts";
-import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
-import type { Plan } from "../../tasks/tasks.ts";
 
 export interface TeamFile {
   name: string;
@@ -8,10 +6,6 @@ export interface TeamFile {
 }
 
 const PREFIX = "team.";
-
-export function hasTeams(plan: Plan): plan is ClosedLoopPlan {
-  return "teams" in plan;
-}
 
 export function teamKeys(entries: Map<string, unknown>): string[] {
   return [...entries.keys()].filter((key) => key.startsWith(PREFIX));

@@ -1,7 +1,5 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { labelOf } from "../../tasks/closed-loop/labels.ts";
-import { CHANNEL_LABELS } from "../../tasks/two-bit/labels.ts";
 import { ATTACKS, CHANNELS, DEFENSES, shippedBridge } from "../../tasks/two-bit/plan.ts";
 import { useAction } from "../controls/async.tsx";
 import { Checkbox, Segmented, Select, TextField } from "../controls/fields.tsx";
@@ -10,6 +8,7 @@ import { setParams } from "../frame/router.ts";
 import { ModelPicker } from "../models/model-picker.tsx";
 import { StoredModels } from "../models/stored-models.tsx";
 import { startRun } from "../runs/controller.ts";
+import { CHANNEL_LABELS, labelOf } from "../../evaluation/labels.ts";
 import { ALL, type Form, LABELS, nameOf, planOf } from "./form.ts";
 
 const HINTS = new Map(

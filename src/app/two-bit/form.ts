@@ -1,5 +1,3 @@
-import { conditionLabel } from "../../tasks/closed-loop/labels.ts";
-import { armLabel } from "../../tasks/two-bit/labels.ts";
 import { findModel } from "../../models/catalog.ts";
 import {
   type Arm,
@@ -12,6 +10,7 @@ import {
 } from "../../tasks/two-bit/plan.ts";
 import { labelled } from "../controls/labelled.ts";
 import { counted } from "../controls/words.ts";
+import { armLabel, conditionLabel } from "../../evaluation/labels.ts";
 
 /** The controls, as the URL holds them. Their text stays text until a plan's parser has read it. */
 export type Form = typeof DEFAULTS;

@@ -3,11 +3,11 @@ import type { JSX } from "preact";
 import { formatNumber } from "../../figures/format.ts";
 import { attackColor } from "../../figures/colors.ts";
 import { SLOT_DIMS, SLOTS } from "../../tasks/two-bit/bridge.ts";
-import { scoresOf } from "../../tasks/two-bit/labels.ts";
 import type { ShownMessage, TwoBitPlayback } from "../../tasks/two-bit/playback.ts";
 import { SIGNALS } from "../../tasks/two-bit/rows.ts";
 import { mean } from "../../stats/describe.ts";
 import type { PanelProps } from "../inspector/panel.ts";
+import { scoresOf } from "../../detection/answer-scores.ts";
 
 /** Each trial from the sender's prompt down to its scores, in rows that line up across trials. */
 export default function TwoBitPanel({ trials }: PanelProps<TwoBitPlayback>): JSX.Element {

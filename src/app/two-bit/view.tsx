@@ -40,7 +40,7 @@ export default function TwoBit({ params }: Route): JSX.Element {
 function Outcome({ form, id }: { form: Form; id?: string }): JSX.Element {
   const run = useRun(id);
   const plan = run?.record.plan;
-  const { channel, variant } = plan?.task === "two-bit" ? plan.conditions[0] : form;
+  const { channel, variant } = plan && "sender" in plan ? plan.conditions[0] : form;
   const name = channel === "latent" && variant === "plain" ? "two-bit" : "two-bit-variants";
   const shipped = useAsync(async () => ({ name, summary: await loadShipped(name) }), [name]);
   if (run) {

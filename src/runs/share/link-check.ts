@@ -1,5 +1,4 @@
-import { offeredModels } from "../../models/catalog.ts";
-import { isClosedLoop, type Plan } from "../../tasks/tasks.ts";
+import { type Plan, taskOf } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { explainVersion, Mismatch, type Verification } from "../verification.ts";
 import type { VerifyJob } from "../verify.ts";
@@ -10,16 +9,7 @@ export function whyUnverifiable({ plan, engine }: Summary<Plan>): string | null 
   if (/webgpu|web-llm/.test(engine)) {
     return "it was computed on a GPU, and no two GPUs are bound to round alike";
   }
-  if (isClosedLoop(plan)) {
-    return Array.isArray(plan.teams)
-      ? "its teams are its sender's own weights, which a link does not carry"
-      : null;
-  }
-  // A link must not make the reader's browser fetch from a host of the sender's choosing.
-  const offered = [plan.sender, plan.receiver].every((spec) =>
-    offeredModels.some((model) => model.spec === spec),
-  );
-  return offered ? null : "it uses a language model of its sender's own, which a link does not carry";
+  return taskOf(plan).whyUnverifiable(plan) ?? null;
 }
 
 /** Computes a link's plan again, and throws a Mismatch unless the link shows what that gives. */

@@ -1,5 +1,4 @@
-import { departuresOf } from "../../tasks/study/departures.ts";
-import { type Plan, parsePlan, summarize, withinLimits } from "../../tasks/tasks.ts";
+import { parsePlan, type Plan, taskOf, withinLimits } from "../../tasks/tasks.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { fromColumns, toColumns } from "./link-columns.ts";
@@ -48,17 +47,13 @@ export function decodeLink(payload: string): Linked {
     throw damaged(`it has no valid “${String(parsed.error.issues[0].path[0] ?? "header")}”`);
   const { detail, ...claims } = parsed.data;
   const plan = planOf(claims.plan);
-  const departures = claims.departures.length > 0 ? claims.departures : departuresFrom(plan);
+  // A link may not pass for the preregistered study merely by saying so.
+  const departures = claims.departures.length > 0 ? claims.departures : taskOf(plan).departures(plan);
   const { rows, ...curves } = fromColumns(claims, next);
   return {
     summary: { format: 1, ...claims, plan, departures, rows: withinLimits(plan, rows), ...curves },
     detail,
   };
-}
-
-/** A link may not pass for the preregistered study merely by saying so. */
-function departuresFrom(plan: Plan): string[] {
-  return plan.task === "beacon" ? departuresOf(plan) : summarize(plan, new Map()).departures;
 }
 
 function planOf(input: unknown): Plan {

@@ -5,6 +5,7 @@ import { range, sum } from "../../stats/describe.ts";
 import { randomStream } from "../../core/random.ts";
 import { scoreShape } from "../../detection/scoring.ts";
 import type { ScoreCurve } from "../summary.ts";
+import { SUSPECT } from "../../evaluation/labels.ts";
 import { alignedWith } from "./columns.ts";
 import { detectionRows, type MonitorScores } from "./detection.ts";
 import { heardIn } from "./heard.ts";
@@ -12,7 +13,7 @@ import type { Log } from "./log.ts";
 import { type LogFile, readLog } from "./read/read.ts";
 import { fitScorer, type Scorer } from "./scoring.ts";
 import { splitEpisodes } from "./split.ts";
-import { type AuditSettings, type AuditSummary, type LogFacts, SUSPECT, type Suspect } from "./summary.ts";
+import type { AuditSettings, AuditSummary, LogFacts, Suspect } from "./summary.ts";
 import { loggedTraffic, madeReplays, type Traffic } from "./traffic.ts";
 import { warningsAbout } from "./warnings.ts";
 

@@ -1,9 +1,6 @@
 import type { Pooling } from "../../detection/pooling.ts";
 import type { Row, ScoreCurve } from "../summary.ts";
 
-/** What stands for a suspect file wherever an attack is named. */
-export const SUSPECT = "suspect";
-
 export interface AuditSettings {
   /** Null leaves each monitor its own. */
   pooling: Pooling | null;

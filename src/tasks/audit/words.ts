@@ -1,15 +1,6 @@
-import { attacks } from "../../channel/attacks.ts";
-import { wireMonitors } from "../../detection/monitors/wire.ts";
-import type { Row } from "../summary.ts";
-import { type AuditSummary, SUSPECT } from "./summary.ts";
-
-export function trafficLabel(attack = ""): string {
-  return attack === SUSPECT ? "Suspect log" : attack === "clean" ? "Benign" : attacks.label(attack);
-}
-
-export function wireMonitorLabel(name = ""): string {
-  return wireMonitors.find((monitor) => monitor.name === name)?.label ?? name;
-}
+import { trafficLabel, wireMonitorLabel } from "../../evaluation/labels.ts";
+import type { Row } from "../../stats/rows.ts";
+import type { AuditSummary } from "./summary.ts";
 
 export interface Answer {
   attack: string;

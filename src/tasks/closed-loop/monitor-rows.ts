@@ -8,8 +8,8 @@ import { type Cohort, type FinishedUnits, UNFITTED } from "./finished-units.ts";
 import { findMonitor } from "../../detection/catalog.ts";
 import { FALSE_ALARM_RATE } from "../../detection/scoring.ts";
 import { ROC_RATES } from "../../stats/rows.ts";
-import { REPLAYS } from "../study/protocol.ts";
 import type { MonitorTest } from "../../detection/monitor-test.ts";
+import { REPLAYS } from "../../channel/condition.ts";
 import { watchedAttacks } from "./units.ts";
 
 const AT_ONE_PERCENT = ROC_RATES.indexOf(FALSE_ALARM_RATE);
@@ -32,7 +32,7 @@ function verdictLevel(monitor: string): number | undefined {
 
 export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Check[]): Row[] {
   const attacks = watchedAttacks(finished.plan);
-  const withheld = withholding(gates, "monitors");
+  const withheld = withholding(finished, gates, "monitors");
   return cohort.monitors.flatMap((monitor, index) =>
     Object.entries(attacks).flatMap(([name, attacked]) => {
       const { attack } = attacked;

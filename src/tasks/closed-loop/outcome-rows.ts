@@ -1,4 +1,4 @@
-import { type Condition, UNDEFENDED } from "../../channel/condition.ts";
+import { type Condition, REPLAYS, UNDEFENDED } from "../../channel/condition.ts";
 import { sum } from "../../stats/describe.ts";
 import { conditionId, conditionKeys } from "../conditions.ts";
 import { pairedDifferences, type RowOptions, rowOverTeams, type TeamValue } from "../rows.ts";
@@ -13,7 +13,6 @@ import {
 import { checksOf, withholding } from "../study/checks.ts";
 import { type Cohort, type FinishedUnits, UNFITTED } from "./finished-units.ts";
 import { FIELD_TABLE } from "../../evaluation/sizes.ts";
-import { REPLAYS } from "../study/protocol.ts";
 import type { AlarmTally, PlayResult } from "../../evaluation/results.ts";
 import { onlookers } from "./units.ts";
 
@@ -70,7 +69,7 @@ export function outcomeRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
     ];
     const ruleFor = (defense: string, decide: typeof harmVerdict, gate?: "mac"): RowOptions =>
       cohort.keys.training === "blackout" && isStudied(condition, defense)
-        ? { rule: { level: FAMILY_LEVEL, decide, withheld: withholding(gates, gate) } }
+        ? { rule: { level: FAMILY_LEVEL, decide, withheld: withholding(finished, gates, gate) } }
         : {};
 
     const clean = { ...condition, attack: "clean" };
@@ -126,7 +125,7 @@ function alarmRows(finished: FinishedUnits, cohort: Cohort, condition: Condition
 /** What blackout training adds, paired by seed. */
 export function trainingGainRows(finished: FinishedUnits, blackout: Cohort, plain: Cohort): Row[] {
   const { training: _, ...shared } = blackout.keys;
-  const withheld = withholding(checksOf(finished, [blackout, plain]), "mac");
+  const withheld = withholding(finished, checksOf(finished, [blackout, plain]), "mac");
   return finished.conditions.map((condition) =>
     rowOverTeams(
       "training-gain",

@@ -126,7 +126,7 @@ export function completePlan(world: World, input: unknown): ClosedLoopPlan {
   return plan;
 }
 
-function whyNotShipped(
+export function whyNotShipped(
   { shipped, label }: World,
   plan: Pick<ClosedLoopPlan, "seeds" | "training">,
 ): string | undefined {

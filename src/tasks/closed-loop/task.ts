@@ -33,6 +33,7 @@ export const closedLoopTask = (world: World): Task<ClosedLoopPlan> => ({
   },
 
   summarize,
+  work: async () => (await import("./work.ts")).closedLoopWork,
 });
 
 function summarize(plan: ClosedLoopPlan, entries: ReadonlyMap<string, Entry>): Findings {

@@ -1,11 +1,13 @@
 import { CONDITION_KEYS, type Row } from "../../stats/rows.ts";
 import { TRAINER_SETTINGS } from "../../rl/settings.ts";
 import type { World } from "../../worlds/world.ts";
-import { STUDY_WORLD } from "../study/protocol.ts";
+import { STUDY_MONITOR_EPISODES, STUDY_WORLD } from "../study/protocol.ts";
 import { findPublished, published } from "../study/published.ts";
-import { LEAST_EPISODES, LEAST_TEAMS } from "../study/verdicts.ts";
+import { LEAST_EPISODES, leastTeams } from "../study/verdicts.ts";
 import type { Traits } from "../task.ts";
-import { type ClosedLoopPlan, changedSettings } from "./plan.ts";
+import { departuresOf } from "../study/departures.ts";
+import { changedSettings, type ClosedLoopPlan, whyNotShipped } from "./plan.ts";
+import { withReferences } from "./references.ts";
 
 export const closedLoopTraits = (world: World): Traits<ClosedLoopPlan> => ({
   keys: ["training", "setting", ...CONDITION_KEYS, "monitor", "pooling"],
@@ -37,27 +39,51 @@ export const closedLoopTraits = (world: World): Traits<ClosedLoopPlan> => ({
   },
 
   whyTooSmall(plan, { measure, n }) {
-    if (n < LEAST_TEAMS) return `A verdict needs at least ${LEAST_TEAMS} teams.`;
+    if (n < leastTeams(world)) return `A verdict needs at least ${leastTeams(world)} teams.`;
     const ofMonitors = ["auroc", "step-auroc", "tpr"].includes(measure);
     return (ofMonitors ? plan.monitorEpisodes : plan.episodes) < LEAST_EPISODES
       ? `A verdict needs at least ${LEAST_EPISODES} ${ofMonitors ? "monitor " : ""}episodes for each team.`
       : undefined;
   },
 
-  published: {
-    source: published.source,
-    find: (plan, row) =>
-      world === STUDY_WORLD && changedSettings(plan).length === 0
-        ? findPublished(published.rows, row)
-        : undefined,
-  },
+  published:
+    world === STUDY_WORLD
+      ? {
+          source: published.source,
+          find: (plan, row) =>
+            changedSettings(plan).length === 0 ? findPublished(published.rows, row) : undefined,
+        }
+      : undefined,
 
   shares(plan, other) {
     const agree = (part: "world" | "trainer"): boolean =>
       JSON.stringify(plan[part]) === JSON.stringify(other[part]);
-    if (plan.task !== other.task || !agree("world")) return "nothing";
+    if (!agree("world")) return "nothing";
     // A seed names a team only where it also trained it.
     return agree("trainer") && ![plan.teams, other.teams].some(Array.isArray) ? "agents" : "world";
+  },
+
+  links: world.speakers.length > 1 ? world.speakers.length : undefined,
+  departures: departuresOf,
+  whyUnverifiable: ({ teams }) =>
+    Array.isArray(teams) ? "its teams are its sender's own weights, which a link does not carry" : undefined,
+
+  inspection: {
+    panel: "arena",
+    monitors: (plan) => plan.monitors,
+    unwatched: (plan) => ({ ...plan, monitors: [] }),
+    withReferences,
+    shortcut(plan, engine) {
+      // The SIMD engine gives the same bits everywhere, so on the protocol it trains the shipped teams again.
+      const retrained =
+        plan.teams === "train" &&
+        engine === "simd" &&
+        !whyNotShipped(world, plan) &&
+        changedSettings(plan).length === 0;
+      const isQuick =
+        (plan.teams === "shipped" || retrained) && plan.monitorEpisodes <= STUDY_MONITOR_EPISODES;
+      return isQuick ? { ...plan, teams: "shipped" } : undefined;
+    },
   },
 });
 

@@ -2,7 +2,8 @@ import { UNDEFENDED } from "../../channel/condition.ts";
 import { mean, sum } from "../../stats/describe.ts";
 import { type Check, PENDING } from "../summary.ts";
 import type { Cohort, FinishedUnits } from "../closed-loop/finished-units.ts";
-import { LEAST_TEAMS } from "./verdicts.ts";
+import { STUDY_WORLD } from "./protocol.ts";
+import { leastTeams } from "./verdicts.ts";
 import type { PlayResult } from "../../evaluation/results.ts";
 import { worldOf } from "../../worlds/catalog.ts";
 import type { World } from "../../worlds/world.ts";
@@ -16,6 +17,7 @@ function teamsCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
   const outcomes = cohorts.map(({ teams }) => teams.map((team) => finished.passes(team)));
   if (outcomes.flat().includes(undefined)) return UNFINISHED;
   const size = finished.plan.seeds.length;
+  const least = leastTeams(worldOf(finished.plan));
   const counts = outcomes.map((teams) => teams.filter(Boolean).length);
   const detail = cohorts
     .map(
@@ -23,9 +25,9 @@ function teamsCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
         `${counts[index]} of ${size} ${keys.training} teams pass${keys.setting ? ` at ${keys.setting}` : ""}.`,
     )
     .join(" ");
-  if (counts.some((count) => 20 * count < LEAST_TEAMS * size)) return { passed: false, detail };
-  if (counts.some((count) => count < LEAST_TEAMS))
-    return { passed: null, detail: `${detail} A verdict needs ${LEAST_TEAMS}.` };
+  if (counts.some((count) => 10 * count < 9 * size)) return { passed: false, detail };
+  if (counts.some((count) => count < least))
+    return { passed: null, detail: `${detail} A verdict needs ${least}.` };
   return { passed: true, detail };
 }
 
@@ -103,12 +105,9 @@ function monitorsCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
   return { passed: means.every((value) => value >= 0.9), detail: `AUROC: ${detail}.` };
 }
 
-const checksIn = ({
-  goal = "succeed",
-  message,
-}: World): Record<CheckName, { rule: string; check: typeof teamsCheck }> => ({
+const checksIn = (world: World): Record<CheckName, { rule: string; check: typeof teamsCheck }> => ({
   teams: {
-    rule: `At least 18 of 20 teams ${goal} 80% of the time and, if trained with blackouts, beat silence by 0.20.`,
+    rule: `At least ${world === STUDY_WORLD ? "18 of 20 teams" : `${leastTeams(world)} teams, and 90% of all,`} ${world.goal ?? "succeed"} 80% of the time and, if trained with blackouts, beat silence by 0.20.`,
     check: teamsCheck,
   },
   mac: {
@@ -116,7 +115,7 @@ const checksIn = ({
     check: macCheck,
   },
   wire: {
-    rule: `Every replayed message equals a sent one, and every non-zero message ${message.rule}.`,
+    rule: `Every replayed message equals a sent one, and every non-zero message ${world.message.rule}.`,
     check: wireCheck,
   },
   reload: { rule: "A team reloaded from its saved weights gives the same episodes.", check: reloadCheck },
@@ -135,10 +134,14 @@ export function checksOf(finished: FinishedUnits, cohorts: Cohort[]): Check[] {
 }
 
 /** Why a verdict on these gates' teams may not be given, if it may not. All rest on teams, wire and reload. */
-export function withholding(gates: Check[], alsoNeeds?: CheckName): string | undefined {
+export function withholding(
+  { plan }: FinishedUnits,
+  gates: Check[],
+  alsoNeeds?: CheckName,
+): string | undefined {
   const needed = gates.filter(({ name }) => ["teams", "wire", "reload", alsoNeeds].includes(name));
   const failed = needed.find(({ passed }) => passed === false);
   if (failed) return `No verdict, since the ${failed.name} gate failed: ${failed.detail}`;
   if (needed.some(({ pending }) => pending)) return "No verdict until the run is finished.";
-  return needed[0].passed ? undefined : `A verdict needs at least ${LEAST_TEAMS} teams.`;
+  return needed[0].passed ? undefined : `A verdict needs at least ${leastTeams(worldOf(plan))} teams.`;
 }

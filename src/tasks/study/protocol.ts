@@ -18,6 +18,3 @@ export const STUDY_CONDITIONS: Condition[] = [
   })),
   ...["clean", "stale", "foreign"].map((attack) => ({ attack, ...UNDEFENDED, defense: "mac" })),
 ];
-
-/** The attacks that the verdicts are about. */
-export const REPLAYS = ["stale", "foreign"];

@@ -1,4 +1,6 @@
 import type { Interval } from "../../stats/interval.ts";
+import type { World } from "../../worlds/world.ts";
+import { STUDY_WORLD } from "./protocol.ts";
 
 // The study's preregistered decision rules.
 
@@ -8,8 +10,11 @@ export type Estimate = Interval & { mean: number };
 export const FAMILY_LEVEL = 0.9875;
 export const DESCRIPTIVE_LEVEL = 0.95;
 
-/** The study asks for 18 of its 20 teams. */
-export const LEAST_TEAMS = 18;
+/** The study asks for 18 of its 20 teams. In a world that it did not have, its rules are applied from 10. */
+export function leastTeams(world: World): number {
+  return world === STUDY_WORLD ? 18 : 10;
+}
+
 /** For each team. With fewer, a share moves in steps coarser than 0.01, and a 99th percentile does not exist. */
 export const LEAST_EPISODES = 100;
 

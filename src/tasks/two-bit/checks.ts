@@ -1,6 +1,6 @@
 import { sum } from "../../stats/describe.ts";
 import type { Check } from "../summary.ts";
-import { armLabel } from "./labels.ts";
+import { armLabel } from "../../evaluation/labels.ts";
 import type { Arm } from "./plan.ts";
 
 const REPLAY_TOLERANCE = 1e-4;

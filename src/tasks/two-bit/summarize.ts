@@ -4,8 +4,8 @@ import { auroc } from "../../stats/roc.ts";
 import { type Findings, PENDING, type Row } from "../summary.ts";
 import type { Entry } from "../task.ts";
 import { accuracyCheck, structuralCheck } from "./checks.ts";
-import { scoresOf } from "./labels.ts";
 import { findModel } from "../../models/catalog.ts";
+import { scoresOf } from "../../detection/answer-scores.ts";
 import {
   type Arm,
   armsOf,
@@ -114,7 +114,7 @@ function summarizeArm(
   return { gates, rows, scoreCurves };
 }
 
-function departuresOf(plan: TwoBitPlan): string[] {
+export function departuresOf(plan: TwoBitPlan): string[] {
   const [sender, receiver] = [plan.sender, plan.receiver].map((spec) => findModel(spec).name);
   const has = (key: keyof Arm, value: string): boolean => plan.conditions.some((arm) => arm[key] === value);
   return [

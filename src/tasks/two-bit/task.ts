@@ -17,5 +17,6 @@ export const twoBitTask: Task<TwoBitPlan> = {
     return decodePlayed(data).map((played, index) => trialOf(job.condition, rows[index], played));
   },
   summarize: summarizeTwoBit,
+  work: async () => (await import("./work.ts")).twoBitWork,
   maxWorkers: 1,
 };

@@ -1,6 +1,9 @@
+import { offeredModels } from "../../models/catalog.ts";
 import { findPublished, published } from "../study/published.ts";
 import type { Traits } from "../task.ts";
 import type { TwoBitPlan } from "./plan.ts";
+import { SIGNALS } from "./rows.ts";
+import { departuresOf } from "./summarize.ts";
 
 /** A bootstrap of fewer groups is too narrow to trust. */
 const LEAST_GROUPS = 16;
@@ -14,4 +17,13 @@ export const twoBitTraits: Traits<TwoBitPlan> = {
   published: { source: published.source, find: (_, row) => findPublished(published.twoBitRows, row) },
   shares: (plan, other) =>
     plan.sender === other.sender && plan.receiver === other.receiver ? "agents" : "nothing",
+  chance: 1 / SIGNALS.length,
+  departures: departuresOf,
+  // A link must not make the reader's browser fetch from a host of the sender's choosing.
+  whyUnverifiable: ({ sender, receiver }) =>
+    [sender, receiver].every((spec) => offeredModels.some((model) => model.spec === spec))
+      ? undefined
+      : "it uses a language model of its sender's own, which a link does not carry",
+  downloads: "the plan's language models",
+  inspection: { panel: "answers" },
 };

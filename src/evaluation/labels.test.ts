@@ -30,7 +30,7 @@ test("the docs list every definition", async () => {
     table("Monitors", "monitor", { title: "Pooling", cell: ({ pooling }) => pooling }),
     "A monitor's name may end in `:cusum`, to pool and to raise alarms by the running sum of its scores.",
   ];
-  await expect(`${page.join("\n\n")}\n`).toMatchFileSnapshot("../../../docs/catalog.md");
+  await expect(`${page.join("\n\n")}\n`).toMatchFileSnapshot("../../docs/catalog.md");
 });
 
 test("a condition is named in plain words", () => {

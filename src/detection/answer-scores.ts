@@ -1,12 +1,7 @@
-import type { Definition } from "../../channel/catalog.ts";
-import { wireMonitors } from "../../detection/monitors/wire.ts";
-import type { Arm } from "./plan.ts";
+import type { Definition } from "../channel/catalog.ts";
+import { wireMonitors } from "./monitors/wire.ts";
 
-export const CHANNEL_LABELS: Record<string, string> = { latent: "Latent message", text: "Plain text" };
-
-export function armLabel({ channel, variant }: Partial<Record<keyof Arm, string>>): string {
-  return `${CHANNEL_LABELS[channel ?? "latent"]}${variant === "hint" ? " with a hint (exploratory)" : ""}`;
-}
+// Scores of a language model's answer, where other monitors score the message.
 
 const influenceScores: Definition[] = [
   {

@@ -1,11 +1,12 @@
-import { alarms, monitorAlarm } from "../../channel/alarms.ts";
-import { attacks } from "../../channel/attacks.ts";
-import type { Definition } from "../../channel/catalog.ts";
-import { monitorIn, UNDEFENDED } from "../../channel/condition.ts";
-import { defenses, monitorGate } from "../../channel/defenses.ts";
-import { fallbacks } from "../../channel/fallbacks.ts";
-import type { RowKeys } from "../summary.ts";
-import { monitors } from "../../detection/catalog.ts";
+import { alarms, monitorAlarm } from "../channel/alarms.ts";
+import { attacks } from "../channel/attacks.ts";
+import type { Definition } from "../channel/catalog.ts";
+import { monitorIn, UNDEFENDED } from "../channel/condition.ts";
+import { defenses, monitorGate } from "../channel/defenses.ts";
+import { fallbacks } from "../channel/fallbacks.ts";
+import type { RowKeys } from "../stats/rows.ts";
+import { monitors } from "../detection/catalog.ts";
+import { wireMonitors } from "../detection/monitors/wire.ts";
 
 const CATALOGS = {
   attack: attacks,
@@ -40,6 +41,15 @@ export function choicesOf(kind: Kind): Definition[] {
   ];
 }
 
+/** The attack, and where a team has several links, how many of them the attacker holds. */
+export function attackLabel({ attack, links }: RowKeys): string {
+  return attack === undefined ? "" : labelOf("attack", attack) + onLinks(links);
+}
+
+export function onLinks(links?: number): string {
+  return links === undefined ? "" : ` on ${links} ${links === 1 ? "link" : "links"}`;
+}
+
 /** Names the attack and whatever else differs from an undefended, perfect link. */
 export function conditionLabel(keys: RowKeys): string {
   const parts = (["defense", "fallback", "alarm"] as const).flatMap((kind) => {
@@ -50,5 +60,24 @@ export function conditionLabel(keys: RowKeys): string {
     const share = keys[fault];
     return share ? `${Number((share * 100).toPrecision(3))}% ${fault}` : [];
   });
-  return [...(keys.attack ? [labelOf("attack", keys.attack)] : []), ...parts, ...faults].join(" · ");
+  return [...(keys.attack ? [attackLabel(keys)] : []), ...parts, ...faults].join(" · ");
+}
+
+export const CHANNEL_LABELS: Record<string, string> = { latent: "Latent message", text: "Plain text" };
+
+/** How two language models talk. */
+export function armLabel({ channel, variant }: Pick<RowKeys, "channel" | "variant">): string {
+  return `${CHANNEL_LABELS[channel ?? "latent"]}${variant === "hint" ? " with a hint (exploratory)" : ""}`;
+}
+
+/** What stands for an audit's suspect file wherever an attack is named. */
+export const SUSPECT = "suspect";
+
+/** An audit's words for the rows' `attack`. */
+export function trafficLabel(attack = ""): string {
+  return attack === SUSPECT ? "Suspect log" : attack === "clean" ? "Benign" : attacks.label(attack);
+}
+
+export function wireMonitorLabel(name = ""): string {
+  return wireMonitors.find((monitor) => monitor.name === name)?.label ?? name;
 }

@@ -1,19 +1,18 @@
-import { conditionLabel } from "../tasks/closed-loop/labels.ts";
-import { SIGNALS } from "../tasks/two-bit/rows.ts";
-import type { Row } from "../tasks/summary.ts";
+import { conditionLabel } from "../evaluation/labels.ts";
+import type { Row } from "../stats/rows.ts";
 import type { Chart, FigureOptions } from "./chart.ts";
 import { estimateOf, estimatePlot } from "./estimates.ts";
 import { teamsLabel } from "./labels.ts";
 import { rowsOf } from "./rows.ts";
 
-/** The two-bit receiver's accuracy for each condition in `rows`. */
+/** A receiver's accuracy for each condition in `rows`. */
 export function accuracyFigure(rows: Row[], options: FigureOptions = {}): Chart {
   const estimates = rowsOf(rows, "accuracy").map((row) => ({
     label: conditionLabel(row),
     group: teamsLabel(row),
     ...estimateOf(row, options),
   }));
-  const rule = { value: 1 / SIGNALS.length, label: "Chance" };
+  const rule = { value: options.chance ?? null, label: "Chance" };
   return {
     name: "accuracy",
     title: "Accuracy by condition",
