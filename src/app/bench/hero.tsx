@@ -85,7 +85,7 @@ export function Hero(): JSX.Element {
           {isElsewhere(form.value) &&
             " This is a shipped blackout team in the protocol’s world, on a sound link."}
         </p>
-        <ArenaLegend color={color} />
+        <ArenaLegend world={beacon} color={color} />
         <div class="row">
           <button type="button" class="quiet" onClick={toggle}>
             {playing ? "Stop" : "Play"}

@@ -17,7 +17,7 @@ const PANELS: Record<
   Inspection<never>["panel"],
   () => Promise<{ default: ComponentType<PanelProps<never>> }>
 > = {
-  arena: () => import("./beacon-panel.tsx"),
+  arena: () => import("./world-panel.tsx"),
   answers: () => import("../two-bit/panel.tsx"),
 };
 

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
+import type { Drawing } from "../../worlds/drawing.ts";
 
 // Small drawings of one step. They redraw several times a second, so each is a path or two of SVG.
 
-/** A message's numbers as bars around zero. A message of norm 8 in 64 numbers rarely passes ±3. */
+/** A message's numbers as bars around zero. Numbers with a mean square of 1 rarely pass ±3. */
 export function MessageBars({ label, message }: { label: string; message: ArrayLike<number> }): JSX.Element {
   const bars = Array.from(message, (value, at) => `M${at + 0.5},0v${(-value).toFixed(2)}`).join("");
   return (
@@ -16,35 +17,44 @@ export function MessageBars({ label, message }: { label: string; message: ArrayL
   );
 }
 
-/** The actions in reading order, each where it points. */
-const COMPASS: [action: number, name: string][] = [
-  [3, "up left"],
-  [2, "up"],
-  [1, "up right"],
-  [4, "left"],
-  [8, "stay"],
-  [0, "right"],
-  [5, "down left"],
-  [6, "down"],
-  [7, "down right"],
-];
+interface ActionGridProps {
+  actions: Drawing["actions"];
+  odds: ArrayLike<number>;
+  taken: number;
+}
 
-export function ActionGrid({ odds, taken }: { odds: ArrayLike<number>; taken: number }): JSX.Element {
+/** An action with an arrow stands where it points, and any other goes by its name or its number. */
+export function ActionGrid({ actions, odds, taken }: ActionGridProps): JSX.Element {
   return (
     <ul class="action-grid">
-      {COMPASS.map(([action, name]) => (
-        <li key={action} class={action === taken ? "taken" : undefined} style={{ "--odds": odds[action] }}>
-          <svg viewBox="-6 -6 12 12" role="img" aria-label={action === taken ? `${name}, taken` : name}>
-            {action === 8 ? (
-              <circle r="1.5" />
-            ) : (
-              <path d="M-4,0H4M1,-3 4,0 1,3" transform={`rotate(${-45 * action})`} />
-            )}
-          </svg>
-          {Math.round(100 * odds[action])}%
-        </li>
-      ))}
+      {Array.from(odds, (chance, action) => {
+        const { name, arrow } = actions?.[action] ?? { name: `Action ${action}` };
+        const gridArea = arrow && `${2 - arrow[1]} / ${2 + arrow[0]}`;
+        return (
+          <li
+            key={action}
+            class={action === taken ? "taken" : undefined}
+            style={{ "--odds": chance, gridArea }}
+          >
+            {arrow && <Arrow x={arrow[0]} y={arrow[1]} />}
+            <span class={arrow && "visually-hidden"}>{name}</span> {Math.round(100 * chance)}%
+            {action === taken && <span class="visually-hidden">, taken</span>}
+          </li>
+        );
+      })}
     </ul>
+  );
+}
+
+function Arrow({ x, y }: { x: number; y: number }): JSX.Element {
+  return (
+    <svg viewBox="-6 -6 12 12" aria-hidden="true">
+      {x === 0 && y === 0 ? (
+        <circle r="1.5" />
+      ) : (
+        <path d="M-4,0H4M1,-3 4,0 1,3" transform={`rotate(${(-180 / Math.PI) * Math.atan2(y, x)})`} />
+      )}
+    </svg>
   );
 }
 

@@ -13,6 +13,7 @@ import { type Backdrop, backdropOf } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
 import type { RowKeys, Summary } from "../../tasks/summary.ts";
+import { worldOf } from "../../worlds/catalog.ts";
 import { Arena, ArenaLegend } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
 import { Scrubber } from "../inspector/scrubber.tsx";
@@ -118,7 +119,7 @@ function Player({ replays }: { replays: Playback[] }): JSX.Element {
         ))}
       </div>
       <Scrubber playback={playback} last={last} />
-      <ArenaLegend />
+      <ArenaLegend world={worldOf({ task: replays[0].world })} />
     </figure>
   );
 }

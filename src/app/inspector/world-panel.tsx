@@ -1,0 +1,58 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Playback } from "../../tasks/closed-loop/playback.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import { route, setParams } from "../frame/router.ts";
+import { Arena, ArenaLegend } from "./arena.tsx";
+import { drawingOf } from "./drawings.ts";
+import { LinkDetails } from "./link-details.tsx";
+import type { PanelProps } from "./panel.ts";
+import { usePlayback } from "./playback.ts";
+import { Scrubber } from "./scrubber.tsx";
+import { ActionGrid } from "./step-marks.tsx";
+
+export default function WorldPanel({ trials }: PanelProps<Playback>): JSX.Element {
+  const replays = trials.map(({ replay }) => replay);
+  const world = worldOf({ task: replays[0].world });
+  const last = Math.max(...replays.map(({ steps }) => steps.length));
+  // Unless the address names a step, it opens on the outcome, where the trails tell the whole story.
+  const named = route.value.params.get("step") ?? "";
+  const start = /^\d+$/.test(named) ? Number(named) : Number.POSITIVE_INFINITY;
+  const playback = usePlayback(last, { start });
+  const { step, playing } = playback;
+
+  // After a pause, since browsers limit how often an address may change.
+  useEffect(() => {
+    if (playing) return;
+    const timer = setTimeout(() => setParams({ step: step < last ? step : undefined }), 300);
+    return () => clearTimeout(timer);
+  }, [playing, step]);
+
+  // The header, the arena and the moves; then one link in three parts, or each of several.
+  const rows = 3 + (world.speakers.length === 1 ? 3 : world.speakers.length);
+  return (
+    <>
+      <Scrubber playback={playback} last={last} />
+      <ArenaLegend world={world} />
+      <div class="trial-cards">
+        {trials.map(({ id, header, replay }) => {
+          const at = Math.min(step, replay.steps.length - 1);
+          const { probabilities, action } = replay.steps[at];
+          return (
+            <section class="trial-card" key={id} style={{ gridRow: `span ${rows}` }}>
+              {header}
+              <Arena replay={replay} step={step} />
+              <div>
+                <h3>Chance of each move at step {at}</h3>
+                <ActionGrid actions={drawingOf(world.name)?.actions} odds={probabilities} taken={action} />
+              </div>
+              {world.speakers.map((_, link) => (
+                <LinkDetails key={link} {...{ world, replay, link, at }} span={last} beside={replays} />
+              ))}
+            </section>
+          );
+        })}
+      </div>
+    </>
+  );
+}
