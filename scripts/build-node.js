@@ -35,7 +35,12 @@ if (!existsSync(`${folder}/.stamp`) || readFileSync(`${folder}/.stamp`, "utf8") 
       target: "node20",
       license: { fileName: "LICENSES.md" },
       rolldownOptions: {
-        input: { main: "src/cli/main.ts", worker: "src/cli/worker.ts", index: "src/index.ts" },
+        input: {
+          main: "src/cli/main.ts",
+          worker: "src/cli/worker.ts",
+          "plugin-hooks": "src/cli/plugin-hooks.ts",
+          index: "src/index.ts",
+        },
         // It needs a browser with WebGPU.
         external: ["@mlc-ai/web-llm"],
         // Flat, because the code finds the package's root from its own place.

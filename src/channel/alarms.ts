@@ -1,6 +1,7 @@
 import { Catalog, type Definition, steps } from "./catalog.ts";
 import type { Decision, DefenseContext } from "./defenses.ts";
 import type { Frame } from "./stream.ts";
+import { guardAlarm } from "./receiver-guards.ts";
 
 /** When a receiver declares that something is wrong. */
 export interface Alarm extends Definition {
@@ -37,7 +38,7 @@ export const alarms = new Catalog<Alarm>(
       start: () => () => false,
     },
   ],
-  ["monitor:MONITOR"],
+  { guard: guardAlarm, otherForms: ["monitor:MONITOR"] },
 );
 
 /** The alarm `monitor:MONITOR`. */

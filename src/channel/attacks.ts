@@ -2,6 +2,7 @@ import { squaredDistance } from "../core/math.ts";
 import type { Random } from "../core/random.ts";
 import { Catalog, type Definition, needsSeveralLinks, steps } from "./catalog.ts";
 import { type Frame, forgedFrame, type Stream } from "./stream.ts";
+import { guardAttack } from "./attack-guard.ts";
 
 export interface AttackContext {
   /** This link's own frames in this episode, up to the current step. */
@@ -40,7 +41,7 @@ function best(streams: Stream[], merit: (stream: Stream) => number): Stream {
   return streams[merits.indexOf(merits.reduce((a, b) => Math.max(a, b)))];
 }
 
-export const attacks = new Catalog<Attack>("attack", [
+const BUILT_IN: Attack[] = [
   {
     name: "clean",
     label: "No attack",
@@ -166,4 +167,9 @@ export const attacks = new Catalog<Attack>("attack", [
       (step) =>
         played(others[0], step),
   },
-]);
+];
+
+export const attacks = new Catalog("attack", BUILT_IN, {
+  guard: guardAttack,
+  describe: ({ alters }) => ({ alters }),
+});

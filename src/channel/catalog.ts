@@ -1,4 +1,6 @@
 import { InputError } from "../core/input-error.ts";
+import { FIRST_NAMES } from "./first-names.ts";
+import { Guard } from "./guard.ts";
 
 /** What every attack, defense, fallback, alarm and monitor says about itself. */
 export interface Definition {
@@ -49,47 +51,106 @@ export interface Found<Item> {
   spec: string;
 }
 
+/** What a plan records of a user's definition: all that a summary needs, and no code. */
+export interface Described extends Omit<Definition, "whyNot"> {
+  kind: string;
+  /** SHA-256 of the plugin that made it, with its local imports; null if no plugin did. */
+  hash: string | null;
+  [field: string]: unknown;
+}
+
+export interface HasDefinitions {
+  definitions?: Described[];
+}
+
+export interface CatalogOptions<Item> {
+  /** Checks a user's definition, and wraps it so that it sees only copies and can return no nonsense. */
+  guard(item: Item, guard: Guard): Item;
+  /** What a plan records of this kind, besides the fields that all have. */
+  describe?(item: Item): object;
+  /** The methods that a recorded definition had; `start` unless given. */
+  methods?: (record: Described) => string[];
+  /** Names that are resolved elsewhere, but that a refusal should list. */
+  otherForms?: string[];
+}
+
+/** One call of `define`. */
+export interface Own<Item> {
+  item: Item;
+  hash: Described["hash"];
+}
+
 /** The definitions of one kind, found by names such as "delay:5". */
 export class Catalog<Item extends Definition> {
-  private readonly items = new Map<string, Item>();
-  private readonly builtIn: Set<string>;
-  private readonly kind: string;
-  private readonly otherForms: string[];
+  /** The user's, oldest first. Of those with one name, the newest counts. */
+  own: Own<Item>[] = [];
+  private readonly builtIn: Map<string, Item>;
+  private readonly standIns = new WeakMap<Described, Item>();
+  private readonly introduced = new Map<string, Definition>();
 
-  /** `otherForms` are names that are resolved elsewhere, but that a refusal should list. */
-  constructor(kind: string, items: Item[], otherForms: string[] = []) {
-    this.kind = kind;
-    this.otherForms = otherForms;
-    for (const item of items) this.items.set(item.name, item);
-    this.builtIn = new Set(this.items.keys());
+  constructor(
+    readonly kind: string,
+    items: Item[],
+    private readonly options: CatalogOptions<Item>,
+  ) {
+    this.builtIn = new Map(items.map((item) => [item.name, item]));
   }
 
   all(): Item[] {
-    return [...this.items.values()];
+    return [
+      ...new Map([...this.builtIn, ...this.own.map(({ item }) => [item.name, item] as const)]).values(),
+    ];
   }
 
   /** Adds the user's own definition, in this thread only, or replaces an earlier one of theirs. */
   define(item: Item): void {
-    if (this.builtIn.has(item.name) || !/^[a-z][a-z0-9-]*$/.test(item.name)) {
-      throw new InputError(
-        `A new ${this.kind} needs an unused name in lowercase letters, digits and hyphens.`,
-      );
+    this.own.push({ item: this.guarded(item), hash: null });
+  }
+
+  /** Drops these of the definitions that `define` added, or all of them. */
+  forget(which: Own<Definition>[] = this.own): void {
+    this.own = this.own.filter((own) => !which.includes(own));
+  }
+
+  /** The user's definition of this name, if there is one. */
+  ownNamed(name: string): Own<Item> | undefined {
+    return this.own.findLast(({ item }) => item.name === name);
+  }
+
+  /** The user's definitions, as a plan records them. */
+  described(): Described[] {
+    return this.own.filter((own) => own === this.ownNamed(own.item.name)).map((own) => this.describe(own));
+  }
+
+  /** A record from a file or a link, checked as the definition itself was, and in its one spelling. */
+  checked(record: Described): Described {
+    const { hash } = record;
+    if (hash !== null && !(typeof hash === "string" && /^[0-9a-f]{64}$/.test(hash))) {
+      throw new InputError("Its hash must be 64 hexadecimal digits, or null.");
     }
-    this.items.set(item.name, item);
+    return this.describe({ item: this.standIn(record), hash });
   }
 
-  /** Drops every definition that `define` added. */
-  forget(): void {
-    for (const name of this.items.keys()) if (!this.builtIn.has(name)) this.items.delete(name);
+  /** Keeps the words of a plan's definitions, for `wording`. */
+  introduce({ definitions = [] }: HasDefinitions): void {
+    for (const name of this.builtIn.keys()) this.introduced.delete(name);
+    for (const record of definitions) if (record.kind === this.kind) this.introduced.set(record.name, record);
   }
 
-  find(spec: string): Found<Item> {
+  /** How to speak of a name: as this thread defines it, or else as the last plan to record it did. */
+  wording(name: string): Definition | undefined {
+    return this.ownNamed(name)?.item ?? this.introduced.get(name) ?? this.builtIn.get(name);
+  }
+
+  /** Given a plan, a name means what that plan records: without that code, a stand-in that cannot be run. */
+  find(spec: string, plan?: HasDefinitions): Found<Item> {
     const [name, ...rest] = spec.split(":");
-    const item = this.items.get(name);
+    const item = this.named(name, plan);
     if (!item) {
       const names = this.all().map(({ name, parameter }) => (parameter ? `${name}:N` : name));
+      const { otherForms = [] } = this.options;
       throw new InputError(
-        `unknown ${this.kind} "${spec}"; use one of ${[...names, ...this.otherForms].join(", ")}`,
+        `unknown ${this.kind} "${spec}"; use one of ${[...names, ...otherForms].join(", ")}`,
       );
     }
     if (!item.parameter) {
@@ -109,8 +170,60 @@ export class Catalog<Item extends Definition> {
   /** Plain words for a name, such as "Delay (5)". A name unknown here stays as it is. */
   label(spec: string): string {
     const [name, value] = spec.split(":");
-    const label = this.items.get(name)?.label;
+    const label = this.wording(name)?.label;
     if (label === undefined) return spec;
     return value === undefined ? label : `${label} (${value})`;
+  }
+
+  private named(name: string, plan?: HasDefinitions): Item | undefined {
+    const own = this.ownNamed(name);
+    if (!plan) return own?.item ?? this.builtIn.get(name);
+    const record = plan.definitions?.find((record) => record.kind === this.kind && record.name === name);
+    if (!record) return this.builtIn.get(name) ?? own?.item;
+    return own && this.isRecordedBy(own, record) ? own.item : this.standIn(record);
+  }
+
+  private isRecordedBy(own: Own<Item>, record: Described): boolean {
+    return JSON.stringify(this.describe(own)) === JSON.stringify(record);
+  }
+
+  private guarded(item: Item): Item {
+    const { kind, options } = this;
+    const name: unknown = item?.name;
+    if (typeof name !== "string" || !/^[a-z][a-z0-9-]{0,99}$/.test(name)) {
+      throw new InputError(`A new ${kind} needs a name in lowercase letters, digits and hyphens.`);
+    }
+    const isForm = item.parameter && options.otherForms?.some((form) => form.startsWith(`${name}:`));
+    if (FIRST_NAMES[kind].includes(name) || isForm) {
+      throw new InputError(`That name is taken: "${name}" is built in. Give your ${kind} another.`);
+    }
+    return options.guard(item, new Guard(kind, name));
+  }
+
+  private describe({ item, hash }: Own<Item>): Described {
+    const { name, label, summary, parameter } = item;
+    const record = {
+      kind: this.kind,
+      name,
+      label,
+      summary,
+      parameter,
+      ...this.options.describe?.(item),
+      hash,
+    };
+    // As a file would give it back, with no undefined field.
+    return JSON.parse(JSON.stringify(record));
+  }
+
+  private standIn(record: Described): Item {
+    const known = this.standIns.get(record);
+    if (known) return known;
+    const absent = (): never => {
+      throw new Error("its plugin is not loaded");
+    };
+    const methods = (this.options.methods?.(record) ?? ["start"]).map((method) => [method, absent]);
+    const item = this.guarded({ ...record, ...Object.fromEntries(methods), whyNot: undefined });
+    this.standIns.set(record, item);
+    return item;
   }
 }

@@ -1,5 +1,5 @@
 import { type Alarm, alarms, monitorAlarm } from "./alarms.ts";
-import type { Found } from "./catalog.ts";
+import type { Found, HasDefinitions } from "./catalog.ts";
 import { type Defense, defenses, monitorGate } from "./defenses.ts";
 
 /** An attack, a defense in its three parts (accept, alarm, fall back), and the link between them. */
@@ -38,14 +38,14 @@ export function monitorIn(spec: string): string | undefined {
   return /^(?:gate|monitor):(.*)$/s.exec(spec)?.[1];
 }
 
-export function findDefense(spec: string): Found<Defense> {
+export function findDefense(spec: string, plan?: HasDefinitions): Found<Defense> {
   return spec.startsWith("gate:")
     ? { item: monitorGate(spec.slice(5)), value: 0, spec }
-    : defenses.find(spec);
+    : defenses.find(spec, plan);
 }
 
-export function findAlarm(spec: string): Found<Alarm> {
+export function findAlarm(spec: string, plan?: HasDefinitions): Found<Alarm> {
   return spec.startsWith("monitor:")
     ? { item: monitorAlarm(spec.slice(8)), value: 0, spec }
-    : alarms.find(spec);
+    : alarms.find(spec, plan);
 }

@@ -1,6 +1,7 @@
 import { Catalog, type Definition, steps } from "./catalog.ts";
 import { type Signer, type TagScope, sameBytes } from "./mac.ts";
 import type { Frame } from "./stream.ts";
+import { guardDefense } from "./receiver-guards.ts";
 
 export interface Decision {
   accepted: boolean;
@@ -124,7 +125,7 @@ export const defenses = new Catalog<Defense>(
       start: tagCheck("step"),
     },
   ],
-  ["gate:MONITOR"],
+  { guard: guardDefense, otherForms: ["gate:MONITOR"] },
 );
 
 const UNSUSPECTED = accept("The monitor's score is within its threshold");

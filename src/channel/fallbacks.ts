@@ -1,4 +1,5 @@
 import { Catalog, type Definition } from "./catalog.ts";
+import { guardFallback } from "./receiver-guards.ts";
 
 /** Guesses the next step's message from this step's. */
 export type Predictor = (message: Float32Array) => Float32Array;
@@ -17,10 +18,10 @@ export interface Accepted {
 /** What the listener gets when nothing is accepted. Until something has been, it gets zeros. */
 export interface Fallback extends Definition {
   /** Begins an episode. A result of null means zeros. */
-  start(context: FallbackContext): (last: Accepted, step: number) => Float32Array | null;
+  start(context: FallbackContext & { value?: number }): (last: Accepted, step: number) => Float32Array | null;
 }
 
-export const fallbacks = new Catalog<Fallback>("fallback", [
+const BUILT_IN: Fallback[] = [
   {
     name: "zero",
     label: "Zeros",
@@ -48,4 +49,6 @@ export const fallbacks = new Catalog<Fallback>("fallback", [
       };
     },
   },
-]);
+];
+
+export const fallbacks = new Catalog("fallback", BUILT_IN, { guard: guardFallback });

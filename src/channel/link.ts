@@ -92,7 +92,7 @@ export class Link {
     this.faults = loss || jitter ? imperfectLink(loss, jitter, faultRandom()) : undefined;
     this.decide = defense.item.start({ signer: this.live.signer, watch, value: defense.value });
     this.raises = alarm.item.start({ watch, value: alarm.value });
-    this.substitute = fallback.item.start({ predictor });
+    this.substitute = fallback.item.start({ predictor, value: fallback.value });
   }
 
   /** Takes the sender's next message to a receiver who knows `context`. */

@@ -1,5 +1,6 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { hasUnhashed } from "../tasks/definitions.ts";
 import { type Plan, unitsOf } from "../tasks/tasks.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
 import { jsonText, trialsStream } from "../runs/store/exports.ts";
@@ -47,6 +48,7 @@ export function fillFolder(
   return withLock(folder, async () => {
     await about(folder, () => claim(run));
     await removePartials(folder);
+    if (hasUnhashed(plan)) await removeDoubtful(run);
     const store = await soundStore(run);
     const summary = await work(store);
     await writeWhole(join(folder, "trials.jsonl"), trialsStream(plan, store));
@@ -67,6 +69,8 @@ async function claim({ folder, plan, shard, version, onNotice }: FolderRun): Pro
   const hasPlan = files.has("plan.json") || files.has("summary.json");
   const held = stamp?.plan ?? (hasPlan ? await readPlan(files) : plan);
   const field = planDifference(plan, held);
+  if (field === "definitions")
+    refuse("holds a run of other definitions: one, or its plugin, has been edited");
   if (field) refuse(`holds another plan, which differs in "${field}"`);
   if (stamp && shardName(stamp.shard) !== shardName(shard)) {
     refuse(`holds ${shardName(stamp.shard)}, not ${shardName(shard)}`);
@@ -86,6 +90,24 @@ async function removePartials(folder: string): Promise<void> {
     const partials = (await readdir(join(folder, name))).filter(isPartial);
     for (const file of partials) await rm(join(folder, name, file), { force: true });
   }
+}
+
+/** Whatever a definition with no hash may have touched, since it may have been edited. Only a world touches teams. */
+async function removeDoubtful({ folder, plan, onNotice }: FolderRun): Promise<void> {
+  const files = folderFiles(folder);
+  const units = unitsOf(plan);
+  const ofWorld = plan.definitions?.some(({ kind, hash }) => kind === "world" && hash === null);
+  const teams = new Set(ofWorld ? [] : units.flatMap(({ needs }) => needs));
+  const doubtful = units
+    .filter(({ key, given }) => !given && !teams.has(key) && files.has(entryPath(key)))
+    .map(({ key }) => entryPath(key));
+  for (const path of ["summary.json", "trials.jsonl", ...doubtful, ...(ofWorld ? ["checkpoints"] : [])]) {
+    await rm(join(folder, path), { recursive: true, force: true });
+  }
+  if (doubtful.length === 0) return;
+  onNotice?.(
+    `${doubtful.length} units will be made again, since a definition that no plugin made may have been edited. A plugin's run resumes.`,
+  );
 }
 
 const FAULTS_SHOWN = 3;

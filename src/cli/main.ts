@@ -11,9 +11,10 @@ import type { AuditOptions } from "./audit.ts";
 import { exportRun } from "./export.ts";
 import { merge } from "./merge.ts";
 import { pageFolder } from "./platform.ts";
+import { withPlugin } from "./plugin.ts";
 import { clearProgress, reporter, tell } from "./progress.ts";
 import { report } from "./report.ts";
-import { loadPlan, run } from "./run.ts";
+import { loadPlan, runOn } from "./run.ts";
 import { serve } from "./serve.ts";
 import { verify } from "./verify.ts";
 
@@ -51,6 +52,20 @@ const WORKERS = [
   wholeNumber(1, 256),
 ] as const;
 
+const PLUGIN = [
+  "--plugin <FILE>",
+  "an ES module with your own attacks, defenses, monitors or worlds; its code is run",
+  (path: string, earlier?: string): string => {
+    if (earlier === undefined) return path;
+    throw new InvalidArgumentError("Give one plugin, which may import others.");
+  },
+] as const;
+
+interface Shared {
+  workers?: number;
+  plugin?: string;
+}
+
 const program = new Command("replay-lab").description(description).version(version, "-v, --version");
 
 program
@@ -59,11 +74,14 @@ program
   .argument("<plan>", `a plan.json, or a preset: ${Object.keys(presets).join(", ")}`)
   .requiredOption("--out <DIR>", "the run folder")
   .option(...WORKERS)
+  .option(...PLUGIN)
   .option("--shard <I/N>", "run only part I of N, counting from 1", shardOf)
-  .action(async (name: string, options: { out: string; workers?: number; shard?: Shard }) => {
+  .action(async (name: string, { plugin, ...options }: Shared & { out: string; shard?: Shard }) => {
     exitOnSignals(`Stopped. Finished work is kept in ${options.out}: give the same command again to resume.`);
-    const { plan, base } = await loadPlan(name);
-    const summary = await run(plan, { ...options, base, ...reporter() });
+    const summary = await withPlugin(plugin, async (platform) => {
+      const { plan, base } = await loadPlan(name);
+      return runOn(platform, plan, { ...options, base, ...reporter() });
+    });
     if (options.shard)
       return tell(`Wrote ${shardName(options.shard)} to ${options.out}. Join the shards with merge.`);
     print(report(summary));
@@ -75,9 +93,10 @@ program
   .description("compute a run again, compare it, and list what was not checked")
   .argument("<run>", "a run folder, a run zip, or a folder that holds a summary.json")
   .option(...WORKERS)
+  .option(...PLUGIN)
   .option("--given-weights", "take trained teams' weights from the run, without training them again")
-  .action(async (path: string, options: { workers?: number; givenWeights?: boolean }) => {
-    print(await verify(path, { ...options, ...reporter() }));
+  .action(async (path: string, { plugin, ...options }: Shared & { givenWeights?: boolean }) => {
+    print(await withPlugin(plugin, (platform) => verify(path, { ...options, platform, ...reporter() })));
   });
 
 program
@@ -111,10 +130,11 @@ program
     new Option("--pooling <NAME>", "how step scores become an episode's (default: max)").choices(POOLINGS),
   )
   .option("--seed <N>", "draws the split, the replays and the intervals", wholeNumber(0, 2 ** 32 - 1), 1)
-  .action(async (options: AuditOptions) => {
+  .option(...PLUGIN)
+  .action(async ({ plugin, ...options }: Shared & AuditOptions) => {
     // Loaded here, since no other command needs the figures.
     const { audit } = await import("./audit.ts");
-    print(await audit(options, reporter()));
+    print(await withPlugin(plugin, () => audit(options, reporter())));
     tell(`Wrote ${options.out}.`);
   });
 

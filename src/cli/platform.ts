@@ -16,12 +16,16 @@ export const pageFolder = join(root, "dist/page");
 // The package holds the shipped files only once, inside the built page.
 const assets = existsSync(join(root, "public")) ? join(root, "public") : pageFolder;
 
-export const nodePlatform: Platform = {
+/** Where the bundle's files are, each under its name in scripts/build-node.js. */
+export const bundleFolder = join(root, "dist/node");
+
+/** Each of its workers loads the plugin, if there is one. */
+export const platformWith = (plugin?: string): Platform => ({
   cores: availableParallelism(),
   asset: (path) => readWhole(join(assets, path)),
   spawn() {
     // No inherited flags: some, such as --input-type, keep a worker from starting.
-    const worker = new Worker(join(root, "dist/node/worker.js"), { execArgv: [] });
+    const worker = new Worker(join(bundleFolder, "worker.js"), { execArgv: [], workerData: { plugin } });
     const crashed = new Promise<never>((_, reject) => {
       worker.on("error", reject);
       worker.on("exit", (code) => reject(new Error(`A worker stopped with code ${code}.`)));
@@ -30,4 +34,6 @@ export const nodePlatform: Platform = {
     crashed.catch(() => {});
     return { api: wrap(nodeEndpoint(worker)), crashed, terminate: () => void worker.terminate() };
   },
-};
+});
+
+export const nodePlatform = platformWith();

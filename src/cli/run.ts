@@ -2,10 +2,13 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { inlinePlatform } from "../runs/inline.ts";
 import { giveTeams } from "../runs/own-teams.ts";
+import type { Platform } from "../runs/platform.ts";
+import type { ClosedLoopPlan } from "../tasks/closed-loop/plan.ts";
+import { hasUnhashed } from "../tasks/definitions.ts";
 import { presets } from "../tasks/presets.ts";
 import { type Progress, runPlan } from "../runs/run.ts";
 import { doubtsAbout } from "../runs/team-names.ts";
-import { type Plan, parsePlan } from "../tasks/tasks.ts";
+import { type Plan, parsePlan, planToRun } from "../tasks/tasks.ts";
 import { InputError } from "../core/input-error.ts";
 import { parseJson } from "../runs/store/json.ts";
 import { planIn } from "../runs/store/run-folder.ts";
@@ -15,7 +18,7 @@ import type { Summary } from "../tasks/summary.ts";
 import { hasOwnTeams } from "../tasks/teams.ts";
 import { readWhole } from "./files.ts";
 import { fillFolder } from "./folder-store.ts";
-import { nodePlatform } from "./platform.ts";
+import { withPlugin } from "./plugin.ts";
 
 type Loose<Field> = Field extends (infer Item)[] ? Partial<Item>[] : Partial<Field>;
 type LooseOf<Full> = Full extends Plan
@@ -23,13 +26,16 @@ type LooseOf<Full> = Full extends Plan
   : never;
 
 /** A plan in which every field but `task` may be left out. */
-export type LoosePlan = LooseOf<Plan>;
+export type LoosePlan =
+  LooseOf<Plan> | (Omit<LooseOf<ClosedLoopPlan>, "task"> & { /** A world of your own. */ task: string & {} });
 
 export interface RunOptions {
   /** The run folder, in which a second call resumes. Without it, nothing is written. */
   out?: string;
-  /** Threads; one for each core by default. 0 works in the calling thread, which alone knows your definitions. */
+  /** Threads; one for each core by default. 0 works in the calling thread, as does a plan that names what only it has defined. */
   workers?: number;
+  /** The path of an ES module with your own definitions, which every thread loads for this run. */
+  plugin?: string;
   shard?: Shard;
   /** The folder that the plan's team files are relative to; the working directory by default. */
   base?: string;
@@ -41,14 +47,24 @@ export interface RunOptions {
 
 /** Runs a plan to its end. An invalid one is refused with an InputError before any work starts. */
 export async function run(input: LoosePlan, options: RunOptions = {}): Promise<Summary<Plan>> {
+  const { plugin, ...rest } = options;
+  return withPlugin(plugin, (platform) => runOn(platform, input, rest));
+}
+
+/** As `run`, once any plugin is loaded. */
+export async function runOn(
+  platform: Platform,
+  input: object,
+  options: Omit<RunOptions, "plugin">,
+): Promise<Summary<Plan>> {
   const { out, base = ".", workers, ...rest } = options;
-  const plan = parsePlan(input);
+  const plan = planToRun(input);
   const teams = await ownTeams(plan, base, out);
   if (teams) for (const doubt of doubtsAbout(plan)) rest.onNotice?.(doubt);
   const threads =
-    workers === 0
-      ? { platform: inlinePlatform((path) => nodePlatform.asset(path)) }
-      : { platform: nodePlatform, workers };
+    workers === 0 || hasUnhashed(plan)
+      ? { platform: inlinePlatform((path) => platform.asset(path)) }
+      : { platform, workers };
 
   async function work(store: RunStore): Promise<Summary<Plan>> {
     if (teams) await giveTeams(plan, teams, store);

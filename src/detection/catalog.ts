@@ -1,4 +1,4 @@
-import { Catalog } from "../channel/catalog.ts";
+import { Catalog, type HasDefinitions } from "../channel/catalog.ts";
 import type { Monitor } from "./monitor.ts";
 import { agreement } from "./monitors/agreement.ts";
 import { consistency } from "./monitors/consistency.ts";
@@ -7,8 +7,9 @@ import { influence } from "./monitors/influence.ts";
 import { residual } from "./monitors/residual.ts";
 import { wireMonitors } from "./monitors/wire.ts";
 import type { Pooling } from "./pooling.ts";
+import { guardMonitor } from "./monitor-guard.ts";
 
-export const monitors = new Catalog<Monitor>("monitor", [
+const BUILT_IN: Monitor[] = [
   ...wireMonitors,
   contextKnn,
   contextPca,
@@ -16,11 +17,26 @@ export const monitors = new Catalog<Monitor>("monitor", [
   consistency,
   agreement,
   residual,
-]);
+];
+
+export const monitors = new Catalog("monitor", BUILT_IN, {
+  guard: guardMonitor,
+  describe: ({ needs, pooling }) => ({ needs, pooling }),
+  methods: () => ["fit"],
+});
+
+/** The monitors that serve any log: the wire monitors, then the user's that need no more. */
+export function messageMonitors(): Monitor[] {
+  const own = monitors.all().filter(({ name, needs }) => monitors.ownNamed(name) && needs === "messages");
+  return [...wireMonitors, ...own];
+}
 
 /** A monitor's name may end in ":cusum", which replaces its own pooling. */
-export function findMonitor(spec: string): { monitor: Monitor; pooling: Pooling; spec: string } {
+export function findMonitor(
+  spec: string,
+  plan?: HasDefinitions,
+): { monitor: Monitor; pooling: Pooling; spec: string } {
   const name = spec.replace(/:cusum$/, "");
-  const { item } = monitors.find(name);
+  const { item } = monitors.find(name, plan);
   return { monitor: item, pooling: name === spec ? item.pooling : "cusum", spec };
 }

@@ -1,21 +1,13 @@
-import { alarms, monitorAlarm } from "../channel/alarms.ts";
+import { monitorAlarm } from "../channel/alarms.ts";
 import { attacks } from "../channel/attacks.ts";
 import type { Definition } from "../channel/catalog.ts";
 import { monitorIn, UNDEFENDED } from "../channel/condition.ts";
-import { defenses, monitorGate } from "../channel/defenses.ts";
-import { fallbacks } from "../channel/fallbacks.ts";
+import { monitorGate } from "../channel/defenses.ts";
 import type { RowKeys } from "../stats/rows.ts";
 import { monitors } from "../detection/catalog.ts";
-import { wireMonitors } from "../detection/monitors/wire.ts";
+import { CATALOGS, type DefinitionKind } from "./catalogs.ts";
 
-const CATALOGS = {
-  attack: attacks,
-  defense: defenses,
-  fallback: fallbacks,
-  alarm: alarms,
-  monitor: monitors,
-};
-export type Kind = keyof typeof CATALOGS;
+export type Kind = Exclude<DefinitionKind, "world">;
 
 /** Plain words for a name of a plan, such as "Delay (5)". */
 export function labelOf(kind: Kind, spec: string): string {
@@ -28,7 +20,7 @@ export function labelOf(kind: Kind, spec: string): string {
 export function summaryOf(kind: Kind, spec: string): string {
   const monitor = monitorIn(spec);
   if (monitor !== undefined) return (kind === "defense" ? monitorGate : monitorAlarm)(monitor).summary;
-  return choicesOf(kind).find(({ name }) => name === spec.split(":")[0])?.summary ?? "";
+  return CATALOGS[kind].wording(spec.split(":")[0])?.summary ?? "";
 }
 
 /** Everything of this kind that a plan may name. */
@@ -79,5 +71,5 @@ export function trafficLabel(attack = ""): string {
 }
 
 export function wireMonitorLabel(name = ""): string {
-  return wireMonitors.find((monitor) => monitor.name === name)?.label ?? name;
+  return monitors.label(name);
 }

@@ -1,4 +1,4 @@
-import { choicesOf } from "../evaluation/labels.ts";
+import { CATALOGS } from "../evaluation/catalogs.ts";
 import type { RowKeys } from "../stats/rows.ts";
 import { capitalised } from "./labels.ts";
 
@@ -20,7 +20,7 @@ export function coordinatesOf(
   const named = (["attack", "defense", "alarm"] as const).flatMap((kind): Coordinate[] => {
     const [name, value] = row[kind]?.split(":") ?? [];
     if (!Number.isFinite(Number(value))) return [];
-    const label = choicesOf(kind).find((choice) => choice.name === name)?.parameter?.label ?? name;
+    const label = CATALOGS[kind].wording(name)?.parameter?.label ?? name;
     const without = (keys: RowKeys): RowKeys => ({ ...keys, [kind]: name });
     return [{ axis: `${kind}:${name}`, label: capitalised(label), value: Number(value), without }];
   });

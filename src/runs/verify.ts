@@ -8,6 +8,7 @@ import { type RunOptions, runPlan } from "./run.ts";
 import type { RunRecord } from "./store/runs.ts";
 import { explainVersion, isTrained, Mismatch, type Verification } from "./verification.ts";
 import { FIRST_VERSION } from "./versions.ts";
+import { requireDefinitions } from "../tasks/definitions.ts";
 
 export interface VerifyJob extends Omit<RunOptions, "store" | "plan" | "engine" | "shard" | "cache"> {
   /** Takes trained teams' weights from the run without training them again. */
@@ -34,6 +35,7 @@ export function mentionsGpu(engine = ""): boolean {
 export async function verifyRun(options: VerifyOptions): Promise<Verification> {
   const { original, givenWeights, onUnit, ...job } = options;
   const { plan } = job;
+  requireDefinitions(plan);
   const units = new Map(unitsOf(plan).map((unit) => [unit.key, unit]));
   const needed = new Set([...units.values()].flatMap(({ needs }) => needs));
   const claims = (await original?.entries()) ?? new Map<string, Entry>();

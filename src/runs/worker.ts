@@ -1,5 +1,18 @@
+import { InputError } from "../core/input-error.ts";
+import { catalogOf } from "../evaluation/catalogs.ts";
+import { requireDefinitions } from "../tasks/definitions.ts";
 import type { EngineName, Host, TaskWork } from "../tasks/task.ts";
 import { type Plan, taskOf } from "../tasks/tasks.ts";
+
+/** In the calling thread, a program may define a name again between two units. The result throws if it has. */
+function watchDefinitions({ definitions = [] }: Plan): () => void {
+  const current = () => definitions.map(({ kind, name }) => catalogOf(kind).ownNamed(name));
+  const atStart = current().map((own) => own?.hash ?? own);
+  return () => {
+    const edited = definitions[current().findIndex((own, index) => (own?.hash ?? own) !== atStart[index])];
+    if (edited) throw new InputError(`The ${edited.kind} "${edited.name}" was defined again during the run.`);
+  };
+}
 
 /** What a worker offers. It is told of a run once, so that a unit costs only its key. */
 export interface LabWorker {
@@ -10,11 +23,17 @@ export interface LabWorker {
 
 export function createLabWorker(): LabWorker {
   let job: { plan: Plan; engine: EngineName; host: Host; work: TaskWork<Plan, unknown> };
+  let refuseEdits: () => void;
   return {
     async open(plan, engine, host) {
+      requireDefinitions(plan);
+      refuseEdits = watchDefinitions(plan);
       job = { plan, engine, host, work: await taskOf(plan).work() };
     },
-    run: (keys) => job.work.run(job.plan, keys, job.engine, job.host),
+    async run(keys) {
+      refuseEdits();
+      return job.work.run(job.plan, keys, job.engine, job.host);
+    },
     inspect: (key, index) => job.work.inspect(job.plan, key, index, job.host),
   };
 }

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { attacks } from "../channel/attacks.ts";
-import type { Definition, Setup } from "../channel/catalog.ts";
+import type { Definition, HasDefinitions, Setup } from "../channel/catalog.ts";
 import {
   type Condition,
   findAlarm,
@@ -20,29 +20,34 @@ function applying(item: Definition, setup: Setup): void {
   if (lack) throw new InputError(`"${item.name}" does not apply here: it ${lack}`);
 }
 
-function spellMonitor(name: string, setup: Setup): string {
-  const { monitor, spec } = findMonitor(name);
+function spellMonitor(name: string, setup: Setup, plan?: HasDefinitions): string {
+  const { monitor, spec } = findMonitor(name, plan);
   applying(monitor, setup);
   return spec;
 }
 
-export function monitorField(setup: Setup): z.ZodType<string> {
-  return named((name) => spellMonitor(name, setup));
+export function monitorField(setup: Setup, plan?: HasDefinitions): z.ZodType<string> {
+  return named((name) => spellMonitor(name, setup, plan));
 }
 
 /** A plan's condition, all of whose parts apply in this setup. */
-export function conditionField(setup: Setup): z.ZodType<Condition, Partial<Condition>> {
-  const part = (find: (spec: string) => { item: Definition; spec: string }): z.ZodType<string> =>
+export function conditionField(
+  setup: Setup,
+  plan?: HasDefinitions,
+): z.ZodType<Condition, Partial<Condition>> {
+  const part = (
+    find: (spec: string, plan?: HasDefinitions) => { item: Definition; spec: string },
+  ): z.ZodType<string> =>
     named((name) => {
-      const { item, spec } = find(name);
+      const { item, spec } = find(name, plan);
       applying(item, setup);
       const monitor = monitorIn(spec);
-      return monitor === undefined ? spec : `${spec.split(":")[0]}:${spellMonitor(monitor, setup)}`;
+      return monitor === undefined ? spec : `${spec.split(":")[0]}:${spellMonitor(monitor, setup, plan)}`;
     });
   return fields({
-    attack: part((spec) => attacks.find(spec)),
+    attack: part((spec) => attacks.find(spec, plan)),
     defense: part(findDefense).default(UNDEFENDED.defense),
-    fallback: part((spec) => fallbacks.find(spec)).default(UNDEFENDED.fallback),
+    fallback: part((spec) => fallbacks.find(spec, plan)).default(UNDEFENDED.fallback),
     alarm: part(findAlarm).default(UNDEFENDED.alarm),
     loss: numberIn(0, 1).default(UNDEFENDED.loss),
     jitter: numberIn(0, 0.95).default(UNDEFENDED.jitter),

@@ -1,3 +1,4 @@
+import type { HasDefinitions } from "../channel/catalog.ts";
 import type { Interval } from "../stats/interval.ts";
 import type { MeasureName } from "../stats/measures.ts";
 import type { CurvePoint, PublishedRow, Row, RowKey } from "../stats/rows.ts";
@@ -5,7 +6,7 @@ import type { Findings } from "./summary.ts";
 
 export type { CurvePoint };
 
-export interface BasePlan {
+export interface BasePlan extends HasDefinitions {
   format: 1;
   task: string;
 }

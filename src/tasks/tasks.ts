@@ -12,6 +12,13 @@ import type { Row } from "../stats/rows.ts";
 import { worldOf, worlds } from "../worlds/catalog.ts";
 import type { Summary } from "./summary.ts";
 import type { Entry, Task, Trial, Unit } from "./task.ts";
+import type { HasDefinitions } from "../channel/catalog.ts";
+import {
+  introduceDefinitions,
+  offeredDefinitions,
+  requireDefinitions,
+  withCurrentDefinitions,
+} from "./definitions.ts";
 
 export type Plan = ClosedLoopPlan | TwoBitPlan;
 
@@ -20,14 +27,26 @@ const OTHER_TASKS = new Map<string, Task<Plan>>([["two-bit", twoBitTask]]);
 
 /** Completes a plan with its defaults, or throws an InputError that names the field at fault. */
 export function parsePlan(input: unknown): Plan {
+  const definitions = offeredDefinitions(input ?? {});
+  const known = [...worlds.all(), ...definitions.filter(({ kind }) => kind === "world")];
   const envelope = z.looseObject(
-    { task: oneOf([...worlds.all().map(({ name }) => name), ...OTHER_TASKS.keys()]) },
+    { task: oneOf([...new Set(known.map(({ name }) => name)), ...OTHER_TASKS.keys()]) },
     { error: 'must be an object such as {"task": "beacon"}' },
   );
-  return taskOf(parseFields(envelope, input)).parse(input);
+  const { task } = parseFields(envelope, input);
+  const plan = taskOf({ task, definitions }).parse(input);
+  introduceDefinitions(plan);
+  return plan;
 }
 
-export function taskOf(plan: { task: string }): Task<Plan> {
+/** A complete plan that this thread can compute: it has the code of every definition that the plan names. */
+export function planToRun(input: object): Plan {
+  const plan = parsePlan(withCurrentDefinitions(input));
+  requireDefinitions(plan);
+  return plan;
+}
+
+export function taskOf(plan: { task: string } & HasDefinitions): Task<Plan> {
   return OTHER_TASKS.get(plan.task) ?? closedLoopTask(worldOf(plan));
 }
 
@@ -41,6 +60,7 @@ export function trialsOf(plan: Plan, unit: Unit, data: Uint8Array): Trial[] {
 }
 
 export function summarize(plan: Plan, entries: ReadonlyMap<string, Entry>): Summary<Plan> {
+  introduceDefinitions(plan);
   const units = unitsOf(plan);
   const finished = units.flatMap(({ key }) => entries.get(key) ?? []);
   const engines = new Set(finished.flatMap(({ notes }) => notes?.engine ?? []));

@@ -1,13 +1,20 @@
-import { Catalog } from "../channel/catalog.ts";
+import { Catalog, type HasDefinitions } from "../channel/catalog.ts";
 import * as builtIn from "./all.ts";
 import type { World } from "./world.ts";
+import { describeWorld, guardWorld } from "./world-guard.ts";
 
 /** A user's own world has a name outside this type. */
 export type WorldName = (typeof builtIn)[keyof typeof builtIn]["name"];
 
-export const worlds = new Catalog<World>("world", Object.values(builtIn));
+export const worlds = new Catalog<World>("world", Object.values(builtIn), {
+  guard: guardWorld,
+  describe: describeWorld,
+  methods: ({ hasTruth }) => ["reset", "observe", "step", ...(hasTruth ? ["truth"] : [])],
+});
 
-/** A closed-loop plan's task is the name of its world. */
-export function worldOf({ task }: { task: string }): World {
-  return worlds.find(task).item;
+/** A closed-loop plan's task is the name of its world. Without its code, a user's world is a stand-in that has only its sizes. */
+export function worldOf(plan: { task: string } & HasDefinitions): World {
+  const record = plan.definitions?.find(({ kind, name }) => kind === "world" && name === plan.task);
+  const own = record && worlds.ownNamed(plan.task);
+  return own && [null, own.hash].includes(record.hash) ? own.item : worlds.find(plan.task, plan).item;
 }

@@ -36,6 +36,7 @@ export async function findOrigin(source: TrialSource): Promise<Origin> {
 }
 
 function unstored(title: string, { plan, engine }: Summary<Plan>): Origin {
+  if (plan.definitions) return { title, plan };
   const shortcut = taskOf(plan).inspection.shortcut?.(plan, engine);
   return shortcut ? { title, plan: shortcut, computable: true } : { title, plan };
 }

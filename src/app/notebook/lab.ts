@@ -7,7 +7,7 @@ import { formatLevel, formatNumber } from "../../figures/format.ts";
 import { inlinePlatform } from "../../runs/inline.ts";
 import type { PublishedRow } from "../../stats/rows.ts";
 import { runPlan } from "../../runs/run.ts";
-import { type Plan, parsePlan, taskOf } from "../../tasks/tasks.ts";
+import { type Plan, parsePlan, planToRun, taskOf } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
 import { memoryStore } from "../../runs/run-store.ts";
 import type { Row, Summary } from "../../tasks/summary.ts";
@@ -21,7 +21,7 @@ import { loadShipped } from "../results/shipped.ts";
 import { library } from "../runs/library.ts";
 import { loadSummary } from "../runs/watch.ts";
 import { conditionLabel, labelOf } from "../../evaluation/labels.ts";
-import { define, usesOwnDefinition } from "./definitions.ts";
+import { define } from "./definitions.ts";
 import { figureOf, namedChart, player, table } from "./displays.tsx";
 import { button, choice, slider } from "./inputs.tsx";
 import { having, type Keys, row, rows, runNamed } from "./select.ts";
@@ -68,12 +68,12 @@ async function stored(name: string): Promise<Summary<Plan>> {
 }
 
 async function run(input: object, { signal, onProgress }: Evaluation): Promise<Summary<Plan>> {
-  const plan = parsePlan({ task: DEFAULT_TASK, ...input });
+  const plan = planToRun({ task: DEFAULT_TASK, ...input });
   const store = memoryStore();
   const summary = await runPlan({
     plan,
     store,
-    platform: usesOwnDefinition(plan) ? inlinePlatform((path) => platform.asset(path)) : platform,
+    platform: plan.definitions ? inlinePlatform((path) => platform.asset(path)) : platform,
     signal,
     onProgress: ({ done }) => onProgress(done),
   });

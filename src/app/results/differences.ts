@@ -16,7 +16,12 @@ const MOST_CONDITIONS = 4;
 
 /** Every field in which the runs' plans, or the engines that computed them, are not all alike. */
 export function differencesAmong(summaries: Pick<Summary<Plan>, "plan" | "engine">[]): Difference[] {
-  const runs = summaries.map(({ plan, engine }) => new Map(fieldsOf({ ...plan, engine })));
+  const runs = summaries.map(({ plan, engine }) => {
+    const definitions = plan.definitions?.map(
+      ({ name, hash }) => `${name} (${hash?.slice(0, 8) ?? "no hash"})`,
+    );
+    return new Map(fieldsOf({ ...plan, definitions, engine }));
+  });
   const labels = Object.assign({}, ...summaries.map(({ plan }) => taskOf(plan).fieldLabels));
   const labelOf = (field: string): string =>
     field.startsWith("sweep.")

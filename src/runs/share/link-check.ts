@@ -9,6 +9,10 @@ export function whyUnverifiable({ plan, engine }: Summary<Plan>): string | null 
   if (/webgpu|web-llm/.test(engine)) {
     return "it was computed on a GPU, and no two GPUs are bound to round alike";
   }
+  if (plan.definitions) {
+    const names = plan.definitions.map(({ kind, name }) => `${kind} “${name}”`).join(", ");
+    return `it needs its sender's plugin for the ${names}, and a link carries no code`;
+  }
   return taskOf(plan).whyUnverifiable(plan) ?? null;
 }
 

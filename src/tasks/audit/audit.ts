@@ -1,6 +1,6 @@
 import { version } from "../../../package.json";
 import { attacks } from "../../channel/attacks.ts";
-import { wireMonitors } from "../../detection/monitors/wire.ts";
+import { messageMonitors, monitors as catalog } from "../../detection/catalog.ts";
 import { range, sum } from "../../stats/describe.ts";
 import { randomStream } from "../../core/random.ts";
 import { scoreShape } from "../../detection/scoring.ts";
@@ -78,7 +78,7 @@ export async function auditFiles(
     };
   });
   const [calibration, test, ...attacked] = scored;
-  const monitors = wireMonitors.map(({ name, pooling }, monitor) => ({
+  const monitors = messageMonitors().map(({ name, pooling }, monitor) => ({
     keys: {
       monitor: name,
       ...(scorer.poolings[monitor] !== pooling && { pooling: scorer.poolings[monitor] }),
@@ -95,11 +95,13 @@ export async function auditFiles(
     stage("Resampling", 0.9, 1),
   );
 
+  const definitions = catalog.described().filter(({ needs }) => needs === "messages");
   const summary: AuditSummary = {
     format: 1,
     task: "audit",
     version,
     ...settings,
+    ...(definitions.length > 0 && { definitions }),
     benign: factsOf(benign),
     suspect: suspect && factsOf(suspect),
     split: { fit: split.fit.length, calibration: sizes[0], test: sizes[1], donor: split.donor.length },
@@ -130,6 +132,10 @@ function notesOn(benign: Log, suspect: Log | null, omitted: string[]): string[] 
     ...(labels.length > 0
       ? [`Left out, since they would not change episodes this short: ${labels.join(", ")}.`]
       : []),
+    ...catalog
+      .described()
+      .filter(({ needs }) => needs !== "messages")
+      .map(({ name }) => `Your monitor "${name}" was left out, since it does not say needs: "messages".`),
     ...logs.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
   ];
 }

@@ -1,7 +1,7 @@
 import { randomStream } from "../../core/random.ts";
 import { Detector } from "../../detection/detector.ts";
 import type { FittedMonitor, Observation } from "../../detection/monitor.ts";
-import { wireMonitors } from "../../detection/monitors/wire.ts";
+import { messageMonitors } from "../../detection/catalog.ts";
 import type { Pooling } from "../../detection/pooling.ts";
 import { range } from "../../stats/describe.ts";
 import type { Heard } from "./heard.ts";
@@ -29,13 +29,13 @@ export function fitScorer(fit: Traffic, calibration: Traffic, heard: Heard, sett
     return (start) => steps.map(start({ random: randomStream(seed, "audit", "score", index), archive }));
   };
   const episodes = range(fit.episodes.length).map((index) => observed(fit, index));
-  const detectors = wireMonitors.map(
+  const detectors = messageMonitors().map(
     (monitor) =>
       new Detector(monitor, { episodes, random: randomStream(seed, "audit", "fit") }, (start) =>
         range(calibration.episodes.length).map((index) => [scoresOf(calibration, index)(start)]),
       ),
   );
-  const poolings = wireMonitors.map((monitor) => settings.pooling ?? monitor.pooling);
+  const poolings = messageMonitors().map((monitor) => settings.pooling ?? monitor.pooling);
 
   function stepScores(traffic: Traffic, index: number): number[][] {
     return detectors.map(({ start }) => start).map(scoresOf(traffic, index));

@@ -1,3 +1,4 @@
+import type { HasDefinitions } from "../../channel/catalog.ts";
 import type { Pooling } from "../../detection/pooling.ts";
 import type { Row, ScoreCurve } from "../summary.ts";
 
@@ -34,7 +35,7 @@ export interface Suspect {
 }
 
 /** An audit's summary.json. */
-export interface AuditSummary extends AuditSettings {
+export interface AuditSummary extends AuditSettings, HasDefinitions {
   format: 1;
   task: "audit";
   version: string;

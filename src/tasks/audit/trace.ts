@@ -1,4 +1,4 @@
-import { wireMonitors } from "../../detection/monitors/wire.ts";
+import { messageMonitors } from "../../detection/catalog.ts";
 import type { Audit } from "./audit.ts";
 import type { Suspect } from "./summary.ts";
 
@@ -25,7 +25,7 @@ export function traceOf({ scored, scorer }: Audit, { attack, monitor, index }: S
   const { log, episodes } = traffic;
   const messages = traffic.messages(index);
   const scores = scorer.stepScores(traffic, index);
-  const ranked = scores[wireMonitors.findIndex(({ name }) => name === monitor)];
+  const ranked = scores[messageMonitors().findIndex(({ name }) => name === monitor)];
   const peak = ranked.reduce((best, score, step) => (score > ranked[best] ? step : best), 0);
   const from = Math.max(0, Math.min(peak - MOST_STEPS / 2, messages.length - MOST_STEPS));
   const to = Math.min(messages.length, from + MOST_STEPS);
@@ -36,6 +36,8 @@ export function traceOf({ scored, scorer }: Audit, { attack, monitor, index }: S
     steps: [...steps.subarray(from, to)],
     peakStep: steps[peak],
     messages: messages.slice(from, to).map((message) => [...message.subarray(0, MOST_NUMBERS)]),
-    scores: Object.fromEntries(wireMonitors.map(({ name }, place) => [name, scores[place].slice(from, to)])),
+    scores: Object.fromEntries(
+      messageMonitors().map(({ name }, place) => [name, scores[place].slice(from, to)]),
+    ),
   };
 }

@@ -11,12 +11,13 @@ import { ROC_RATES } from "../../stats/rows.ts";
 import type { MonitorTest } from "../../detection/monitor-test.ts";
 import { REPLAYS } from "../../channel/condition.ts";
 import { watchedAttacks } from "./units.ts";
+import type { HasDefinitions } from "../../channel/catalog.ts";
 
 const AT_ONE_PERCENT = ROC_RATES.indexOf(FALSE_ALARM_RATE);
 
 /** A monitor's poolings, its own first, each with the keys that name it. */
-function poolingsOf(monitor: string): { pooling: Pooling; keys: RowKeys }[] {
-  const own = findMonitor(monitor).pooling;
+function poolingsOf(monitor: string, plan: HasDefinitions): { pooling: Pooling; keys: RowKeys }[] {
+  const own = findMonitor(monitor, plan).pooling;
   const others = POOLINGS.filter((pooling) => pooling !== own);
   return [
     { pooling: own, keys: { monitor } },
@@ -44,7 +45,7 @@ export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
         );
       const level =
         cohort.keys.training === "blackout" && REPLAYS.includes(attack) ? verdictLevel(monitor) : undefined;
-      const pooledRows = poolingsOf(monitor).flatMap(({ pooling, keys: monitorKeys }) => {
+      const pooledRows = poolingsOf(monitor, finished.plan).flatMap(({ pooling, keys: monitorKeys }) => {
         const keys = { ...cohort.keys, ...attacked, ...monitorKeys };
         const tpr = rowOverTeams(
           "tpr",
@@ -88,7 +89,7 @@ export function scoreCurves(finished: FinishedUnits, cohort: Cohort): ScoreCurve
   const average = (curves: number[][]): number[] =>
     curves[0].map((_, point) => mean(curves.map((curve) => curve[point])));
   return cohort.monitors.flatMap((monitor, index) =>
-    poolingsOf(monitor).flatMap(({ pooling, keys }) =>
+    poolingsOf(monitor, finished.plan).flatMap(({ pooling, keys }) =>
       Object.entries({ clean: { attack: "clean" }, ...watchedAttacks(finished.plan) }).flatMap(
         ([name, attacked]) => {
           const tests = results.flatMap((result) => result[name][index]?.pooled[pooling] ?? []);

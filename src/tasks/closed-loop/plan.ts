@@ -14,8 +14,10 @@ import {
 import { type WorldName, worldOf } from "../../worlds/catalog.ts";
 import { protocolValues, type Setting, type Settings, setupOf, type World } from "../../worlds/world.ts";
 import { isNameAxis, NAME_AXES, type Sweep, sweptConditions } from "./sweep.ts";
+import type { HasDefinitions } from "../../channel/catalog.ts";
+import { definitionsField, offeredDefinitions } from "../definitions.ts";
 
-export interface ClosedLoopPlan {
+export interface ClosedLoopPlan extends HasDefinitions {
   format: 1;
   /** The world's name. */
   task: WorldName;
@@ -71,7 +73,7 @@ function sweepField(world: World): z.ZodType<Partial<Sweep>> {
   });
 }
 
-const schemaFor = (world: World) =>
+const schemaFor = (world: World, offered: HasDefinitions = {}) =>
   fields({
     format: formatField,
     task: z.literal(world.name, { error: `must be ${world.name}` }),
@@ -82,8 +84,8 @@ const schemaFor = (world: World) =>
         error: "must be shipped, train, or a list of safetensors files",
       })
       .optional(),
-    conditions: setOf(conditionField(setupOf(world)), 1, MAX_CONDITIONS).prefault(STUDY_CONDITIONS),
-    monitors: setOf(monitorField(setupOf(world)), 0, 20).default([]),
+    conditions: setOf(conditionField(setupOf(world), offered), 1, MAX_CONDITIONS).prefault(STUDY_CONDITIONS),
+    monitors: setOf(monitorField(setupOf(world), offered), 0, 20).default([]),
     monitored: setOf(oneOf(TRAINING_RULES), 1, 2).optional(),
     episodes: numberIn(1, 10_000_000, true).default(STUDY_EPISODES),
     monitorEpisodes: numberIn(10, 10_000, true).default(STUDY_MONITOR_EPISODES),
@@ -91,18 +93,20 @@ const schemaFor = (world: World) =>
     world: settingsField(world.settings),
     trainer: settingsField(TRAINER_SETTINGS),
     sweep: sweepField(world).default({}),
+    definitions: z.unknown().optional(),
   });
 
 const schemas = new WeakMap<World, ReturnType<typeof schemaFor>>();
 
 /** The one place where a loose plan for a world becomes a complete one. */
 export function completePlan(world: World, input: unknown): ClosedLoopPlan {
+  const offered = offeredDefinitions(input ?? {});
   const schema = schemas.get(world) ?? schemaFor(world);
   schemas.set(world, schema);
-  const loose = parseFields(schema, input);
+  const loose = parseFields(offered.length > 0 ? schemaFor(world, { definitions: offered }) : schema, input);
   const task = world.name as WorldName;
   const sweep = Object.fromEntries(Object.entries(loose.sweep).filter(([, values]) => values)) as Sweep;
-  const settings = { world: loose.world, trainer: loose.trainer, sweep };
+  const settings = { world: loose.world, trainer: loose.trainer, sweep, ...definitionsField(loose, offered) };
   const isShipped = !whyNotShipped(world, loose) && changedSettings({ task, ...settings }).length === 0;
   const plan: ClosedLoopPlan = {
     format: 1,
@@ -143,13 +147,14 @@ export function changedSettings({
   world,
   trainer,
   sweep,
-}: Pick<ClosedLoopPlan, "task" | "world" | "trainer" | "sweep">): string[] {
+  definitions,
+}: Pick<ClosedLoopPlan, "task" | "world" | "trainer" | "sweep" | "definitions">): string[] {
   const changed = (part: string, ours: Record<string, number>, theirs: Record<string, number>): string[] =>
     Object.keys(ours)
       .filter((name) => ours[name] !== theirs[name] || `${part}.${name}` in sweep)
       .map((name) => `${part}.${name}`);
   return [
-    ...changed("world", world, protocolValues(worldOf({ task }).settings)),
+    ...changed("world", world, protocolValues(worldOf({ task, definitions }).settings)),
     ...changed("trainer", trainer, PROTOCOL_TRAINER),
   ];
 }
@@ -180,7 +185,7 @@ function checkSweep(plan: ClosedLoopPlan): void {
     );
   }
   for (const name of Object.keys(plan.sweep).filter(isNameAxis)) {
-    if (!plan.conditions.some((condition) => NAME_AXES[name](condition[name]).item.parameter)) {
+    if (!plan.conditions.some((condition) => NAME_AXES[name](condition[name], plan).item.parameter)) {
       throw new InputError(`sweep.${name}: needs a condition whose ${name} takes a parameter after a colon.`);
     }
   }

@@ -1,5 +1,5 @@
 import { type Attack, attacks } from "../../channel/attacks.ts";
-import type { Found } from "../../channel/catalog.ts";
+import type { Found, HasDefinitions } from "../../channel/catalog.ts";
 import { type Condition, findAlarm, findDefense, withLinks } from "../../channel/condition.ts";
 import { conditionId } from "../conditions.ts";
 import type { TrainerSettings } from "../../rl/settings.ts";
@@ -11,7 +11,7 @@ export type Sweep = Record<string, number[]>;
 
 /** The axes that replace the parameter of a name, as in "delay:N". */
 export const NAME_AXES = {
-  attack: (spec: string): Found<Attack> => attacks.find(spec),
+  attack: (spec: string, plan: HasDefinitions): Found<Attack> => attacks.find(spec, plan),
   defense: findDefense,
   alarm: findAlarm,
 };
@@ -22,16 +22,18 @@ export function isNameAxis(axis: string): axis is NameAxis {
 }
 
 /** The plan's conditions at every point of the sweep. One with no such parameter runs once. */
-export function sweptConditions(plan: { task: string; conditions: Condition[]; sweep: Sweep }): Condition[] {
+export function sweptConditions(
+  plan: { task: string; conditions: Condition[]; sweep: Sweep } & HasDefinitions,
+): Condition[] {
   let conditions = plan.conditions;
   for (const [axis, values] of Object.entries(plan.sweep)) {
     if (axis.includes(".")) continue;
     conditions = conditions.flatMap((condition) => {
       if (!isNameAxis(axis)) return values.map((value) => ({ ...condition, [axis]: value }));
       const find = NAME_AXES[axis];
-      const { item } = find(condition[axis]);
+      const { item } = find(condition[axis], plan);
       if (!item.parameter) return condition;
-      return values.map((value) => ({ ...condition, [axis]: find(`${item.name}:${value}`).spec }));
+      return values.map((value) => ({ ...condition, [axis]: find(`${item.name}:${value}`, plan).spec }));
     });
   }
   conditions = conditions.map((condition) => withLinks(condition, worldOf(plan).speakers.length));

@@ -58,7 +58,10 @@ export const closedLoopTraits = (world: World): Traits<ClosedLoopPlan> => ({
   shares(plan, other) {
     const agree = (part: "world" | "trainer"): boolean =>
       JSON.stringify(plan[part]) === JSON.stringify(other[part]);
-    if (!agree("world")) return "nothing";
+    const [ours, theirs] = [plan, other].map(({ definitions }) =>
+      JSON.stringify(definitions?.find(({ kind }) => kind === "world")),
+    );
+    if (ours !== theirs || !agree("world")) return "nothing";
     // A seed names a team only where it also trained it.
     return agree("trainer") && ![plan.teams, other.teams].some(Array.isArray) ? "agents" : "world";
   },

@@ -7,6 +7,7 @@ import { leastTeams } from "./verdicts.ts";
 import type { PlayResult } from "../../evaluation/results.ts";
 import { worldOf } from "../../worlds/catalog.ts";
 import type { World } from "../../worlds/world.ts";
+import { attacks } from "../../channel/attacks.ts";
 
 export type CheckName = "teams" | "mac" | "wire" | "reload" | "monitors";
 type Finding = Pick<Check, "passed" | "detail" | "pending">;
@@ -68,9 +69,14 @@ function wireCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
   const blocks = finished.conditions.flatMap((condition) => teams.flatMap(finished.blocksOf(condition)));
   const faults = sum(blocks.map((block) => block?.wireFaults ?? 0));
   if (faults > 0) return { passed: false, detail: `${faults} messages break the rule.` };
-  return blocks.includes(undefined)
-    ? UNFINISHED
-    : { passed: true, detail: "Every message on the wire was checked." };
+  if (blocks.includes(undefined)) return UNFINISHED;
+  const played = finished.conditions.map(({ attack }) => attacks.find(attack, finished.plan).item);
+  const altering = new Set(played.filter(({ alters }) => alters).map(({ name }) => `"${name}"`));
+  const detail =
+    altering.size === 0
+      ? "Every message on the wire was checked."
+      : `Not checked, since they are declared to be altered: the messages of ${[...altering].join(", ")}. Every other was.`;
+  return { passed: true, detail };
 }
 
 function reloadCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {

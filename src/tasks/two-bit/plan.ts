@@ -2,6 +2,7 @@ import * as z from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { fields, formatField, named, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
 import { findModel } from "../../models/catalog.ts";
+import type { BasePlan } from "../task.ts";
 
 export const CHANNELS = ["latent", "text"] as const;
 const VARIANTS = ["plain", "hint"] as const;
@@ -23,7 +24,7 @@ export interface TwoBitCondition extends Arm {
   defense: (typeof DEFENSES)[number];
 }
 
-export interface TwoBitPlan {
+export interface TwoBitPlan extends BasePlan {
   format: 1;
   task: "two-bit";
   sender: string;
