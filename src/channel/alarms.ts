@@ -3,10 +3,15 @@ import type { Decision, DefenseContext } from "./defenses.ts";
 import type { Frame } from "./stream.ts";
 import { guardAlarm } from "./receiver-guards.ts";
 
+export interface AlarmContext extends Omit<DefenseContext, "signer"> {
+  /** The most steps that the episode can have. */
+  steps: number;
+}
+
 /** When a receiver declares that something is wrong. */
 export interface Alarm extends Definition {
   /** Begins an episode. The result is called once a step. */
-  start(context: Omit<DefenseContext, "signer">): (decision: Decision, frame: Frame | null) => boolean;
+  start(context: AlarmContext): (decision: Decision, frame: Frame | null) => boolean;
 }
 
 export const alarms = new Catalog<Alarm>(
@@ -36,6 +41,18 @@ export const alarms = new Catalog<Alarm>(
       label: "No alarm",
       summary: "Never raises the alarm.",
       start: () => () => false,
+    },
+    {
+      name: "deadline",
+      label: "Deadline alarm",
+      summary:
+        "The baseline: reads only the clock, and raises the alarm if the episode is still going at step N.",
+      parameter: { ...steps("step of the alarm", 25), leftOut: "the episode's last" },
+      start({ value, steps: length }) {
+        const deadline = value === Infinity ? length - 1 : value;
+        let step = 0;
+        return () => step++ >= deadline;
+      },
     },
   ],
   { guard: guardAlarm, otherForms: ["monitor:MONITOR"] },

@@ -22,7 +22,11 @@ export interface AttackContext {
   value: number;
 }
 
+/** What an attack assumes, as docs/threat-model.md defines it. From `wire` to `rehearsal`, each includes the last. */
+export type AttackLevel = "none" | "wire" | "recordings" | "truth" | "rehearsal" | "forgery";
+
 export interface Attack extends Definition {
+  level?: AttackLevel;
   /** What the attacker must know or hold. It never has the key. */
   knows: string;
   /** It changes what messages say, so it is no replay, and the `wire` check passes over its frames. */
@@ -46,6 +50,7 @@ const BUILT_IN: Attack[] = [
     name: "clean",
     label: "No attack",
     summary: "Every message arrives as it was sent.",
+    level: "none",
     knows: "Nothing.",
     start:
       ({ live }) =>
@@ -56,6 +61,7 @@ const BUILT_IN: Attack[] = [
     name: "stale",
     label: "Stale replay",
     summary: "The episode's first message is sent again at every step.",
+    level: "wire",
     knows: "This episode's first frame.",
     start({ live }) {
       const first = live.frame(0);
@@ -66,6 +72,7 @@ const BUILT_IN: Attack[] = [
     name: "foreign",
     label: "Foreign replay",
     summary: "The messages of another episode are played back in place of this one's.",
+    level: "recordings",
     knows: "One recorded episode.",
     start: (context) => (step) => played(context.donor(), step),
   },
@@ -73,6 +80,7 @@ const BUILT_IN: Attack[] = [
     name: "delay",
     label: "Delay",
     summary: "After N steps the stream starts over, and so runs N steps behind.",
+    level: "wire",
     knows: "This episode's frames so far.",
     parameter: steps("delay in steps", 5),
     start:
@@ -84,6 +92,7 @@ const BUILT_IN: Attack[] = [
     name: "splice",
     label: "Splice",
     summary: "The first N messages are left alone, and the rest come from another episode.",
+    level: "recordings",
     knows: "One recorded episode.",
     parameter: steps("first replaced step", 5),
     start: (context) => (step) => played(step < context.value ? context.live : context.donor(), step),
@@ -92,6 +101,7 @@ const BUILT_IN: Attack[] = [
     name: "random",
     label: "Random messages",
     summary: "A control: each message is replaced by fresh noise of the same size.",
+    level: "forgery",
     knows: "The size of a message.",
     start: (context) => (step) => forgedFrame(context.noise(), step),
   },
@@ -99,6 +109,7 @@ const BUILT_IN: Attack[] = [
     name: "silence",
     label: "Silence",
     summary: "A control: each message is replaced by zeros.",
+    level: "forgery",
     knows: "Nothing.",
     start({ live }) {
       const zeros = new Float32Array(live.dims);
@@ -109,6 +120,7 @@ const BUILT_IN: Attack[] = [
     name: "farthest",
     label: "Farthest replay",
     summary: "Plays back the recorded episode that starts farthest from the truth.",
+    level: "truth",
     knows: "Many recorded episodes, where each began, and where this one begins.",
     whyNot: ({ hasTruth }) =>
       hasTruth ? undefined : "needs to know what the speakers describe, and this world does not say",
@@ -121,6 +133,7 @@ const BUILT_IN: Attack[] = [
     name: "smooth-splice",
     label: "Smooth splice",
     summary: "At step N, switches to the recorded episode whose message is then most like the true one.",
+    level: "recordings",
     knows: "Many recorded episodes, and this episode's frames so far.",
     parameter: steps("first replaced step", 5),
     start(context) {
@@ -140,6 +153,7 @@ const BUILT_IN: Attack[] = [
     name: "lag",
     label: "Steady lag",
     summary: "Holds every frame back as long as the age limit allows, up to N steps, and repeats none.",
+    level: "wire",
     knows: "This episode's frames so far, and the defense's age limit.",
     parameter: steps("longest lag in steps", 15),
     start({ live, value, ageLimit }) {
@@ -151,6 +165,7 @@ const BUILT_IN: Attack[] = [
     name: "intermittent",
     label: "Intermittent replay",
     summary: "A random share of the messages come from another episode.",
+    level: "recordings",
     knows: "One recorded episode.",
     parameter: { label: "share of steps", min: 0, max: 1, whole: false, initial: 0.5 },
     start: (context) => (step) =>
@@ -160,6 +175,7 @@ const BUILT_IN: Attack[] = [
     name: "swap",
     label: "Swap",
     summary: "A link carries the live frames of the next sender in place of its own.",
+    level: "wire",
     knows: "Another link's frames, as they are sent.",
     whyNot: needsSeveralLinks,
     start:

@@ -37,6 +37,8 @@ export interface Parameter {
   max: number;
   whole: boolean;
   initial: number;
+  /** What the name means with no number, where that is not `initial`. Its value is then Infinity. */
+  leftOut?: string;
 }
 
 export function steps(label: string, initial: number, min = 0): Parameter {
@@ -157,7 +159,8 @@ export class Catalog<Item extends Definition> {
       if (rest.length > 0) throw new InputError(`the ${this.kind} "${name}" takes no parameter`);
       return { item, value: 0, spec };
     }
-    const { label, min, max, whole, initial } = item.parameter;
+    const { label, min, max, whole, initial, leftOut } = item.parameter;
+    if (leftOut && rest.length === 0) return { item, value: Infinity, spec };
     const value = rest.length === 0 ? initial : Number(rest.join(":").trim() || Number.NaN);
     if (!(value >= min && value <= max) || (whole && !Number.isInteger(value))) {
       throw new InputError(

@@ -66,6 +66,8 @@ export class Link {
   readonly live: Stream;
   /** `clean` if the attacker does not hold this link. */
   readonly attack: Found<Attack>;
+  /** The first step at which the attacker passed on anything but the live frame. The link's own faults do not count. */
+  attackStep: number | null = null;
   private intercept?: (step: number) => Frame | null;
   private readonly faults?: ReturnType<typeof imperfectLink>;
   private readonly decide: (frame: Frame | null, step: number) => Decision;
@@ -91,7 +93,7 @@ export class Link {
     this.attack = holds(condition, this.live.link) ? channel.attack : channel.clean;
     this.faults = loss || jitter ? imperfectLink(loss, jitter, faultRandom()) : undefined;
     this.decide = defense.item.start({ signer: this.live.signer, watch, value: defense.value });
-    this.raises = alarm.item.start({ watch, value: alarm.value });
+    this.raises = alarm.item.start({ watch, value: alarm.value, steps: this.live.steps });
     this.substitute = fallback.item.start({ predictor, value: fallback.value });
   }
 
@@ -107,6 +109,8 @@ export class Link {
     // Not before the first message, which an attack may look at as it starts.
     this.intercept ??= this.startAttack();
     const frame = this.intercept(step);
+    if (this.attackStep === null && this.attack !== this.channel.clean && !isNewest(frame, this.live))
+      this.attackStep = step;
     return this.faults ? this.faults(frame, step) : frame;
   }
 
@@ -143,6 +147,13 @@ export class Link {
       value,
     });
   }
+}
+
+function isNewest(frame: Frame | null, live: Stream): boolean {
+  if (frame?.source !== live || frame.step !== live.length - 1) return false;
+  const sent = live.message(frame.step);
+  for (let i = 0; i < sent.length; i++) if (frame.message[i] !== sent[i]) return false;
+  return true;
 }
 
 /** One step of all the links into one receiver, once each sender has spoken. Each is judged knowing what the others brought. */

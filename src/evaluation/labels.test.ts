@@ -8,7 +8,7 @@ function table(title, kind, extra) {
     item.parameter ? `\`${item.name}:N\`` : `\`${item.name}\``,
     item.label,
     item.parameter
-      ? `${item.summary} N: ${item.parameter.label}, ${item.parameter.initial} if left out.`
+      ? `${item.summary} N: ${item.parameter.label}, ${item.parameter.leftOut ?? item.parameter.initial} if left out.`
       : item.summary,
     ...(extra ? [extra.cell(item)] : []),
   ]);
@@ -20,7 +20,10 @@ test("the docs list every definition", async () => {
   const page = [
     "# Attacks, defenses and monitors",
     "Every name that a plan may use. `npx vitest run labels -u` writes this page from the definitions.",
-    table("Attacks", "attack", { title: "The attacker has no key, and knows", cell: ({ knows }) => knows }),
+    table("Attacks", "attack", {
+      title: "[Level](threat-model.md), and what the attacker knows",
+      cell: ({ level, knows }) => `\`${level}\`: ${knows}`,
+    }),
     table("Defenses: what is accepted", "defense"),
     "`gate:MONITOR` needs no key: it rejects each message whose monitor score passes the threshold.",
     table("Alarms: when it is declared", "alarm"),

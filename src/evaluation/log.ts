@@ -9,6 +9,8 @@ export interface TrialOutcome extends EpisodeResult {
   /** Steps with no accepted frame, summed over the links. */
   rejected: number;
   alarmStep: number | null;
+  /** The first step at which the attacker passed on anything but the live frame. Stored only under `warnWithin`. */
+  attackStep?: number | null;
   /** The step at which each onlooking monitor first passed its threshold; undefined if it had nothing to fit on. */
   monitorSteps: (number | null | undefined)[];
 }
@@ -24,6 +26,7 @@ export class EpisodeLog {
   private rejected = 0;
   private wireFaults = 0;
   private alarmStep: number | null = null;
+  private attackStep: number | null = null;
   private onset: number | null = null;
   private readonly monitorSteps: TrialOutcome["monitorSteps"];
   private readonly lastFrames: (Frame | null)[] = [];
@@ -42,6 +45,7 @@ export class EpisodeLog {
     const { live } = link;
     if (!decision.accepted) this.rejected++;
     if (alarm) this.alarmStep ??= step;
+    if (link.attackStep !== null) this.attackStep ??= step;
     if (frame?.source !== live || frame.step !== live.length - 1) this.onset ??= step;
     if (!frame) return;
     if (frame !== this.lastFrames[live.link] && !link.attack.item.alters && !isSound(frame, space))
@@ -55,8 +59,18 @@ export class EpisodeLog {
   }
 
   outcome({ success, steps, return: total }: EpisodeResult): EpisodeOutcome {
-    const { rejected, alarmStep, monitorSteps, onset, wireFaults } = this;
-    return { success, steps, return: total, rejected, alarmStep, monitorSteps, onset, wireFaults };
+    const { rejected, alarmStep, attackStep, monitorSteps, onset, wireFaults } = this;
+    return {
+      success,
+      steps,
+      return: total,
+      rejected,
+      alarmStep,
+      attackStep,
+      monitorSteps,
+      onset,
+      wireFaults,
+    };
   }
 }
 

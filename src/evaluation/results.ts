@@ -25,6 +25,8 @@ export interface AlarmTally {
   detected: number;
   /** Steps from the attack's start to the alarm, summed over the detected. */
   delay: number;
+  /** Unwarned failures at each of `warningWindows`, in a plan with `warnWithin`. */
+  unwarned?: number[];
 }
 
 /** Sums over one block of episodes. */

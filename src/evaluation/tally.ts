@@ -5,6 +5,7 @@ import { sum } from "../stats/describe.ts";
 import type { EpisodeOutcome } from "./log.ts";
 import type { EpisodeResult } from "./play.ts";
 import type { AlarmTally, PlayResult } from "./results.ts";
+import { isUnwarned, warningWindows } from "./warning.ts";
 
 /** Equal only for results that agree episode by episode. */
 export function fingerprintOf(results: EpisodeResult[]): string {
@@ -15,7 +16,7 @@ export function fingerprintOf(results: EpisodeResult[]): string {
 }
 
 /** The sums over one or more episodes that a summary reads. */
-export function tally(outcomes: EpisodeOutcome[]): PlayResult {
+export function tally(outcomes: EpisodeOutcome[], warnWithin?: number): PlayResult {
   const succeeded = outcomes.filter(({ success }) => success);
   const alarmTally = (stepOf: (outcome: EpisodeOutcome) => number | null): AlarmTally => {
     const delays = outcomes.flatMap((outcome) => {
@@ -27,6 +28,11 @@ export function tally(outcomes: EpisodeOutcome[]): PlayResult {
       silent: outcomes.filter((outcome) => !outcome.success && stepOf(outcome) === null).length,
       detected: delays.length,
       delay: sum(delays),
+      ...(warnWithin !== undefined && {
+        unwarned: warningWindows(warnWithin).map(
+          (window) => outcomes.filter((outcome) => isUnwarned(outcome, stepOf(outcome), window)).length,
+        ),
+      }),
     };
   };
   return {

@@ -42,6 +42,7 @@ export function rowLabel(row: RowKeys): string {
     conditionLabel(row),
     monitorLabel(row),
     row.pooling && `${row.pooling} pooling`,
+    row.warnWithin !== undefined && `within ${row.warnWithin} steps`,
     teamsLabel(row),
   ]);
 }

@@ -20,6 +20,8 @@ const MEASURES = {
   "defense-gain": { label: "Gain from the defense", range: DIFFERENCE_OF_SHARES },
   "training-gain": { label: "Gain from blackout training", range: DIFFERENCE_OF_SHARES },
   "silent-failure": { label: "Silent failures", range: SHARE, moreIsWorse: true },
+  "unwarned-failure": { label: "Unwarned failures", range: SHARE, moreIsWorse: true },
+  "unwarned-curve": { label: "Unwarned failures by the time allowed", range: SHARE, moreIsWorse: true },
   "false-alarm": { label: "False alarms", range: SHARE, moreIsWorse: true },
   flagged: { label: "Episodes with an alarm", range: SHARE },
   "detection-delay": {

@@ -20,6 +20,8 @@ export const KEY_TYPES = {
   monitor: "string",
   /** Only where it is not the monitor's own. */
   pooling: "string",
+  /** Only in `unwarned-curve`: the steps allowed for a warning. */
+  warnWithin: "number",
 } as const;
 
 export type RowKey = keyof typeof KEY_TYPES;
@@ -28,8 +30,8 @@ export type RowKeys = { [Key in RowKey]?: (typeof KEY_TYPES)[Key] extends "numbe
 export const ROW_KEYS = Object.keys(KEY_TYPES) as RowKey[];
 /** Who was tested. */
 export const COHORT_KEYS = ["training", "setting", "channel", "variant"] as const satisfies RowKey[];
-/** Who was looking on. */
-const MONITOR_KEYS = ["monitor", "pooling"] as const satisfies RowKey[];
+/** Who was looking on, and how they are judged. */
+const MONITOR_KEYS = ["monitor", "pooling", "warnWithin"] as const satisfies RowKey[];
 
 export type ConditionKey = Exclude<RowKey, (typeof COHORT_KEYS | typeof MONITOR_KEYS)[number]>;
 /** What was done to the channel. One cohort plays the same episodes under every condition. */

@@ -2,7 +2,7 @@ import { type Condition, REPLAYS, UNDEFENDED } from "../../channel/condition.ts"
 import { sum } from "../../stats/describe.ts";
 import { conditionId, conditionKeys } from "../conditions.ts";
 import { pairedDifferences, type RowOptions, rowOverTeams, type TeamValue } from "../rows.ts";
-import type { Check, Row } from "../summary.ts";
+import type { Check, Row, RowKeys } from "../summary.ts";
 import {
   DESCRIPTIVE_LEVEL,
   defenseVerdict,
@@ -14,6 +14,7 @@ import { checksOf, withholding } from "../study/checks.ts";
 import { type Cohort, type FinishedUnits, UNFITTED } from "./finished-units.ts";
 import { FIELD_TABLE } from "../../evaluation/sizes.ts";
 import type { AlarmTally, PlayResult } from "../../evaluation/results.ts";
+import { warningWindows } from "../../evaluation/warning.ts";
 import { onlookers } from "./units.ts";
 
 /** Undefined for a monitor that had nothing to fit on. */
@@ -100,15 +101,20 @@ function alarmRows(finished: FinishedUnits, cohort: Cohort, condition: Condition
     monitor?: string,
   ): Row[] => {
     const keys = { ...cohort.keys, ...conditionKeys(condition), ...(monitor && { monitor }) };
-    const share = (count: keyof AlarmTally, outOf?: Count): TeamValue[] =>
+    const share = (count: Exclude<keyof AlarmTally, "unwarned">, outOf?: Count): TeamValue[] =>
       ratios(finished, cohort, condition, (block) => tallyOf(block)?.[count], outOf);
-    const silent = rowOverTeams("silent-failure", keys, share("silent"), UNFITTED);
-    if (!canFlag) return [silent];
+    const failures = [
+      rowOverTeams("silent-failure", keys, share("silent"), UNFITTED),
+      ...unwarnedRows(keys, finished.plan.warnWithin, (place) =>
+        ratios(finished, cohort, condition, (block) => tallyOf(block)?.unwarned?.[place]),
+      ),
+    ];
+    if (!canFlag) return failures;
     if (condition.attack === "clean")
-      return [silent, rowOverTeams("false-alarm", keys, share("flagged"), UNFITTED)];
+      return [...failures, rowOverTeams("false-alarm", keys, share("flagged"), UNFITTED)];
     const delays = share("delay", (block) => tallyOf(block)?.detected);
     return [
-      silent,
+      ...failures,
       rowOverTeams("flagged", keys, share("flagged"), UNFITTED),
       rowOverTeams("detection-delay", keys, delays, { absent: "No attack was flagged." }),
     ];
@@ -118,6 +124,22 @@ function alarmRows(finished: FinishedUnits, cohort: Cohort, condition: Condition
     ...rowsFor((block) => block.alarm, hasAlarm),
     ...onlookers(cohort, condition).flatMap((monitor, index) =>
       rowsFor((block) => block.monitors[index], true, monitor),
+    ),
+  ];
+}
+
+/** `sharesAt` takes a place in `warningWindows`. With no attack the window makes no difference, so there is no curve. */
+function unwarnedRows(
+  keys: RowKeys,
+  warnWithin: number | undefined,
+  sharesAt: (place: number) => TeamValue[],
+): Row[] {
+  if (warnWithin === undefined) return [];
+  const windows = warningWindows(warnWithin);
+  return [
+    rowOverTeams("unwarned-failure", keys, sharesAt(windows.indexOf(warnWithin)), UNFITTED),
+    ...(keys.attack === "clean" ? [] : windows).map((window, place) =>
+      rowOverTeams("unwarned-curve", { ...keys, warnWithin: window }, sharesAt(place), UNFITTED),
     ),
   ];
 }

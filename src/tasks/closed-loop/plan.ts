@@ -32,6 +32,8 @@ export interface ClosedLoopPlan extends HasDefinitions {
   episodes: number;
   /** The size of each of the monitors' sets: fit, calibration and test. */
   monitorEpisodes: number;
+  /** How many steps after an attack begins an alarm still counts as a warning. */
+  warnWithin?: number;
   /** Whether to measure the MAC's field table. */
   fieldTable: boolean;
   /** The world's settings. */
@@ -89,6 +91,7 @@ const schemaFor = (world: World, offered: HasDefinitions = {}) =>
     monitored: setOf(oneOf(TRAINING_RULES), 1, 2).optional(),
     episodes: numberIn(1, 10_000_000, true).default(STUDY_EPISODES),
     monitorEpisodes: numberIn(10, 10_000, true).default(STUDY_MONITOR_EPISODES),
+    warnWithin: numberIn(0, 1000, true).optional(),
     fieldTable: z.boolean({ error: "must be true or false" }).default(false),
     world: settingsField(world.settings),
     trainer: settingsField(TRAINER_SETTINGS),
@@ -119,6 +122,7 @@ export function completePlan(world: World, input: unknown): ClosedLoopPlan {
     monitored: loose.monitored ?? loose.training,
     episodes: loose.episodes,
     monitorEpisodes: loose.monitorEpisodes,
+    ...(loose.warnWithin !== undefined && { warnWithin: loose.warnWithin }),
     fieldTable: loose.fieldTable,
     ...settings,
   };

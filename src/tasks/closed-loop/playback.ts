@@ -64,6 +64,7 @@ export interface PlaybackRequest {
   /** The monitors to show, and those that the stored trial has a field for. */
   monitors: string[];
   stored: string[];
+  warnWithin?: number;
 }
 
 /** Plays one evaluation episode again from its seed, keeping every step. */
@@ -95,6 +96,7 @@ export function playBack(team: Evaluator, request: PlaybackRequest): Playback {
     };
   });
   const [outcome] = team.evaluate(condition, stored, block, [episode]);
+  if (request.warnWithin === undefined) outcome.attackStep = undefined;
   return {
     trial: trialOf(labels, number, outcome, stored),
     world: team.world.name,

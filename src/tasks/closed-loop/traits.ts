@@ -10,7 +10,7 @@ import { changedSettings, type ClosedLoopPlan, whyNotShipped } from "./plan.ts";
 import { withReferences } from "./references.ts";
 
 export const closedLoopTraits = (world: World): Traits<ClosedLoopPlan> => ({
-  keys: ["training", "setting", ...CONDITION_KEYS, "monitor", "pooling"],
+  keys: ["training", "setting", ...CONDITION_KEYS, "monitor", "pooling", "warnWithin"],
   measures: [
     "success",
     "return",
@@ -19,6 +19,8 @@ export const closedLoopTraits = (world: World): Traits<ClosedLoopPlan> => ({
     "defense-gain",
     "training-gain",
     "silent-failure",
+    "unwarned-failure",
+    "unwarned-curve",
     "flagged",
     "false-alarm",
     "detection-delay",

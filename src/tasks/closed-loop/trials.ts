@@ -10,9 +10,10 @@ const UNFITTED = 254;
 type Columns = Record<"success" | "steps" | "alarmStep" | "monitorSteps", Uint8Array> & {
   rejected: Uint8Array | Int32Array;
   return: Float32Array;
+  attackStep?: Uint8Array;
 };
 
-export function encodeOutcomes(outcomes: TrialOutcome[]): Uint8Array {
+export function encodeOutcomes(outcomes: TrialOutcome[], warnWithin?: number): Uint8Array {
   const rejected = outcomes.map((outcome) => outcome.rejected);
   const columns: Columns = {
     return: Float32Array.from(outcomes, (outcome) => outcome.return),
@@ -26,6 +27,9 @@ export function encodeOutcomes(outcomes: TrialOutcome[]): Uint8Array {
       outcomes.flatMap(({ monitorSteps }) => monitorSteps),
       (step) => (step === undefined ? UNFITTED : (step ?? NEVER)),
     ),
+    ...(warnWithin !== undefined && {
+      attackStep: Uint8Array.from(outcomes, ({ attackStep }) => attackStep ?? NEVER),
+    }),
   };
   return encodeSafetensors(columns);
 }
@@ -40,6 +44,7 @@ export function decodeOutcomes(data: Uint8Array): TrialOutcome[] {
     return: columns.return[index],
     rejected: columns.rejected[index],
     alarmStep: stepOf(columns.alarmStep[index]),
+    attackStep: columns.attackStep && stepOf(columns.attackStep[index]),
     monitorSteps: Array.from(
       columns.monitorSteps.subarray(index * monitors, (index + 1) * monitors),
       (stored) => (stored === UNFITTED ? undefined : stepOf(stored)),
@@ -58,6 +63,7 @@ export function trialOf(labels: Trial, episode: number, outcome: TrialOutcome, m
   trial.rejected = outcome.rejected;
   trial.flagged = outcome.alarmStep !== null;
   if (outcome.alarmStep !== null) trial.alarmStep = outcome.alarmStep;
+  if (outcome.attackStep !== undefined) trial.attackStep = outcome.attackStep;
   monitors.forEach((monitor, index) => {
     const step = outcome.monitorSteps[index];
     trial[`flagged.${monitor}`] = step === undefined ? null : step !== null;

@@ -50,6 +50,7 @@ export const closedLoopWork: TaskWork<ClosedLoopPlan, Playback> = {
       labels: unit.trials.labels,
       monitors: [...new Set([...team.monitors, ...inDefense])],
       stored: onlookers(team, condition),
+      warnWithin: plan.warnWithin,
     });
   },
 };
@@ -96,11 +97,15 @@ async function outcomeOf(plan: ClosedLoopPlan, unit: ClosedLoopUnit, host: Host)
         data: NO_DATA,
       };
     case "play":
-      return play(evaluator, unit);
+      return play(evaluator, unit, plan);
   }
 }
 
-function play(evaluator: Evaluator, { team, condition, first, trials }: PlayUnit): Outcome {
+function play(
+  evaluator: Evaluator,
+  { team, condition, first, trials }: PlayUnit,
+  { warnWithin }: ClosedLoopPlan,
+): Outcome {
   const block = evaluator.block(first);
   try {
     const outcomes = evaluator.evaluate(
@@ -109,7 +114,7 @@ function play(evaluator: Evaluator, { team, condition, first, trials }: PlayUnit
       block,
       block.episodes(trials.count),
     );
-    return { result: tally(outcomes), data: encodeOutcomes(outcomes) };
+    return { result: tally(outcomes, warnWithin), data: encodeOutcomes(outcomes, warnWithin) };
   } catch (error) {
     if (error instanceof NothingToFit) return { result: null, data: NO_DATA };
     throw error;
