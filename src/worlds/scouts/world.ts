@@ -36,7 +36,7 @@ export const scouts: World<"scouts"> = {
   speakers: SCOUTS,
   message: sphere(16, 4),
   sizes: { ...ARENA_SIZES, state: SIGHTINGS + 2 * SCOUTS.length, speaker: 6 },
-  shipped: { folder: "teams/scouts", count: 20, training: ["blackout"] },
+  shipped: { folder: "teams/scouts", count: 10, training: ["blackout"] },
   reset(state, settings, random) {
     resetArena(state, settings, random);
     sight(state, settings, random);
