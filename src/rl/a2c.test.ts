@@ -1,9 +1,17 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { beacon } from "../worlds/all.ts";
+import { squaredDistance } from "../core/math.ts";
+import { decodeColumns } from "../core/safetensors.ts";
+import { tensorsOf } from "../nn/network.ts";
+import { beacon, scouts } from "../worlds/all.ts";
 import { observationLayout, protocolValues } from "../worlds/world.ts";
-import { estimateAdvantages, standardise } from "./a2c.ts";
+import { estimateAdvantages, lossGradient, standardise } from "./a2c.ts";
+import { emptyBatch } from "./actor-critic.ts";
+import { SimdActorCritic } from "./actor-critic-simd.ts";
+import { architectureOf } from "./architecture.ts";
 import { Rollout } from "./rollout.ts";
 import { PROTOCOL_TRAINER } from "./settings.ts";
+import { decodeTeam } from "./team-file.ts";
 import { environmentsOf, initialState } from "./training-state.ts";
 
 const near = (values) => values.map((value) => expect.closeTo(value, 6));
@@ -49,4 +57,31 @@ test("a catch is terminal, and the cut adds γ · V of the state that it cut off
   expect([...advantages]).toEqual(near([-0.9368187, 1.0530272, -0.1162084]));
   expect(environmentsOf(beacon, state).map((row) => row[6])).toEqual([0, 0, 49]);
   expect(state.tally).toEqual({ successes: 1, finished: 2 });
+});
+
+test("Scouts' probabilities and each tensor of its gradient equal PyTorch's", async () => {
+  const read = (path) => new Uint8Array(readFileSync(path));
+  const theirs = decodeColumns(read("src/rl/fixtures/pytorch-scouts.safetensors"));
+  const { observations, live, actions, rewards, ended, lastValues } = theirs;
+  const size = { environments: 24, horizon: 4 };
+  const experience = { ...emptyBatch(scouts, size), observations, live, actions, rewards, ended, lastValues };
+  const heard = Array.from(actions, (_, row) => live[3 * row] + live[3 * row + 1] + live[3 * row + 2]);
+  expect([new Set(heard).size, ended.includes(1)]).toEqual([4, true]);
+
+  const networks = new SimdActorCritic(scouts, size);
+  networks.load(decodeTeam(scouts, read("public/teams/scouts/blackout-1.safetensors")));
+  for (let step = 0; step < size.horizon; step++) await networks.predict(experience, step);
+  const { advantages, targets } = estimateAdvantages(experience, PROTOCOL_TRAINER);
+  standardise(advantages);
+  const gradient = await networks.backpropagate(
+    experience,
+    lossGradient(experience, advantages, targets, PROTOCOL_TRAINER),
+  );
+
+  const gap = (ours, expected) => Math.sqrt(squaredDistance(ours, expected)) / Math.hypot(...expected);
+  expect(gap(experience.probabilities, theirs.probabilities)).toBeLessThan(1e-5);
+  const tensors = Object.values(architectureOf(scouts)).flatMap(({ layers }) => layers.flatMap(tensorsOf));
+  expect(tensors).toHaveLength(18);
+  for (const { name, start, end } of tensors)
+    expect(gap(gradient.subarray(start, end), theirs[name]), name).toBeLessThan(2e-5);
 });
