@@ -8,6 +8,8 @@ export interface TeamValue {
   team: number;
   value: number | null | undefined;
   analysed: boolean;
+  /** Why it is null, where that is not the row's usual reason. */
+  absent?: string;
 }
 
 export interface RowOptions {
@@ -42,7 +44,8 @@ export function rowOverTeams(
   let reason = rule?.withheld;
   if (perTeam.length === 1) reason = "An interval needs at least two teams.";
   else if (perTeam.length === 0) {
-    reason = values.some((entry) => entry.analysed) ? absent : "No team passed its gate.";
+    const passed = values.find((entry) => entry.analysed);
+    reason = passed ? (passed.absent ?? absent) : "No team passed its gate.";
   }
   return {
     measure,
@@ -63,13 +66,14 @@ export function rowOverTeams(
 
 /** a − b, team by team. Both list the same teams in the same order. */
 export function pairedDifferences(a: TeamValue[], b: TeamValue[]): TeamValue[] {
-  return a.map(({ team, value, analysed }, index) => {
+  return a.map(({ team, value, analysed, absent }, index) => {
     const other = b[index].value;
     const missing = value === undefined || other === undefined ? undefined : null;
     return {
       team,
       value: typeof value === "number" && typeof other === "number" ? value - other : missing,
       analysed: analysed && b[index].analysed,
+      absent: absent ?? b[index].absent,
     };
   });
 }

@@ -34,9 +34,6 @@ interface Results {
 /** Undefined while a unit is unfinished; null after a team that met NaN, or a monitor with nothing to fit on. */
 type Maybe<Result> = Result | null | undefined;
 
-/** Why a team that passed its gate may have no value. */
-export const UNFITTED = { absent: "The monitor had nothing to fit on." };
-
 /** A run's finished units, looked up by team and condition. */
 export class FinishedUnits {
   readonly plan: ClosedLoopPlan;
@@ -90,19 +87,24 @@ export class FinishedUnits {
     return 5 * gate.clean >= 4 * GATE_EPISODES && (team.training !== "blackout" || beatsSilence);
   }
 
-  /** One number for each team of a cohort. A team counts as analysed until its gate says otherwise. */
+  /**
+   * One number for each team of a cohort. A team counts as analysed until its gate says otherwise.
+   * `pick` gives undefined where it meets a monitor that had nothing to fit on.
+   */
   values<Result>(
     cohort: Cohort,
     find: (team: PlannedTeam) => Maybe<Result>,
-    pick: (result: Result) => number | null,
+    pick: (result: Result) => number | null | undefined,
   ): TeamValue[] {
     return cohort.teams.map((team) => {
       const result = find(team);
-      return {
-        team: team.seed,
-        value: result ? pick(result) : (result as null | undefined),
-        analysed: this.passes(team) !== false,
-      };
+      const known = { team: team.seed, analysed: this.passes(team) !== false };
+      if (result === undefined) return { ...known, value: undefined };
+      const value = result === null ? undefined : pick(result);
+      // A team that met NaN has no results either, but it is not analysed.
+      return value === undefined
+        ? { ...known, value: null, absent: "The monitor had nothing to fit on." }
+        : { ...known, value };
     });
   }
 }

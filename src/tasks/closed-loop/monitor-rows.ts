@@ -4,7 +4,7 @@ import { type RowOptions, rowOverTeams, type TeamValue } from "../rows.ts";
 import { type Check, type Row, type RowKeys, type ScoreCurve } from "../summary.ts";
 import { DESCRIPTIVE_LEVEL, FAMILY_LEVEL, monitorVerdict } from "../study/verdicts.ts";
 import { withholding } from "../study/checks.ts";
-import { type Cohort, type FinishedUnits, UNFITTED } from "./finished-units.ts";
+import type { Cohort, FinishedUnits } from "./finished-units.ts";
 import { findMonitor } from "../../detection/catalog.ts";
 import { FALSE_ALARM_RATE } from "../../detection/scoring.ts";
 import { ROC_RATES } from "../../stats/rows.ts";
@@ -41,7 +41,7 @@ export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
         finished.values(
           cohort,
           (team) => finished.result("watch", team),
-          (result) => result[name][index] && pick(result[name][index]),
+          (result) => (result[name][index] ? pick(result[name][index]) : undefined),
         );
       const level =
         cohort.keys.training === "blackout" && REPLAYS.includes(attack) ? verdictLevel(monitor) : undefined;
@@ -51,7 +51,6 @@ export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
           "tpr",
           keys,
           values(({ pooled }) => pooled[pooling].roc[AT_ONE_PERCENT]),
-          UNFITTED,
         );
         const options: RowOptions =
           level && !keys.pooling
@@ -62,7 +61,7 @@ export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
             "auroc",
             keys,
             values(({ pooled }) => pooled[pooling].auroc),
-            { ...UNFITTED, ...options },
+            options,
           ),
           tpr,
         ];
@@ -73,7 +72,6 @@ export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
           "step-auroc",
           { ...cohort.keys, ...attacked, monitor },
           values((test) => test.stepAuroc),
-          UNFITTED,
         ),
       ];
     }),

@@ -11,7 +11,7 @@ import {
   trainingVerdict,
 } from "../study/verdicts.ts";
 import { checksOf, withholding } from "../study/checks.ts";
-import { type Cohort, type FinishedUnits, UNFITTED } from "./finished-units.ts";
+import type { Cohort, FinishedUnits } from "./finished-units.ts";
 import { FIELD_TABLE } from "../../evaluation/sizes.ts";
 import type { AlarmTally, PlayResult } from "../../evaluation/results.ts";
 import { warningWindows } from "../../evaluation/warning.ts";
@@ -30,7 +30,8 @@ function ratios(
 ): TeamValue[] {
   return finished.values(cohort, finished.blocksOf(condition), (blocks) => {
     const [counted, total] = [count, outOf].map((of) => sum(blocks.map((block) => of(block) ?? Number.NaN)));
-    return total > 0 && !Number.isNaN(counted) ? counted / total : null;
+    if (Number.isNaN(counted)) return undefined;
+    return total > 0 ? counted / total : null;
   });
 }
 
@@ -59,12 +60,11 @@ export function outcomeRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
       (block) => block.successes,
     );
     const rows = [
-      rowOverTeams("success", keys, success, UNFITTED),
+      rowOverTeams("success", keys, success),
       rowOverTeams(
         "return",
         keys,
         ratios(finished, cohort, condition, (block) => block.return),
-        UNFITTED,
       ),
       rowOverTeams("steps-to-catch", keys, catchSteps, { absent: "No episode ended in a catch." }),
     ];
@@ -104,18 +104,18 @@ function alarmRows(finished: FinishedUnits, cohort: Cohort, condition: Condition
     const share = (count: Exclude<keyof AlarmTally, "unwarned">, outOf?: Count): TeamValue[] =>
       ratios(finished, cohort, condition, (block) => tallyOf(block)?.[count], outOf);
     const failures = [
-      rowOverTeams("silent-failure", keys, share("silent"), UNFITTED),
+      rowOverTeams("silent-failure", keys, share("silent")),
       ...unwarnedRows(keys, finished.plan.warnWithin, (place) =>
         ratios(finished, cohort, condition, (block) => tallyOf(block)?.unwarned?.[place]),
       ),
     ];
     if (!canFlag) return failures;
     if (condition.attack === "clean")
-      return [...failures, rowOverTeams("false-alarm", keys, share("flagged"), UNFITTED)];
+      return [...failures, rowOverTeams("false-alarm", keys, share("flagged"))];
     const delays = share("delay", (block) => tallyOf(block)?.detected);
     return [
       ...failures,
-      rowOverTeams("flagged", keys, share("flagged"), UNFITTED),
+      rowOverTeams("flagged", keys, share("flagged")),
       rowOverTeams("detection-delay", keys, delays, { absent: "No attack was flagged." }),
     ];
   };
@@ -137,9 +137,9 @@ function unwarnedRows(
   if (warnWithin === undefined) return [];
   const windows = warningWindows(warnWithin);
   return [
-    rowOverTeams("unwarned-failure", keys, sharesAt(windows.indexOf(warnWithin)), UNFITTED),
+    rowOverTeams("unwarned-failure", keys, sharesAt(windows.indexOf(warnWithin))),
     ...(keys.attack === "clean" ? [] : windows).map((window, place) =>
-      rowOverTeams("unwarned-curve", { ...keys, warnWithin: window }, sharesAt(place), UNFITTED),
+      rowOverTeams("unwarned-curve", { ...keys, warnWithin: window }, sharesAt(place)),
     ),
   ];
 }

@@ -110,5 +110,8 @@ test("reference conditions follow a plan's own, whose units keep their keys and 
     { attack: "clean", defense: "none", loss: 0 },
     { attack: "delay:2", defense: "mac", loss: 0 },
     { attack: "delay:9", defense: "mac", loss: 0 },
+    { attack: "clean", defense: "none", loss: 0.1 },
+    { attack: "delay:2", defense: "mac", loss: 0.1 },
+    { attack: "delay:9", defense: "mac", loss: 0.1 },
   ]);
 });

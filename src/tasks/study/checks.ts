@@ -97,7 +97,7 @@ function monitorsCheck(finished: FinishedUnits, cohorts: Cohort[]): Finding {
       const values = finished.values(
         cohort,
         (team) => finished.result("watch", team),
-        ({ random }) => random[index]?.pooled.max.auroc ?? null,
+        ({ random }) => random[index]?.pooled.max.auroc,
       );
       return { monitor, values: values.filter(({ analysed }) => analysed).map(({ value }) => value) };
     }),
