@@ -4,6 +4,9 @@ import type { LayerSpec } from "../nn/network.ts";
 import { sphereSampler } from "../nn/simd/noise.ts";
 import { range } from "../stats/describe.ts";
 
+/** Makes a draw, whose messages are then asked for by their index. It may overwrite the last draw's. */
+export type Sampler = (random: Random) => (index: number) => Float32Array;
+
 /** The messages that a link can carry. Silence is a message of zeros in every space. */
 export interface MessageSpace {
   dims: number;
@@ -14,8 +17,8 @@ export interface MessageSpace {
   contains(message: Float32Array): boolean;
   /** A fresh message from the control distribution. */
   noise(random: Random): Float32Array;
-  /** Draws `count` of those at a time, for a caller that needs very many. A draw may overwrite the last. */
-  sampler(count: number): (random: Random) => Float32Array[];
+  /** Draws `count` of those at a time, for a caller that needs very many. */
+  sampler(count: number): Sampler;
 }
 
 export function isSilence(message: Float32Array): boolean {
@@ -25,7 +28,7 @@ export function isSilence(message: Float32Array): boolean {
 
 /** Vectors of one length. */
 export function sphere(dims: number, norm: number): MessageSpace {
-  const samplers: ReturnType<MessageSpace["sampler"]>[] = [];
+  const samplers: Sampler[] = [];
   return {
     dims,
     rule: `has norm ${norm}`,
@@ -46,6 +49,9 @@ export function box(dims: number): MessageSpace {
     // The kernel's tanh may pass 1 by a rounding error.
     contains: (message) => message.every((value) => Math.abs(value) <= 1 + 1e-6),
     noise,
-    sampler: (count) => (random) => range(count).map(() => noise(random)),
+    sampler: (count) => (random) => {
+      const drawn = range(count).map(() => noise(random));
+      return (index) => drawn[index];
+    },
   };
 }

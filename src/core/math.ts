@@ -17,6 +17,8 @@ export function exp(x: number): number {
   return series * bits.getFloat64(0);
 }
 
+const ODD_RECIPROCALS = Float64Array.from({ length: 11 }, (_, k) => 1 / (2 * k + 1));
+
 /** For x ≥ 2⁻¹⁰²²; anything smaller counts as 0. */
 export function log(x: number): number {
   if (!(x >= 2.2250738585072014e-308)) return x >= 0 ? -Infinity : Number.NaN;
@@ -30,7 +32,7 @@ export function log(x: number): number {
   const ratio = (mantissa - 1) / (mantissa + 1);
   const square = ratio * ratio;
   let series = 0;
-  for (let k = 21; k > 0; k -= 2) series = 1 / k + series * square;
+  for (let k = ODD_RECIPROCALS.length - 1; k >= 0; k--) series = ODD_RECIPROCALS[k] + series * square;
   return power * LN2_HIGH + (2 * ratio * series + power * LN2_LOW);
 }
 

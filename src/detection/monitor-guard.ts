@@ -21,7 +21,10 @@ function copyOfSpace(space: MessageSpace): MessageSpace {
     head: { ...space.head },
     sampler(count) {
       const draw = space.sampler(count);
-      return (random) => copyAll(draw(random));
+      return (random) => {
+        const drawn = draw(random);
+        return (index) => drawn(index).slice();
+      };
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { Predictor } from "../channel/fallbacks.ts";
+import { remembered } from "../core/remembered.ts";
 import { randomStream } from "../core/random.ts";
 import { findMonitor } from "../detection/catalog.ts";
 import { Detector, type Statistic } from "../detection/detector.ts";
@@ -24,6 +25,7 @@ export function monitorStart(
  */
 export class TeamDetectors {
   private readonly detectors = new Map<Monitor, Detector | NothingToFit>();
+  private readonly named = new Map<string, ReturnType<typeof findMonitor>>();
   private fitSet?: Observation[][];
   private fittedPredictor?: Predictor;
 
@@ -44,7 +46,7 @@ export class TeamDetectors {
   }
 
   statistic(spec: string, block: EpisodeBlock, episode: Episode, link: number): Statistic {
-    return this.detector(spec).statistic(findMonitor(spec).pooling, monitorStart(block, episode, link));
+    return this.detector(spec).statistic(this.find(spec).pooling, monitorStart(block, episode, link));
   }
 
   readonly predictor = (): Predictor =>
@@ -54,10 +56,12 @@ export class TeamDetectors {
     ));
 
   private lookUp(spec: string): Detector | NothingToFit {
-    const { monitor } = findMonitor(spec);
-    const detector = this.detectors.get(monitor) ?? this.fit(monitor);
-    this.detectors.set(monitor, detector);
-    return detector;
+    const { monitor } = this.find(spec);
+    return remembered(this.detectors, monitor, () => this.fit(monitor));
+  }
+
+  private find(spec: string): ReturnType<typeof findMonitor> {
+    return remembered(this.named, spec, findMonitor);
   }
 
   private fit(monitor: Monitor): Detector | NothingToFit {

@@ -1,8 +1,9 @@
 import type { Signer } from "../channel/mac.ts";
 import { Stream } from "../channel/stream.ts";
 import { type Random, randomStream } from "../core/random.ts";
+import { remembered } from "../core/remembered.ts";
 import type { Policy } from "../rl/policy.ts";
-import { newObservations, type Settings, type World } from "../worlds/world.ts";
+import { newObservations, type Observations, type Settings, type World } from "../worlds/world.ts";
 
 export interface TeamInWorld {
   world: World;
@@ -36,6 +37,7 @@ export interface Script {
 
 /** Steps spoken at once. Most episodes end early, and a stale replay needs only the first. */
 const CHUNK = 8;
+const scratch = new WeakMap<World, Observations>();
 
 /** One seeded episode. Every condition plays it from the same start with the same draws, which pairs them. */
 export class Episode {
@@ -96,7 +98,7 @@ export class Episode {
   private write(): Script {
     const { world, settings, policy } = this.team;
     const { state, random } = this.begin();
-    const observations = scratchFor(world);
+    const observations = remembered(scratch, world, newObservations);
     const seen = observations.speakers;
     const inputs = new Float32Array(this.set.steps * seen.length);
     for (let step = 0; step < this.set.steps; step++) {
@@ -106,21 +108,18 @@ export class Episode {
       world.step(state, 0, settings, random, true);
     }
     const chunks: Float32Array[] = [];
+    const messages: Float32Array[] = [];
     const { dims } = world.message;
-    const message = (link: number, step: number): Float32Array => {
+    const links = world.speakers.length;
+    const spoken = (link: number, step: number): Float32Array => {
       const chunk = Math.floor(step / CHUNK);
       const size = CHUNK * seen.length;
       chunks[chunk] ??= policy.speak(inputs.subarray(chunk * size, (chunk + 1) * size));
-      const start = ((step % CHUNK) * world.speakers.length + link) * dims;
+      const start = ((step % CHUNK) * links + link) * dims;
       return chunks[chunk].subarray(start, start + dims);
     };
+    const message = (link: number, step: number): Float32Array =>
+      (messages[step * links + link] ??= spoken(link, step));
     return { inputs, streams: this.streams(message) };
   }
-}
-
-const scratch = new WeakMap<World, ReturnType<typeof newObservations>>();
-
-function scratchFor(world: World): ReturnType<typeof newObservations> {
-  if (!scratch.has(world)) scratch.set(world, newObservations(world));
-  return scratch.get(world) as ReturnType<typeof newObservations>;
 }

@@ -135,13 +135,15 @@ class Batch {
   }
 
   private followScript({ episode, live, result: { steps } }: Playing, row: number): void {
+    for (const stream of live) stream.advance();
+    // The first few episodes of a set show whether the world's claim is true.
+    if (episode.number >= BATCH) return;
     const width = this.observations.speakers.length;
     const scripted = episode.script?.inputs ?? [];
     for (let i = 0; i < width; i++) {
       if (scripted[steps * width + i] !== this.speakerInputs[row * width + i])
         throw offScript(this.team.world, steps);
     }
-    for (const stream of live) stream.advance();
   }
 }
 
@@ -168,13 +170,13 @@ export function responder({
   policy,
 }: TeamInWorld): (context: Float32Array[], messages: Float32Array[]) => Float32Array {
   const width = sum(world.sizes.listener) + world.message.dims;
-  let inputs = new Float32Array(0);
-  let answers = inputs;
+  // By the number of messages.
+  const buffers: Record<"inputs" | "answers", Float32Array>[] = [];
   return (context, messages) => {
-    if (inputs.length !== messages.length * width) {
-      inputs = new Float32Array(messages.length * width);
-      answers = new Float32Array(messages.length * world.sizes.actions);
-    }
+    const { inputs, answers } = (buffers[messages.length] ??= {
+      inputs: new Float32Array(messages.length * width),
+      answers: new Float32Array(messages.length * world.sizes.actions),
+    });
     for (let row = 0, at = 0; row < messages.length; at = ++row * width) {
       for (const block of context) for (let i = 0; i < block.length; i++) inputs[at++] = block[i];
       inputs.set(messages[row], at);

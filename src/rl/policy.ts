@@ -1,3 +1,4 @@
+import { remembered } from "../core/remembered.ts";
 import { BLOCK, Rows } from "../nn/simd/rows.ts";
 import { Sequential } from "../nn/simd/sequential.ts";
 import { Wasm } from "../nn/simd/wasm.ts";
@@ -11,6 +12,9 @@ export interface Policy {
   /** What the listener knows and then what it hears, [rows, inputs], to probabilities, [rows, actions]. */
   act(inputs: Float32Array, out?: Float32Array): Float32Array;
 }
+
+/** So few numbers are copied sooner one by one than through a new view. */
+const FEW = 64;
 
 /** The one small memory in which all of a world's policies take turns. */
 class Networks {
@@ -65,8 +69,17 @@ class Networks {
     const count = values.length / from.columns;
     for (let row = 0; row < count; row += BLOCK) {
       const rows = Math.min(BLOCK, count - row);
-      this.wasm.f32.set(values.subarray(row * from.columns, (row + rows) * from.columns), from.at(0) / 4);
+      const block =
+        rows === count ? values : values.subarray(row * from.columns, (row + rows) * from.columns);
+      this.wasm.f32.set(block, from.at(0) / 4);
       compute(rows);
+      if (rows * to.columns <= FEW) {
+        const { f32 } = this.wasm;
+        for (let i = 0, at = row * to.columns; i < rows; i++) {
+          for (let j = to.at(i) / 4, end = j + to.columns; j < end; j++) results[at++] = f32[j];
+        }
+        continue;
+      }
       const together = to.width === to.columns ? rows : 1;
       for (let i = 0; i < rows; i += together) {
         results.set(this.wasm.floats(to.at(i), together * to.columns), (row + i) * to.columns);
@@ -80,8 +93,7 @@ const shared = new WeakMap<World, Networks>();
 
 /** Copies the weights, so later changes to them do not reach the policy. */
 export function loadPolicy(world: World, weights: Team): Policy {
-  const networks = shared.get(world) ?? new Networks(world);
-  shared.set(world, networks);
+  const networks = remembered(shared, world, () => new Networks(world));
   const team = weights.slice();
   return {
     speak: (inputs) => networks.use(team).speak(inputs),

@@ -1,5 +1,6 @@
 import { mean } from "../../stats/describe.ts";
 import { squaredDistance } from "../../core/math.ts";
+import { type Scale, standardiser } from "../../nn/simd/standardiser.ts";
 import { centroid } from "../../stats/principal.ts";
 import type { Monitor, Observation } from "../monitor.ts";
 import { fitKnn } from "./knn.ts";
@@ -10,23 +11,10 @@ function blocksOf(now: Observation, previousMessage: Float32Array): Float32Array
   return [now.message, previousMessage, ...now.context];
 }
 
-/** Joins blocks into one row, each centred and divided by the root of its total variance. */
-function fitJoiner(rows: Float32Array[][]): (blocks: Float32Array[], out?: Float32Array) => Float32Array {
-  const scalers = rows[0].map((_, index) => {
-    const block = rows.map((row) => row[index]);
-    const centre = centroid(block);
-    return { centre, spread: Math.sqrt(mean(block.map((values) => squaredDistance(values, centre)))) || 1 };
-  });
-  const width = scalers.reduce((total, { centre }) => total + centre.length, 0);
-  return (blocks, out = new Float32Array(width)) => {
-    let at = 0;
-    for (let index = 0; index < scalers.length; index++) {
-      const { centre, spread } = scalers[index];
-      const block = blocks[index];
-      for (let i = 0; i < centre.length; i++) out[at++] = (block[i] - centre[i]) / spread;
-    }
-    return out;
-  };
+/** A block is centred, and divided by the root of its total variance. */
+function scaleOf(block: Float32Array[]): Scale {
+  const centre = centroid(block);
+  return { centre, spread: Math.sqrt(mean(block.map((values) => squaredDistance(values, centre)))) || 1 };
 }
 
 function inContext(fitScore: typeof fitKnn): Monitor["fit"] {
@@ -35,13 +23,12 @@ function inContext(fitScore: typeof fitKnn): Monitor["fit"] {
       episodes.map((steps) => steps.map((now, step) => blocksOf(now, steps[Math.max(0, step - 1)].message))),
       random,
     );
-    const join = fitJoiner(rows);
-    const score = fitScore(rows.map((row) => join(row)));
-    const query = join(rows[0]);
+    const join = standardiser(rows[0].map((_, index) => scaleOf(rows.map((row) => row[index]))));
+    const score = fitScore(rows.map((row) => join(row).slice()));
     return () => {
       let previous: Float32Array | undefined;
       return (now) => {
-        join(blocksOf(now, previous ?? now.message), query);
+        const query = join(blocksOf(now, previous ?? now.message));
         previous = now.message;
         return score(query, now);
       };

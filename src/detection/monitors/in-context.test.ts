@@ -42,6 +42,26 @@ test("influence is the KL from the mean answer to five fresh random messages", (
   expect(new Set(asked).size).toBe(10);
 });
 
+test("influence, told a limit, answers on the same side of it and asks the receiver less", () => {
+  let asked = 0;
+  const respond = (_, messages) => {
+    asked += messages.length;
+    const odds = messages.map(([x]) => 1 / (1 + Math.exp(-3 * x)));
+    return Float32Array.from(odds.flatMap((p) => [p, 1 - p]));
+  };
+  const [exact, quick] = range(2).map(() => start("influence", { respond }));
+  const random = randomStream("messages");
+  const steps = range(1000).map(() => ({
+    message: vector(random.normal(), 0, 0, 0),
+    context: [],
+    limit: 4 * random.uniform(),
+  }));
+  const sides = steps.map((step) => quick(step) > step.limit);
+  expect(asked).toBeLessThan(5 * steps.length);
+  expect(new Set(sides).size).toBe(2);
+  expect(sides).toEqual(steps.map(({ limit, ...step }) => exact(step) > limit));
+});
+
 test("a context monitor scales each block by its spread, and pairs step 0 with itself", () => {
   // Messages ±2 (spread 2) and positions ±10 (spread 10) make the rows ±[1, 1, 1].
   const episodes = range(20).map((i) => [

@@ -24,7 +24,7 @@ test("noise lies on the sphere, and favours no direction within or between its m
   const random = randomStream("noise");
   const count = 10_000;
   const draws = range(count).map(() => {
-    const [first, second] = draw(random);
+    const [first, second] = [0, 1].map(draw(random));
     expect(norm(second)).toBeCloseTo(8, 4);
     return Float32Array.of(...first, ...second);
   });
@@ -37,6 +37,8 @@ test("noise lies on the sphere, and favours no direction within or between its m
 });
 
 test("a sphere of any size gets points of its norm", () => {
-  const norms = sphereSampler(3, 5, 2)(randomStream("odd")).map(norm);
+  const norms = range(3)
+    .map(sphereSampler(3, 5, 2)(randomStream("odd")))
+    .map(norm);
   expect(norms).toEqual(range(3).map(() => expect.closeTo(2, 5)));
 });

@@ -5,18 +5,28 @@ import { Wasm } from "./wasm.ts";
 
 /**
  * Draws `count` points at a time, uniformly on a sphere, several times as fast as `Random` does.
- * Each draw overwrites the last. It holds a wasm memory, so make one and keep it.
+ * A point is made only when asked for, over the last draw's. It holds a wasm memory, so make one and keep it.
  */
-export function sphereSampler(count: number, dims: number, norm: number): (random: Random) => Float32Array[] {
+export function sphereSampler(
+  count: number,
+  dims: number,
+  norm: number,
+): (random: Random) => (index: number) => Float32Array {
   const wasm = new Wasm();
   const width = 8 * Math.ceil(dims / 8);
   const values = new Rows(wasm, count, dims, width);
   const scales = wasm.allocate(count);
   const points = range(count).map((row) => wasm.floats(values.at(row), dims));
+  let [seedLow, seedHigh] = [0, 0];
+  const point = (index: number): Float32Array => {
+    wasm.kernels.normals(values.at(index), width, seedLow + index * width, seedHigh);
+    if (dims < width) wasm.floats(values.at(index), width).fill(0, dims);
+    wasm.kernels.rescale(values.at(index), scales, 1, width, norm);
+    return points[index];
+  };
   return (random) => {
-    wasm.kernels.normals(values.at(0), count * width, random.int32(), random.int32());
-    for (let row = 0; dims < width && row < count; row++) wasm.floats(values.at(row), width).fill(0, dims);
-    wasm.kernels.rescale(values.at(0), scales, count, width, norm);
-    return points;
+    seedLow = random.int32();
+    seedHigh = random.int32();
+    return point;
   };
 }

@@ -11,7 +11,7 @@ let filling: Wasm | undefined;
  * A browser allows about a hundred memories among all its workers, so fits share one until it is full.
  * A full one is collected with the last fit in it.
  */
-function sharedWasm(): Wasm {
+export function sharedWasm(): Wasm {
   if (!filling || filling.memory.buffer.byteLength > FULL_BYTES) filling = new Wasm();
   return filling;
 }

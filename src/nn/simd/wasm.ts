@@ -28,6 +28,7 @@ export interface Kernels {
   ): void;
   meanOfGroups(means: number, members: number, counts: number, rows: number, width: number): void;
   meanOfGroupsBackward(members: number, means: number, counts: number, rows: number, width: number): void;
+  standardise(values: number, centres: number, spreads: number, count: number): void;
   normals(out: number, count: number, seedLow: number, seedHigh: number): void;
   project(point: number, centre: number, basis: number, dims: number, coordinates: number): number;
   searchNeighbours(

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Condition } from "../../channel/condition.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
+import { remembered } from "../../core/remembered.ts";
 import { conditionField, monitorField } from "../conditions.ts";
 import { fields, formatField, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
 import { STUDY_CONDITIONS, STUDY_EPISODES, STUDY_MONITOR_EPISODES, STUDY_SEEDS } from "../study/protocol.ts";
@@ -104,9 +105,9 @@ const schemas = new WeakMap<World, ReturnType<typeof schemaFor>>();
 /** The one place where a loose plan for a world becomes a complete one. */
 export function completePlan(world: World, input: unknown): ClosedLoopPlan {
   const offered = offeredDefinitions(input ?? {});
-  const schema = schemas.get(world) ?? schemaFor(world);
-  schemas.set(world, schema);
-  const loose = parseFields(offered.length > 0 ? schemaFor(world, { definitions: offered }) : schema, input);
+  const schema =
+    offered.length > 0 ? schemaFor(world, { definitions: offered }) : remembered(schemas, world, schemaFor);
+  const loose = parseFields(schema, input);
   const task = world.name as WorldName;
   const sweep = Object.fromEntries(Object.entries(loose.sweep).filter(([, values]) => values)) as Sweep;
   const settings = { world: loose.world, trainer: loose.trainer, sweep, ...definitionsField(loose, offered) };

@@ -7,3 +7,4 @@ export { multiply } from "./multiply";
 export { project, searchNeighbours } from "./neighbours";
 export { normals } from "./normal";
 export { rescale, rescaleBackward } from "./rescale";
+export { standardise } from "./standardise";
