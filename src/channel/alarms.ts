@@ -66,7 +66,7 @@ export function monitorAlarm(monitor: string): Alarm {
     summary: "Needs no key: raises the alarm when the monitor's score passes its threshold.",
     start(context) {
       const isSuspect = context.watch(monitor);
-      return (_, frame) => frame !== null && isSuspect(frame.message);
+      return (_, frame) => isSuspect(frame?.message);
     },
   };
 }

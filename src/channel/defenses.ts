@@ -15,8 +15,8 @@ export interface Decision {
 export interface DefenseContext {
   /** Computes tags with the receiver's own key and nonce. */
   signer: Signer;
-  /** Starts a monitor on this episode. The result says whether a message passes its threshold. */
-  watch(monitor: string): (message: Float32Array) => boolean;
+  /** Starts a monitor on this episode. The result says whether a message, or the lack of one, passes its threshold. */
+  watch(monitor: string): (message?: Float32Array) => boolean;
   /** The name's parameter. */
   value: number;
 }
@@ -140,7 +140,7 @@ export function monitorGate(monitor: string): Defense {
     start(context) {
       const isSuspect = context.watch(monitor);
       return (frame) => {
-        if (!frame) return MISSING_UNNOTICED;
+        if (!frame) return isSuspect() ? MISSING : MISSING_UNNOTICED;
         return isSuspect(frame.message) ? SUSPECTED : UNSUSPECTED;
       };
     },

@@ -15,6 +15,8 @@ export interface Observation {
   context: Float32Array[];
   /** What arrived from the receiver's other senders at this step. */
   peers?: Float32Array[];
+  /** Nothing arrived, and the message is zeros. */
+  missing?: boolean;
   /** Given where all that matters is whether the score is above it. Any number on the same side will do. */
   limit?: number;
 }
@@ -85,7 +87,7 @@ export class Link {
     const { condition, defense, alarm, fallback } = channel;
     const { loss, jitter } = condition;
     const { faultRandom = notLent, predictor = notLent, watch: startMonitor = notLent } = options;
-    const watch = (monitor: string): ((message: Float32Array) => boolean) => {
+    const watch = (monitor: string): ((message?: Float32Array) => boolean) => {
       const isSuspect = startMonitor(monitor);
       return (message) => isSuspect(this.observation(message));
     };
@@ -124,13 +126,18 @@ export class Link {
       this.last = { message: frame.message, step: step - (decision.age ?? 0) };
       delivered = frame.message;
     } else delivered = this.last && this.substitute(this.last, step);
-    delivered ??= this.zeros ??= new Float32Array(this.live.dims);
+    delivered ??= this.silence();
     return { frame, decision, alarm: this.raises(decision, frame), delivered };
   }
 
-  /** A message as a monitor on this link sees it at this step. */
-  observation(message: Float32Array): Observation {
-    return { message, context: this.context, peers: this.peers, limit: undefined };
+  /** A message, or the lack of one, as a monitor on this link sees it at this step. */
+  observation(message?: Float32Array): Observation {
+    const { context, peers } = this;
+    return { message: message ?? this.silence(), context, peers, missing: !message, limit: undefined };
+  }
+
+  private silence(): Float32Array {
+    return (this.zeros ??= new Float32Array(this.live.dims));
   }
 
   private startAttack(): (step: number) => Frame | null {

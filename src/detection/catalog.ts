@@ -1,9 +1,11 @@
 import { Catalog, type HasDefinitions } from "../channel/catalog.ts";
 import type { Monitor } from "./monitor.ts";
 import { agreement } from "./monitors/agreement.ts";
+import { combined } from "./monitors/combined.ts";
 import { consistency } from "./monitors/consistency.ts";
 import { contextKnn, contextPca } from "./monitors/context.ts";
 import { influence } from "./monitors/influence.ts";
+import { motion } from "./monitors/motion.ts";
 import { residual } from "./monitors/residual.ts";
 import { wireMonitors } from "./monitors/wire.ts";
 import type { Pooling } from "./pooling.ts";
@@ -17,6 +19,8 @@ const BUILT_IN: Monitor[] = [
   consistency,
   agreement,
   residual,
+  motion,
+  combined,
 ];
 
 export const monitors = new Catalog("monitor", BUILT_IN, {

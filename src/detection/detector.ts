@@ -9,9 +9,11 @@ export type StepScores = ArrayLike<number>[];
 /** What an alarm watches on one link in one episode. */
 export interface Statistic {
   threshold: number;
+  /** Whether `next` may be given this step, at which perhaps nothing arrived. */
+  hears: (observation: Observation) => boolean;
   /** Takes in a step, and gives the step's score or, under CUSUM, the running sum. */
   next: (observation: Observation) => number;
-  /** Whether `next` would pass the threshold, which some monitors can tell sooner. */
+  /** Whether `next` would pass the threshold, which some monitors can tell sooner. False for a step that it does not hear. */
   passes: (observation: Observation) => boolean;
 }
 
@@ -19,6 +21,7 @@ export interface Statistic {
 export class Detector {
   /** Begins one link's episode. */
   readonly start: FittedMonitor;
+  readonly hearsSilence: boolean;
   private calibration?: { episodes: StepScores[]; allowance: number };
   private readonly thresholds: Partial<Record<Pooling, number>> = {};
 
@@ -28,6 +31,7 @@ export class Detector {
     private readonly scoreCalibrationSet: (start: FittedMonitor) => StepScores[],
   ) {
     this.start = monitor.fit(fitSet);
+    this.hearsSilence = monitor.hearsSilence ?? false;
   }
 
   /** An episode is as suspect as the most suspect of its links. */
@@ -48,16 +52,27 @@ export class Detector {
   statistic(pooling: Pooling, episode: Parameters<FittedMonitor>[0]): Statistic {
     const threshold = this.threshold(pooling === "cusum" ? "cusum" : "max");
     const score = this.start(episode);
+    const hears = ({ missing }: Observation): boolean => !missing || this.hearsSilence;
     if (pooling === "cusum") {
       const accumulate = cusum(this.calibrated().allowance);
       const next: Statistic["next"] = (observation) => accumulate(score(observation));
-      return { threshold, next, passes: (observation) => next(observation) > threshold };
+      return {
+        threshold,
+        next,
+        hears,
+        passes: (observation) => hears(observation) && next(observation) > threshold,
+      };
     }
     return {
       threshold,
       next: score,
-      passes: ({ message, context, peers }) =>
-        score({ message, context, peers, limit: threshold }) > threshold,
+      hears,
+      passes(observation) {
+        const { message, context, peers, missing } = observation;
+        return (
+          hears(observation) && score({ message, context, peers, missing, limit: threshold }) > threshold
+        );
+      },
     };
   }
 

@@ -37,5 +37,7 @@ export interface Monitor<Benign extends FitSet = FitSet> extends Definition {
   needs: "messages" | "context" | "receiver";
   /** How step scores become an episode's score, unless a plan says otherwise. */
   pooling: Pooling;
+  /** It is also called at a step when nothing arrives, with a message of zeros. Others are not. */
+  hearsSilence?: boolean;
   fit(benign: Benign): FittedMonitor;
 }

@@ -47,14 +47,15 @@ export class EpisodeLog {
     if (alarm) this.alarmStep ??= step;
     if (link.attackStep !== null) this.attackStep ??= step;
     if (frame?.source !== live || frame.step !== live.length - 1) this.onset ??= step;
-    if (!frame) return;
-    if (frame !== this.lastFrames[live.link] && !link.attack.item.alters && !isSound(frame, space))
-      this.wireFaults++;
-    this.lastFrames[live.link] = frame;
+    if (frame && frame !== this.lastFrames[live.link]) {
+      if (!link.attack.item.alters && !isSound(frame, space)) this.wireFaults++;
+      this.lastFrames[live.link] = frame;
+    }
     for (let i = 0; i < this.onlookers.length; i++) {
       // Once a monitor has flagged, nobody cares what it says next.
       if (this.monitorSteps[i] !== null) continue;
-      if (this.onlookers[i]?.[live.link].passes(link.observation(frame.message))) this.monitorSteps[i] = step;
+      if (this.onlookers[i]?.[live.link].passes(link.observation(frame?.message)))
+        this.monitorSteps[i] = step;
     }
   }
 

@@ -31,21 +31,22 @@ export function testMonitors(
     all.forEach(([, attack], row) => {
       team.play({ ...UNDEFENDED, ...attack }, block, episodes, (episode, links) => {
         const scorers = detectors.flatMap((detector, monitor) => {
-          // A step at which nothing arrives keeps the score 0, the least suspect.
+          // A step at which nothing arrives keeps the score 0, the least suspect, unless the monitor hears silence.
           const steps = links.map(() => Array<number>(MONITOR_STEPS).fill(0));
           scores[row][monitor][episode.number] = steps;
           if (!detector) return [];
           return links.map((_, link) => ({
             link,
             steps: steps[link],
+            hearsSilence: detector.hearsSilence,
             score: detector.start(monitorStart(block, episode, link)),
           }));
         });
         return {
           heard(receptions, step) {
-            for (const { link, steps, score } of scorers) {
+            for (const { link, steps, hearsSilence, score } of scorers) {
               const { frame } = receptions[link];
-              if (frame) steps[step] = score(links[link].observation(frame.message));
+              if (frame || hearsSilence) steps[step] = score(links[link].observation(frame?.message));
             }
           },
         };

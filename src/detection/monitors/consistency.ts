@@ -16,7 +16,8 @@ function whyNot({ context, settings }: Pick<Setup, "context" | "settings">): str
 export const consistency: Monitor = {
   name: "consistency",
   label: "Consistency",
-  summary: "How far the place that a message names is from what the listener sees, or fails to see.",
+  summary:
+    "How far the place that a message names is from what the listener sees, or fails to see. It is blind to an attacker who keeps the listener from arriving.",
   needs: "context",
   pooling: "max",
   whyNot,

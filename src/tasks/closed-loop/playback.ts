@@ -31,7 +31,7 @@ export interface LinkStep {
   accepted: boolean;
   reason: string;
   alarm: boolean;
-  /** Each monitor's statistic; none at a step when nothing arrived. */
+  /** Each monitor's statistic; most have none at a step when nothing arrived. */
   scores: Record<string, number>;
 }
 
@@ -113,8 +113,10 @@ function linkStep(
   statistics: [string, Statistic][],
   originOf: (frame: Frame, link: Link) => Origin,
 ): LinkStep {
-  const scores =
-    frame && statistics.map(([monitor, { next }]) => [monitor, next(link.observation(frame.message))]);
+  const observation = link.observation(frame?.message);
+  const scores = statistics
+    .filter(([, { hears }]) => hears(observation))
+    .map(([monitor, { next }]) => [monitor, next(observation)]);
   return {
     sent: link.live.message(link.live.length - 1).slice(),
     received: frame?.message.slice() ?? null,
@@ -123,7 +125,7 @@ function linkStep(
     accepted: decision.accepted,
     reason: decision.reason,
     alarm,
-    scores: Object.fromEntries(scores ?? []),
+    scores: Object.fromEntries(scores),
   };
 }
 

@@ -1,0 +1,50 @@
+import { EigenvalueDecomposition } from "ml-matrix";
+import { mean } from "./describe.ts";
+import { principalComponents, scatter } from "./principal.ts";
+
+/** Of a feature's variance. One that never changed is taken to change by this much, which keeps a division finite. */
+const LEAST_CHANGE = 1e-9;
+
+export type Transition = [before: Float32Array, after: Float32Array];
+
+/**
+ * Linear slow feature analysis (Wiskott and Sejnowski, 2002): within the first `components` principal components,
+ * the `count` directions along which points change least for how much they differ. Each is [dims], and is
+ * scaled so that a transition's mean square along it is 1.
+ */
+export function slowDirections(transitions: Transition[], components: number, count: number): Float64Array[] {
+  const points = transitions.map(([before]) => before);
+  const { centre, directions } = principalComponents(points, components);
+  if (directions.length === 0) return [];
+  const origin = new Float64Array(centre.length);
+  const whitening = directions.map((direction) => {
+    const variance = mean(points.map((point) => square(along(direction, point, centre))));
+    return direction.map((weight) => weight / Math.sqrt(variance));
+  });
+  const changes = transitions.map(([before, after]) =>
+    Float32Array.from(whitening, (direction) => along(direction, after, before)),
+  );
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(
+    scatter(changes, new Float64Array(whitening.length)),
+    { assumeSymmetric: true },
+  );
+  // The eigenvalues ascend.
+  return realEigenvalues.slice(0, count).map((total, rank) => {
+    const usual = Math.sqrt(Math.max(total / changes.length, LEAST_CHANGE));
+    const weights = eigenvectorMatrix.getColumn(rank);
+    return origin.map(
+      (_, i) => weights.reduce((sum, weight, k) => sum + weight * whitening[k][i], 0) / usual,
+    );
+  });
+}
+
+/** How far `to` lies from `from` along a direction. */
+export function along(direction: Float64Array, to: ArrayLike<number>, from: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < direction.length; i++) total += direction[i] * (to[i] - from[i]);
+  return total;
+}
+
+function square(value: number): number {
+  return value * value;
+}
