@@ -12,9 +12,10 @@ import { groupBy, rowsOf } from "./rows.ts";
 import { rocFigure, scoreFigure } from "./scores.ts";
 import { MOST_LANES, successFigure } from "./success.ts";
 import { sweepFigures } from "./sweeps.ts";
-import { trainingFigure } from "./training.ts";
+import { type TrainingPlan, trainingFigure } from "./training.ts";
 
 interface Results {
+  plan?: TrainingPlan;
   rows: Row[];
   scoreCurves: ScoreCurve[];
   trainingCurves: TrainingCurve[];
@@ -23,7 +24,7 @@ interface Results {
 
 /** The figures of a summary that stand on their own, with no switch to turn. */
 export function reportFigures(
-  { rows, scoreCurves, trainingCurves }: Results,
+  { plan, rows, scoreCurves, trainingCurves }: Results,
   options: FigureOptions = {},
 ): Chart[] {
   const isReplay = ({ attack = "", loss, jitter }: RowKeys): boolean =>
@@ -37,7 +38,7 @@ export function reportFigures(
   return [
     conditions > 0 && successFigure(conditions > MOST_LANES ? replays : rows, options),
     rowsOf(rows, "accuracy").length > 0 && accuracyFigure(rows, options),
-    trainingCurves.length > 0 && trainingFigure(trainingCurves),
+    trainingCurves.length > 0 && trainingFigure(trainingCurves, plan),
     aurocs.length > 0 &&
       [undefined, ...poolings].map((pooling) => aurocFigure(aurocs, { ...options, pooling })),
     [...byMonitor.values()].flatMap((curves) => [rocFigure(curves), scoreFigure(curves)]),

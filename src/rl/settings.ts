@@ -17,6 +17,13 @@ export type TrainerSettings = Record<keyof typeof TRAINER_SETTINGS, number>;
 
 export const PROTOCOL_TRAINER: TrainerSettings = protocolValues(TRAINER_SETTINGS);
 
+const CURVE_POINTS = 100;
+
+/** The updates between two points of a training curve. */
+export function curveStride(updates: number): number {
+  return Math.ceil(updates / CURVE_POINTS);
+}
+
 /** `blackout` silences each link for a share of the training episodes; `plain` never does. */
 export const TRAINING_RULES = ["blackout", "plain"] as const;
 export type TrainingRule = (typeof TRAINING_RULES)[number];

@@ -5,7 +5,7 @@ import { range } from "../stats/describe.ts";
 import type { CurvePoint } from "../stats/rows.ts";
 import type { Settings, World } from "../worlds/world.ts";
 import { type Team, untrainedTeam } from "./architecture.ts";
-import type { TrainerSettings, TrainingRule } from "./settings.ts";
+import { curveStride, type TrainerSettings, type TrainingRule } from "./settings.ts";
 
 /** What teams that train together have in common. */
 export interface TrainingSetup {
@@ -79,13 +79,11 @@ export function initialState(setup: TrainingSetup, seed: number, rule: TrainingR
   return state;
 }
 
-const CURVE_POINTS = 100;
-
 /** Counts an update, and adds a point to the curve if one is due. */
 export function countUpdate(state: TrainingState, total: number): void {
   const { tally, curve } = state;
   const updates = ++state.updates;
-  const due = updates % Math.ceil(total / CURVE_POINTS) === 0 || updates === total;
+  const due = updates % curveStride(total) === 0 || updates === total;
   if (!due || tally.finished === 0) return;
   curve.push([updates, tally.successes / tally.finished]);
   tally.successes = tally.finished = 0;
@@ -132,6 +130,11 @@ export function decodeCheckpoint(initial: TrainingState, bytes: Uint8Array): Tra
     updates,
     gpuUpdates,
     tally: { successes, finished },
-    curve: range(saved.curve.length / 2).map((i) => [saved.curve[2 * i], saved.curve[2 * i + 1]]),
+    curve: checkpointCurve(bytes),
   };
+}
+
+export function checkpointCurve(bytes: Uint8Array): CurvePoint[] {
+  const { curve } = decodeColumns<Checkpoint>(bytes);
+  return range(curve.length / 2).map((i) => [curve[2 * i], curve[2 * i + 1]]);
 }

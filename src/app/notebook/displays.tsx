@@ -37,7 +37,8 @@ const FIGURES = new Map<string, (drawing: Drawing) => Chart | undefined>([
   ["auroc", (drawing) => aurocFigure(drawing.rows, drawing)],
   ["roc", ({ scoreCurves, pooling }) => rocFigure(withPooling(scoreCurves, pooling))],
   ["scores", ({ scoreCurves, link, pooling }) => scoreFigure(withPooling(scoreCurves, pooling), link)],
-  ["training", ({ trainingCurves }) => trainingFigure(trainingCurves)],
+  // The legend names only the rules that were selected.
+  ["training", ({ trainingCurves, plan }) => trainingFigure(trainingCurves, { ...plan, training: [] })],
   ["sweep", (drawing) => sweepFigures(drawing.rows, drawing.measure, drawing).at(0)],
   [
     "frontier",

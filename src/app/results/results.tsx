@@ -6,6 +6,7 @@ import { trainingFigure } from "../../figures/training.ts";
 import { backdropOf } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary, TrainingCurve } from "../../tasks/summary.ts";
+import { plannedTeams, unitKey } from "../../tasks/closed-loop/units.ts";
 import type { UnitProgress } from "../../tasks/task.ts";
 import { RunSettings } from "../bench/run-settings.tsx";
 import { Notice } from "../controls/notice.tsx";
@@ -20,10 +21,12 @@ import type { SectionProps } from "./section.ts";
 import { Standing } from "./standing.tsx";
 import "./results.css";
 
+type Growing = Pick<UnitProgress, "key" | "curve">;
+
 export interface ResultsProps {
   summary: Summary<Plan>;
   /** The units under way, for training curves that grow. */
-  live?: UnitProgress[];
+  live?: Growing[];
   /** Where the trials are. Without it, no mark is a link. */
   source?: TrialSource;
   /** Shipped results, drawn underneath if they are of the same world. */
@@ -76,11 +79,17 @@ function Sections(props: SectionProps): JSX.Element {
   return <Notice kind="error">{error && `Some results did not load. Reload the page. (${error})`}</Notice>;
 }
 
-function Training({ summary, live }: { summary: Summary<Plan>; live: UnitProgress[] }): JSX.Element | null {
+function Training({ summary, live }: { summary: Summary<Plan>; live: Growing[] }): JSX.Element | null {
   const { plan, trainingCurves, digest } = summary;
+  const teams = useMemo(
+    () => new Map((trainsTeams(plan) ? plannedTeams(plan) : []).map((team) => [unitKey("team", team), team])),
+    [plan],
+  );
   const growing = live.flatMap(({ key, curve }): TrainingCurve[] => {
-    const [, training, team] = /^team\.([a-z]+)-(\d+)/.exec(key) ?? [];
-    return curve && training ? [{ training, team: Number(team), points: curve }] : [];
+    const team = teams.get(key);
+    return curve && team
+      ? [{ training: team.training, setting: team.setting, team: team.seed, points: curve }]
+      : [];
   });
   const chart = useMemo(
     () => hasTeams(plan) && trainingFigure([...trainingCurves, ...growing], plan),

@@ -3,7 +3,10 @@ import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { Results } from "../results/results.tsx";
 import { trainsTeams } from "../../tasks/teams.ts";
+import { useAsync } from "../controls/async.tsx";
+import { library } from "./library.ts";
 import { RunStatus } from "./run-panel.tsx";
+import { savedCurves } from "./saved-curves.ts";
 import { TrainingArena } from "./training-arena.tsx";
 import type { WatchedRun } from "./watch.ts";
 
@@ -13,12 +16,17 @@ export function RunResults({ run, baseline }: { run: WatchedRun; baseline?: Summ
   const { id, plan, status } = record;
   const active = progress?.active ?? [];
   const training = trainsTeams(plan) && status === "running";
+  const isStopped = status === "paused" || status === "failed";
+  const saved = useAsync(
+    async () => (isStopped && trainsTeams(plan) ? savedCurves(plan, (await library()).store(id)) : []),
+    [id, isStopped],
+  );
   return (
     <>
       <RunStatus run={run} />
       <Results
         summary={summary}
-        live={active}
+        live={isStopped && !saved.loading ? saved.value : active}
         source={{ run: id }}
         baseline={baseline}
         beside={training && <TrainingArena key={id} plan={plan} active={active} />}
