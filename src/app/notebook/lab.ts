@@ -1,6 +1,3 @@
-import { beacon } from "../../worlds/all.ts";
-import { demoEpisode } from "../../tasks/closed-loop/demo.ts";
-import type { Condition } from "../../channel/condition.ts";
 import type { Chart } from "../../figures/chart.ts";
 import { attackColor } from "../../figures/colors.ts";
 import { formatLevel, formatNumber } from "../../figures/format.ts";
@@ -11,6 +8,7 @@ import { type Plan, parsePlan, planToRun, taskOf } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
 import { memoryStore } from "../../runs/run-store.ts";
 import type { Row, Summary } from "../../tasks/summary.ts";
+import { STUDY_WORLD } from "../../tasks/study/protocol.ts";
 import type { Trial } from "../../tasks/task.ts";
 import { FILTER_KEYS, type TrialSource } from "../inspector/href.ts";
 import { linkerFor } from "../inspector/linker.ts";
@@ -23,6 +21,7 @@ import { loadSummary } from "../runs/watch.ts";
 import { conditionLabel, labelOf } from "../../evaluation/labels.ts";
 import { define } from "./definitions.ts";
 import { figureOf, namedChart, player, table } from "./displays.tsx";
+import { episodesOf, type LooseCondition } from "./episode.ts";
 import { button, choice, slider } from "./inputs.tsx";
 import { having, type Keys, row, rows, runNamed } from "./select.ts";
 
@@ -35,7 +34,7 @@ export interface Evaluation {
   onProgress: (done: number) => void;
 }
 
-const DEFAULT_TASK = "beacon";
+const DEFAULT_TASK = STUDY_WORLD.name;
 const MOST_TRIALS = 1_000_000;
 
 /** Where each summary's trials are: at an address, or in the memory of a cell's own run. */
@@ -81,6 +80,11 @@ async function run(input: object, { signal, onProgress }: Evaluation): Promise<S
   return remembered(summary);
 }
 
+async function originOf(summary: Summary<Plan>): Promise<Origin | undefined> {
+  const source = sources.get(summary);
+  return source ? findOrigin(source) : ownRuns.get(summary);
+}
+
 async function trials(
   summary: Summary<Plan>,
   keys: Keys,
@@ -88,8 +92,7 @@ async function trials(
 ): Promise<Trial[]> {
   const unknown = Object.keys(keys).find((key) => !FILTER_KEYS.some((known) => known === key));
   if (unknown) throw new InputError(`lab.trials selects by ${FILTER_KEYS.join(", ")}, not by "${unknown}".`);
-  const source = sources.get(summary);
-  const origin = source ? await findOrigin(source) : ownRuns.get(summary);
+  const origin = await originOf(summary);
   if (!origin?.store && !origin?.computable) throw new InputError("These results come without their trials.");
   const reader = await openReader(origin, platform);
   try {
@@ -114,13 +117,17 @@ function figure(what: string | Pick<Chart, "plot">, summary: Summary<Plan>, opti
   return figureOf(namedChart(what, summary, options, source && linkerFor(source, summary)));
 }
 
+/** `from` is a world's name, for its shipped team 1, or a summary, for its first team. */
 async function episode(
-  conditions: (string | (Partial<Condition> & { attack: string }))[],
+  conditions: LooseCondition[],
   number = 0,
+  from: string | Summary<Plan> = DEFAULT_TASK,
 ): Promise<HTMLElement> {
-  if (!Number.isInteger(number) || number < 0) throw new InputError("An episode is a whole number from 0.");
-  const weights = await platform.asset("teams/blackout-1.safetensors");
-  return player(conditions.map((condition) => demoEpisode(beacon, weights, condition, number)));
+  const origin =
+    typeof from === "string"
+      ? { plan: parsePlan({ task: from, seeds: [1] }) }
+      : ((await originOf(from)) ?? from);
+  return player(await episodesOf(origin, conditions, number, (path) => platform.asset(path)));
 }
 
 type Quantity = number | null | { mean: number | null };

@@ -7,7 +7,8 @@ import { range } from "../../stats/describe.ts";
 import { worlds } from "../../worlds/catalog.ts";
 import { protocolValues } from "../../worlds/world.ts";
 import { parsePlan } from "../tasks.ts";
-import { gateKey, shippedGate, shippedPath } from "./shipped.ts";
+import { shippedPath } from "../../worlds/shipped.ts";
+import { gateKey, shippedGate } from "./shipped.ts";
 import { plannedTeams } from "./units.ts";
 
 const planOf = (fields) => parsePlan({ task: "beacon", teams: "shipped", ...fields });

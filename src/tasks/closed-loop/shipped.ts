@@ -4,17 +4,9 @@ import type { Host } from "../task.ts";
 import { type ClosedLoopPlan, changedSettings } from "./plan.ts";
 import type { GateResult } from "../../evaluation/results.ts";
 import { worldOf } from "../../worlds/catalog.ts";
-import type { World } from "../../worlds/world.ts";
+import { shippedPath } from "../../worlds/shipped.ts";
 import gates from "./shipped-gates.json";
 import type { PlannedTeam } from "./units.ts";
-
-/** A shipped team's file, under public/. */
-export function shippedPath(
-  { shipped }: World,
-  { training, seed }: { training: string; seed: number },
-): string {
-  return `${shipped?.folder}/${training}-${seed}.safetensors`;
-}
 
 let last: { host: Host; path: string; weights: Uint8Array } | undefined;
 
