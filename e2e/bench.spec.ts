@@ -71,11 +71,11 @@ test("bad input is refused by its label before any work starts", async ({ page }
 
 test("a changed world is marked, kept in the address and reset", async ({ page }) => {
   await page.goto("");
-  await page.getByText("World", { exact: true }).click();
+  await page.getByText("World settings", { exact: true }).click();
   await page.getByLabel("View radius", { exact: true }).fill("0.3");
   await page.reload();
   await page.getByText("departs from the protocol").click();
-  await page.getByRole("button", { name: "Reset World" }).click();
+  await page.getByRole("button", { name: "Reset World settings" }).click();
   await expect(page.getByLabel("View radius", { exact: true })).toHaveValue("0.15");
   await expect(page.getByText("departs from the protocol")).toBeHidden();
 });

@@ -26,7 +26,9 @@ export function summaryOf(kind: Kind, spec: string): string {
 /** Everything of this kind that a plan may name. */
 export function choicesOf(kind: Kind): Definition[] {
   const around = kind === "defense" ? monitorGate : kind === "alarm" ? monitorAlarm : undefined;
-  const monitored = around ? monitors.all().map(({ name }) => around(name)) : [];
+  const monitored = around
+    ? monitors.all().map((monitor) => ({ ...around(monitor.name), whyNot: monitor.whyNot?.bind(monitor) }))
+    : [];
   return [
     ...CATALOGS[kind].all(),
     ...monitored.map((item) => ({ ...item, label: labelOf(kind, item.name) })),

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import type { Definition } from "../../channel/catalog.ts";
 import { Select, TextField } from "../controls/fields.tsx";
 import { choicesOf } from "../../evaluation/labels.ts";
-import { LABELS } from "./form.ts";
-import { change, form } from "./state.ts";
+import { setupOf } from "../../worlds/world.ts";
+import { change, form, labels, world } from "./state.ts";
 
 export type Kind = "attack" | "defense" | "fallback" | "alarm";
 
@@ -14,6 +14,12 @@ export function chosen(kind: Kind, spec: string): Definition | undefined {
   );
 }
 
+/** Why a definition does not apply in the chosen world, if it does not. */
+export function objectionTo(definition?: Definition): string | undefined {
+  const lack = definition?.whyNot?.(setupOf(world.value));
+  return lack && `Does not apply to ${world.value.label}: it ${lack}.`;
+}
+
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
@@ -22,7 +28,12 @@ export function capitalized(text: string): string {
 export function Choice({ kind }: { kind: Kind }): JSX.Element {
   const spec = form.value[kind];
   const current = chosen(kind, spec);
-  const options = choicesOf(kind).map(({ name, label }) => ({ value: name, label }));
+  const objection = objectionTo(current);
+  // One that does not apply can still be chosen, since a disabled option could not give its reason.
+  const options = choicesOf(kind).map((item) => ({
+    value: item.name,
+    label: objectionTo(item) ? `${item.label} (does not apply)` : item.label,
+  }));
   const choose = (name: string): void => {
     const parameter = chosen(kind, name)?.parameter;
     change({ [kind]: parameter ? `${name}:${parameter.initial}` : name });
@@ -30,8 +41,14 @@ export function Choice({ kind }: { kind: Kind }): JSX.Element {
   return (
     <div class="choice">
       <Select
-        label={LABELS[kind]}
-        hint={current?.summary ?? `There is no such ${kind}. Choose another.`}
+        label={labels.value[kind]}
+        hint={
+          objection ? (
+            <span class="bad">{objection}</span>
+          ) : (
+            (current?.summary ?? `There is no such ${kind}. Choose another.`)
+          )
+        }
         value={current?.name ?? spec}
         options={current ? options : [{ value: spec, label: spec }, ...options]}
         onChange={choose}

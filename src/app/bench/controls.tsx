@@ -7,13 +7,24 @@ import { setParams } from "../frame/router.ts";
 import { startRun } from "../runs/controller.ts";
 import { Choice } from "./choice.tsx";
 import { Folds } from "./folds.tsx";
-import { chosenGroup, type Form, seedsField } from "./form.ts";
+import type { Form } from "./fields.ts";
+import { chosenGroup, seedsField } from "./form.ts";
 import { OwnTeamsField } from "./own-teams-field.tsx";
-import { bound, form, holdTeams, ownGroups } from "./state.ts";
+import { bound, form, holdTeams, ownGroups, world } from "./state.ts";
 import { teamsArriving } from "./use-teams.tsx";
+import { LinksField, WorldField } from "./world-fields.tsx";
+import type { World } from "../../worlds/world.ts";
 
-const SOURCES = [
-  { value: "shipped", label: "Shipped", hint: "Trained already, one for each seed from 1 to 20." },
+const sourcesIn = ({ shipped }: World): { value: string; label: string; hint: string }[] => [
+  ...(shipped
+    ? [
+        {
+          value: "shipped",
+          label: "Shipped",
+          hint: `Trained already, one for each seed from 1 to ${shipped.count}.`,
+        },
+      ]
+    : []),
   { value: "train", label: "Train new", hint: "Trained here from nothing, one for each seed." },
   { value: "own", label: "Your own", hint: "Safetensors files as PyTorch saves them, one for each team." },
 ];
@@ -39,12 +50,13 @@ export function Controls({ onStarted }: { onStarted: () => void }): JSX.Element 
     onStarted();
   });
   const { teams } = form.value;
+  const sources = sourcesIn(world.value);
   const element = useRef<HTMLFormElement>(null);
   useEffect(() => {
     if (!teamsArriving.peek()) return;
     teamsArriving.value = false;
     // On a phone, the controls are a screen away from the button that was pressed.
-    element.current?.querySelector<HTMLElement>(":checked[type=radio]")?.focus();
+    element.current?.querySelector<HTMLElement>(".teams :checked")?.focus();
   }, [form.value]);
 
   return (
@@ -57,13 +69,17 @@ export function Controls({ onStarted }: { onStarted: () => void }): JSX.Element 
         start.run();
       }}
     >
+      <WorldField />
       <Choice kind="attack" />
+      <LinksField />
       <Choice kind="defense" />
-      <Segmented
-        hint={SOURCES.find(({ value }) => value === teams)?.hint}
-        options={SOURCES}
-        {...bound("teams")}
-      />
+      <div class="teams">
+        <Segmented
+          hint={sources.find(({ value }) => value === teams)?.hint}
+          options={sources}
+          {...bound("teams")}
+        />
+      </div>
       {teams === "own" && <OwnTeamsField />}
       <div class="pair">
         {teams !== "own" && <TextField {...bound(seedsField(form.value))} />}

@@ -1,17 +1,23 @@
 import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import { counted } from "../controls/words.ts";
 import { conditionLabel, labelOf } from "../../evaluation/labels.ts";
-import { changedIn, formFor, LABELS, SETTING_FIELDS, settingLabel } from "./form.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import { fieldsOf, labelsIn } from "./fields.ts";
+import { changedIn, formFor, settingLabel } from "./form.ts";
 import { listOf } from "./numbers.ts";
 
 /** Each setting that is swept or is not the protocol's, under its label on the bench. */
 export function settingsOf(plan: ClosedLoopPlan): { label: string; value: string; protocol?: string }[] {
   const form = formFor(plan);
-  const changed = Object.entries(changedIn(form, SETTING_FIELDS)).filter(([name]) => !(name in plan.sweep));
+  const world = worldOf(plan);
+  const labels = labelsIn(world);
+  const changed = Object.entries(changedIn(form, fieldsOf(world), world)).filter(
+    ([name]) => !(name in plan.sweep),
+  );
   return [
-    ...changed.map(([name, protocol]) => ({ label: LABELS[name], value: form[name], protocol })),
+    ...changed.map(([name, protocol]) => ({ label: labels[name], value: form[name], protocol })),
     ...Object.entries(plan.sweep).map(([axis, values]) => ({
-      label: `${LABELS[axis]} swept over`,
+      label: `${labels[axis]} swept over`,
       value: listOf(values),
     })),
   ];
@@ -20,14 +26,18 @@ export function settingsOf(plan: ClosedLoopPlan): { label: string; value: string
 /** Names whatever is not as on the untouched bench. `trainedWith` is the sweep's point that own teams came from. */
 export function nameOf(plan: ClosedLoopPlan, trainedWith?: string): string {
   const { conditions, seeds, teams, training, monitors, episodes, monitorEpisodes } = plan;
-  const changed = changedIn(formFor(plan), ["training", "clean", "episodes", "monitorEpisodes"]);
+  const changed = changedIn(formFor(plan), ["world", "training", "clean", "episodes", "monitorEpisodes"]);
   const source = Array.isArray(teams) ? "own" : teams === "train" ? "new" : "shipped";
   const rule = changed.training ? ` ${training[0]}` : "";
   const which = Array.isArray(teams)
-    ? originOf(teams, trainedWith)
+    ? originOf(teams, trainedWith && settingLabel(worldOf(plan), trainedWith))
     : seeds.some((seed, index) => seed !== index + 1) && listOf(seeds);
   return [
-    conditionLabel(conditions[conditions.length - 1]),
+    changed.world && worldOf(plan).label,
+    conditionLabel({
+      ...conditions[conditions.length - 1],
+      ...("links" in plan.sweep && { links: undefined }),
+    }),
     changed.clean && "no clean twin",
     `${counted(seeds.length, `${source}${rule} team`)}${which ? ` (${which})` : ""}`,
     ...settingsOf(plan).map(({ label, value }) => `${label} ${value}`),
@@ -40,6 +50,6 @@ export function nameOf(plan: ClosedLoopPlan, trainedWith?: string): string {
 }
 
 function originOf(files: string[], trainedWith?: string): string {
-  if (trainedWith) return `trained with ${settingLabel(trainedWith)}`;
+  if (trainedWith) return `trained with ${trainedWith}`;
   return `${files[0].replace(/\.safetensors$/, "")}${files.length > 1 ? ", …" : ""}`;
 }

@@ -2,15 +2,18 @@ import type { ComponentChildren, JSX } from "preact";
 import { Checkbox, TextField } from "../controls/fields.tsx";
 import { EngineChoice } from "../runs/engine-choice.tsx";
 import { choicesOf } from "../../evaluation/labels.ts";
-import { Choice } from "./choice.tsx";
-import { changedIn, fieldsOf, monitorsOf, playsClean, type SETTINGS, SWEEPS } from "./form.ts";
+import { Choice, objectionTo } from "./choice.tsx";
+import { fieldsOf, SWEEPS } from "./fields.ts";
+import { changedIn, monitorsOf, playsClean } from "./form.ts";
 import { RuleField } from "./own-teams-field.tsx";
-import { bound, change, form } from "./state.ts";
+import { bound, change, form, world } from "./state.ts";
 import { SweepFields } from "./sweep-fields.tsx";
 
 /** Everything that a first run can do without. */
 export function Folds(): JSX.Element {
   const training = form.value.teams === "train";
+  const worldFields = fieldsOf(world.value, "world");
+  const trainerFields = training ? fieldsOf(world.value, "trainer") : [];
   return (
     <div class="folds">
       <Fold title="Fallback, alarm and link" fields={["fallback", "alarm", "loss", "jitter"]}>
@@ -36,22 +39,16 @@ export function Folds(): JSX.Element {
         />
         <SweepFields />
       </Fold>
-      <Fold title="World" fields={fieldsOf("world")} departs={fieldsOf("world")}>
-        <SettingFields group="world" />
+      <Fold title="World settings" fields={worldFields} departs={worldFields}>
+        <SettingFields fields={worldFields} />
       </Fold>
-      <Fold
-        title="Training"
-        fields={["training", ...(training ? fieldsOf("trainer") : [])]}
-        departs={training ? fieldsOf("trainer") : []}
-      >
+      <Fold title="Training" fields={["training", "engine", ...trainerFields]} departs={trainerFields}>
         {form.value.teams !== "own" && <RuleField />}
         {training ? (
-          <SettingFields group="trainer" />
+          <SettingFields fields={trainerFields} />
         ) : (
           <p class="hint">Train new teams to change the trainer.</p>
         )}
-      </Fold>
-      <Fold title="Engine" fields={["engine"]}>
         <EngineChoice {...bound("engine")} />
       </Fold>
     </div>
@@ -112,15 +109,20 @@ function MonitorFields(): JSX.Element {
   };
   return (
     <>
-      {monitors.map(({ name, label, summary }) => (
-        <Checkbox
-          key={name}
-          label={label}
-          hint={summary}
-          value={picked.includes(name)}
-          onChange={() => toggle(name)}
-        />
-      ))}
+      {monitors.map((monitor) => {
+        const { name, label, summary } = monitor;
+        const objection = objectionTo(monitor);
+        return (
+          <Checkbox
+            key={name}
+            label={label}
+            hint={objection ?? summary}
+            value={picked.includes(name)}
+            disabled={objection !== undefined && !picked.includes(name)}
+            onChange={() => toggle(name)}
+          />
+        );
+      })}
       <Checkbox
         label="Add up the evidence (CUSUM)"
         hint="Scores accumulate over an episode, so that many small surprises count."
@@ -132,10 +134,10 @@ function MonitorFields(): JSX.Element {
   );
 }
 
-function SettingFields({ group }: { group: keyof typeof SETTINGS }): JSX.Element {
+function SettingFields({ fields }: { fields: string[] }): JSX.Element {
   return (
     <div class="pair">
-      {fieldsOf(group).map((field) => (
+      {fields.map((field) => (
         <TextField key={field} inputMode="decimal" {...bound(field)} />
       ))}
     </div>

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parsePlan } from "../../tasks/tasks.ts";
 import { nameOf, settingsOf } from "./describe.ts";
-import { changedIn, formFor, formOf, paramsOf, withTeamsOf, worldOfGroup } from "./form.ts";
+import { changedIn, formFor, formOf, inWorld, paramsOf, withTeamsOf, worldOfGroup } from "./form.ts";
 import { listOf, numbersOf } from "./numbers.ts";
 import { groupsOfFiles, groupsOfRun } from "./own-teams.ts";
 import { planOf } from "./plan.ts";
@@ -59,6 +59,11 @@ test.each([
   ["sweep1=loss&values1=0-1 by 0", /^Values \(Loss\): the range 0-1 must go upwards/],
   ["sweep1=loss&values1=0&sweep2=loss&values2=1", /^Sweep: choose two different/],
   ["teams=own", /^Teams: choose/],
+  ["world=mars", /unknown world "mars"; use one of beacon/],
+  ["links=2", /^Links held: must be a whole number from 0 to 1/],
+  ["world=scouts&links=4", /^Links held: must be a whole number from 0 to 3/],
+  ["world=scouts&world.sightNoise=9", /^Scouts’ sight noise: must be a number/],
+  ["attack=swap", /^Attack: "swap" does not apply here: it needs several senders/],
 ])("%s is refused by the control's label", (query, message) => {
   expect(() => planFor(query)).toThrow(message);
 });
@@ -86,10 +91,30 @@ const VARIED = [
   "teams=train&trainer.learningRate=1e-7",
   "attack=delay:5&sweep1=attack&values1=1-3&sweep2=loss&values2=0-1 by 0.5",
   "attack=delay:5&sweep1=attack&values1=1-4",
+  "world=scouts",
+  "world=scouts&links=1",
+  "world=scouts&attack=swap&links=2&monitors=agreement",
+  "world=scouts&world.sightNoise=0.3",
+  "world=scouts&sweep1=links&values1=1-3",
 ];
 
 test.each(VARIED)("the run of “%s” opens on a bench that gives its plan", (query) => {
   expect(planOf(formFor(planFor(query)))).toEqual(planFor(query));
+});
+
+test("a change of world keeps the condition, and leaves behind what belonged to the last world", () => {
+  const address = (form) => JSON.parse(JSON.stringify(paramsOf(form)));
+  const scouts = formAt(
+    "world=scouts&defense=mac&links=2&seeds=3&teams=own&from=id&world.viewRadius=0.3&sweep1=links&values1=1&sweep2=loss&values2=0.1",
+  );
+  expect(address(inWorld(scouts, "beacon"))).toEqual({ defense: "mac", sweep2: "loss", values2: "0.1" });
+  expect(address(inWorld(formAt("teams=train&seeds=15"), "scouts"))).toEqual({
+    world: "scouts",
+    teams: "train",
+  });
+  expect(planOf(withTeamsOf(formAt("attack=foreign"), planFor("world=scouts&seeds=2"), "id"))).toEqual(
+    planFor("world=scouts&seeds=2&attack=foreign"),
+  );
 });
 
 test("runs that differ are named apart, and show their settings with values", () => {

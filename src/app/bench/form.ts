@@ -1,88 +1,51 @@
-import { TRAINER_SETTINGS } from "../../rl/settings.ts";
-import { ARENA_SETTINGS } from "../../worlds/beacon/arena.ts";
 import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import { sweptVariants } from "../../tasks/closed-loop/sweep.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import type { World } from "../../worlds/world.ts";
+import { defaultsIn, type Form, fieldsOf, labelsIn, SWEEPS, worldIn } from "./fields.ts";
 import { listOf, numberOf } from "./numbers.ts";
 import type { TeamGroup } from "./own-teams.ts";
 
-/** The bench's controls as typed, under the names that they have in the URL. */
-export type Form = Record<string, string>;
-
-export const SETTINGS = { world: ARENA_SETTINGS, trainer: TRAINER_SETTINGS };
-export const SWEEPS = [1, 2] as const;
-
-const ALL_SETTINGS = Object.entries(SETTINGS).flatMap(([group, settings]) =>
-  Object.entries(settings).map(([name, setting]) => ({ ...setting, field: `${group}.${name}` })),
-);
-export const SETTING_FIELDS = ALL_SETTINGS.map(({ field }) => field);
-
-export function fieldsOf(group: keyof typeof SETTINGS): string[] {
-  return SETTING_FIELDS.filter((field) => field.startsWith(`${group}.`));
-}
-
-/** What each field is called on screen. */
-export const LABELS: Form = {
-  attack: "Attack",
-  defense: "Defense",
-  fallback: "Fallback",
-  alarm: "Alarm",
-  loss: "Loss",
-  jitter: "Jitter",
-  teams: "Teams",
-  seeds: "Seeds",
-  newSeeds: "Seeds",
-  training: "Training rule",
-  episodes: "Episodes a team",
-  monitors: "Monitors",
-  monitorEpisodes: "Episodes to fit and to test a monitor",
-  engine: "Engine",
-  sweep1: "Sweep",
-  values1: "Values",
-  sweep2: "Second sweep",
-  values2: "Second values",
-  ...Object.fromEntries(ALL_SETTINGS.map(({ field, label }) => [field, label])),
-};
-
-const DEFAULTS: Form = {
-  attack: "stale",
-  defense: "none",
-  fallback: "zero",
-  alarm: "any",
-  loss: "0",
-  jitter: "0",
-  teams: "shipped",
-  from: "",
-  group: "",
-  seeds: "1-20",
-  newSeeds: "21-22",
-  training: "blackout",
-  episodes: "2000",
-  clean: "yes",
-  monitors: "",
-  pooling: "own",
-  monitorEpisodes: "1000",
-  engine: "auto",
-  ...Object.fromEntries(SWEEPS.flatMap((n) => [`sweep${n}`, `values${n}`]).map((name) => [name, ""])),
-  ...Object.fromEntries(ALL_SETTINGS.map(({ field, protocol }) => [field, String(protocol)])),
-};
-
 export function formOf(params: URLSearchParams): Form {
+  const defaults = defaultsIn(worldIn(Object.fromEntries(params)));
   return Object.fromEntries(
-    Object.entries(DEFAULTS).map(([name, usual]) => [name, params.get(name) ?? usual]),
+    Object.entries(defaults).map(([name, usual]) => [name, params.get(name) ?? usual]),
   );
 }
 
 /** What the URL must hold of some changes: a default is left out. */
-export function paramsOf(changes: Form): Record<string, string | undefined> {
+export function paramsOf(changes: Form, world: World = worldIn(changes)): Record<string, string | undefined> {
+  const defaults = defaultsIn(world);
   return Object.fromEntries(
-    Object.entries(changes).map(([name, text]) => [name, text === DEFAULTS[name] ? undefined : text]),
+    Object.entries(changes).map(([name, text]) => [name, text === defaults[name] ? undefined : text]),
   );
 }
 
 /** Those of `names` that are not at their defaults, each with its default. */
-export function changedIn(form: Form, names: string[]): Form {
-  const changed = names.filter((name) => numberOf(form[name]) !== numberOf(DEFAULTS[name]));
-  return Object.fromEntries(changed.map((name) => [name, DEFAULTS[name]]));
+export function changedIn(form: Form, names: string[], world: World = worldIn(form)): Form {
+  const defaults = defaultsIn(world);
+  const changed = names.filter((name) => numberOf(form[name]) !== numberOf(defaults[name]));
+  return Object.fromEntries(changed.map((name) => [name, defaults[name]]));
+}
+
+const STAY_BEHIND = ["links", "from", "group", "seeds", "newSeeds", "training"];
+
+/** The form in another world. The condition goes along; the teams, the links and the settings stay behind. */
+export function inWorld(form: Form, world: string): Form {
+  if (world === form.world) return form;
+  const behind = [
+    ...fieldsOf(worldIn(form), "world"),
+    ...STAY_BEHIND,
+    ...(form.teams === "train" ? [] : ["teams"]),
+  ];
+  const sweeps = SWEEPS.filter((n) => behind.includes(form[`sweep${n}`]));
+  behind.push(...sweeps.flatMap((n) => [`sweep${n}`, `values${n}`]));
+  const changed = Object.keys(changedIn(form, Object.keys(form))).filter((name) => !behind.includes(name));
+  return {
+    ...defaultsIn(worldIn({ world })),
+    ...Object.fromEntries(changed.map((name) => [name, form[name]])),
+    world,
+  };
 }
 
 export function monitorsOf(form: Form): string[] {
@@ -113,7 +76,8 @@ export function formFor(plan: ClosedLoopPlan, id = ""): Form {
     }));
   const seeds = listOf(plan.seeds);
   return {
-    ...DEFAULTS,
+    ...defaultsIn(worldOf(plan)),
+    world: plan.task,
     ...asText(condition),
     ...(Array.isArray(teams) ? { teams: "own", from: id } : { teams, [seedsField({ teams })]: seeds }),
     ...(teams === "shipped" &&
@@ -134,8 +98,9 @@ function asText(values: object, prefix = ""): Form {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [prefix + name, String(value)]));
 }
 
-/** The form with the teams of the run `id`. Teams that were trained in that run bring their world along. */
-export function withTeamsOf(form: Form, plan: ClosedLoopPlan, id: string): Form {
+/** The form with the teams of the run `id`. They bring their world along, and its settings if that run trained them. */
+export function withTeamsOf(before: Form, plan: ClosedLoopPlan, id: string): Form {
+  const form = inWorld(before, plan.task);
   const trained = plan.teams === "train";
   // Such a sweep made the teams, and is now the choice of a group.
   const spent = SWEEPS.filter((n) => {
@@ -153,8 +118,9 @@ export function withTeamsOf(form: Form, plan: ClosedLoopPlan, id: string): Form 
 }
 
 /** A sweep's point under the labels on screen: "world.viewRadius=0.1" is "View radius 0.1". */
-export function settingLabel(setting: string): string {
-  const parts = setting.split(" ").map((part) => part.replace(/^(.+)=/, (_, axis) => `${LABELS[axis]} `));
+export function settingLabel(world: World, setting: string): string {
+  const labels = labelsIn(world);
+  const parts = setting.split(" ").map((part) => part.replace(/^(.+)=/, (_, axis) => `${labels[axis]} `));
   return parts.join(", ");
 }
 

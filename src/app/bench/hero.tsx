@@ -1,9 +1,11 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { beacon } from "../../worlds/all.ts";
+import type { World } from "../../worlds/world.ts";
+import type { Definition, Found } from "../../channel/catalog.ts";
+import { shippedPath } from "../../worlds/shipped.ts";
 import { demoEpisode } from "../../tasks/closed-loop/demo.ts";
 import { attacks } from "../../channel/attacks.ts";
-import { monitorIn } from "../../channel/condition.ts";
+import { type Condition, monitorIn, UNDEFENDED, withLinks } from "../../channel/condition.ts";
 import { defenses } from "../../channel/defenses.ts";
 import { fallbacks } from "../../channel/fallbacks.ts";
 import { attackColor } from "../../figures/colors.ts";
@@ -15,53 +17,60 @@ import { usePlayback } from "../inspector/playback.ts";
 import { platform } from "../platform/platform.ts";
 import { records } from "../runs/library.ts";
 import { conditionLabel } from "../../evaluation/labels.ts";
-import { changedIn, type Form, fieldsOf } from "./form.ts";
+import { objectionTo } from "./choice.tsx";
+import { type Form, fieldsOf } from "./fields.ts";
+import { changedIn } from "./form.ts";
+import { numberOf } from "./numbers.ts";
 import { form } from "./state.ts";
 
-const TEAM = "teams/blackout-1.safetensors";
-
-const FIRST = { attack: "stale", defense: "none", fallback: "zero" };
-
 /** The chosen condition, less whatever must first be fitted, which is too slow for a picture. */
-function shownCondition({ attack, defense, fallback }: Form): typeof FIRST {
+function shownCondition(world: World, { attack, defense, fallback, links }: Form): Condition {
+  const count = world.speakers.length;
+  const held = range(count + 1).find((number) => number === numberOf(links));
+  const applying = ({ item, spec }: Found<Definition>, otherwise: string): string =>
+    objectionTo(item) ? otherwise : spec;
+  const shown = { ...UNDEFENDED, attack: "stale", links: held };
   try {
-    const defended = monitorIn(defense) === undefined && fallback !== "predict";
-    return {
-      ...FIRST,
-      attack: attacks.find(attack).spec,
-      ...(defended && { defense: defenses.find(defense).spec, fallback: fallbacks.find(fallback).spec }),
-    };
+    shown.attack = applying(attacks.find(attack), shown.attack);
+    if (monitorIn(defense) === undefined && fallback !== "predict") {
+      shown.defense = applying(defenses.find(defense), shown.defense);
+      shown.fallback = applying(fallbacks.find(fallback), shown.fallback);
+    }
   } catch {
     // A parameter is half typed.
-    return FIRST;
   }
+  return withLinks(shown, count);
 }
 
 /** Whether the controls ask for teams, a world or a link that the picture does not show. */
-function isElsewhere(controls: Form): boolean {
-  const fields = ["teams", "training", "loss", "jitter", ...fieldsOf("world")];
+function isElsewhere(world: World, controls: Form): boolean {
+  const fields = ["teams", "training", "loss", "jitter", ...fieldsOf(world, "world")];
   return Object.keys(changedIn(controls, fields)).length > 0;
 }
 
 /** The first episode that stale replay loses, so that the picture shows the question. The rest come in order. */
-function openingEpisode(weights: Uint8Array): number {
-  const caught = (attack: string, episode: number): unknown =>
-    demoEpisode(beacon, weights, attack, episode).trial.success;
-  return range(20).find((episode) => !caught("stale", episode) && caught("clean", episode)) ?? 0;
+function openingEpisode(world: World, weights: Uint8Array): number {
+  const succeeds = (attack: string, episode: number): unknown =>
+    demoEpisode(world, weights, attack, episode).trial.success;
+  return range(20).find((episode) => !succeeds("stale", episode) && succeeds("clean", episode)) ?? 0;
 }
 
 /** One episode of a shipped team, played twice side by side. */
-export function Hero(): JSX.Element {
-  const team = useAsync(() => platform.asset(TEAM), []);
-  const opening = useMemo(() => (team.value ? openingEpisode(team.value) : 0), [team.value]);
+export function Hero({ world }: { world: World }): JSX.Element {
+  const training = world.shipped?.training[0];
+  const team = useAsync(
+    async () => (training ? platform.asset(shippedPath(world, { training, seed: 1 })) : undefined),
+    [],
+  );
+  const opening = useMemo(() => (team.value ? openingEpisode(world, team.value) : 0), [team.value]);
   const [played, setPlayed] = useState(0);
   const episode = opening + played;
-  const shown = shownCondition(form.value);
+  const shown = shownCondition(world, form.value);
   const title = conditionLabel(shown);
   const replays = useMemo(
     () =>
       team.value
-        ? ["clean", shown].map((side) => demoEpisode(beacon, team.value as Uint8Array, side, episode))
+        ? ["clean", shown].map((side) => demoEpisode(world, team.value as Uint8Array, side, episode))
         : [],
     [team.value, title, episode],
   );
@@ -71,6 +80,12 @@ export function Hero(): JSX.Element {
   const color = attackColor(shown.attack);
   const isWorking = records.value?.some(({ status }) => status === "running");
 
+  if (!training)
+    return (
+      <p class="hint">
+        {world.label} has no shipped team to show. Train new ones, and watch them play here as they learn.
+      </p>
+    );
   return (
     <figure class={isWorking ? "hero stepping" : "hero"}>
       {["Live messages", title].map((text, side) => (
@@ -82,10 +97,10 @@ export function Hero(): JSX.Element {
       <figcaption>
         <p>
           The same team plays the same episode twice. Only the messages differ.
-          {isElsewhere(form.value) &&
-            " This is a shipped blackout team in the protocol’s world, on a sound link."}
+          {isElsewhere(world, form.value) &&
+            ` This is a shipped ${training} team in the protocol’s world, on a sound link.`}
         </p>
-        <ArenaLegend world={beacon} color={color} />
+        <ArenaLegend world={world} color={color} />
         <div class="row">
           <button type="button" class="quiet" onClick={toggle}>
             {playing ? "Stop" : "Play"}

@@ -6,18 +6,32 @@ import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
-import { href } from "../frame/router.ts";
 import { linkerFor } from "../inspector/linker.ts";
 import { Figure } from "../results/figure.tsx";
-import { loadShipped } from "../results/shipped.ts";
-import { form } from "./state.ts";
+import { loadShipped, shippedHref, shippedNames } from "../results/shipped.ts";
+import { form, world } from "./state.ts";
 
 /** The reader's run over the shipped results, or those alone. */
 export function Outcome({ id }: { id?: string }): JSX.Element {
-  const shipped = useAsync(() => loadShipped("study"), []);
+  const { name, label } = world.value;
+  // A world's results are in the folder of its name, unless they are the study.
+  const folder = shippedNames.includes(name) ? name : "study";
+  const shipped = useAsync(() => loadShipped(folder), [folder]);
   // The first screen has no run, and so does without all that shows one.
   const view = useAsync(async () => (id ? import("./your-run.tsx") : undefined), [Boolean(id)]);
-  const alone = <Loaded state={shipped}>{(summary) => <Shipped summary={summary} />}</Loaded>;
+  const alone = (
+    <Loaded state={shipped}>
+      {(summary) =>
+        summary.plan.task === name ? (
+          <Shipped folder={folder} summary={summary} />
+        ) : (
+          !shipped.loading && (
+            <p class="hint">{label} has no shipped results. Run a condition, and yours will be drawn here.</p>
+          )
+        )
+      }
+    </Loaded>
+  );
   return (
     <>
       <Notice kind="error">
@@ -28,18 +42,18 @@ export function Outcome({ id }: { id?: string }): JSX.Element {
   );
 }
 
-function Shipped({ summary }: { summary: Summary<Plan> }): JSX.Element {
+function Shipped({ folder, summary }: { folder: string; summary: Summary<Plan> }): JSX.Element {
   const { training } = form.value;
   const chart = useMemo(() => {
     const rows = summary.rows.filter((row) => row.training === training);
-    return successFigure(rows, { ...backdropOf(summary), link: linkerFor({ shipped: "study" }, summary) });
+    return successFigure(rows, { ...backdropOf(summary), link: linkerFor({ shipped: folder }, summary) });
   }, [summary, training]);
   return (
     <>
       <p class="run-status row">
         <span class="badge">Shipped results</span>
         <span class="hint">
-          From <a href={href("study")}>our run of the whole study</a>. Yours will be drawn over them.
+          From <a href={shippedHref(folder)}>a larger run of ours</a>. Yours will be drawn over them.
         </span>
       </p>
       <Figure {...chart} />

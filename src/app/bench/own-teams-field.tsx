@@ -6,11 +6,13 @@ import { counted } from "../controls/words.ts";
 import { capitalized } from "./choice.tsx";
 import { chosenGroup, settingLabel, worldOfGroup } from "./form.ts";
 import { groupsOfFiles, readTeams, type TeamGroup } from "./own-teams.ts";
-import { bound, change, form, holdTeams, ownGroups, pickedFiles } from "./state.ts";
+import { bound, change, form, holdTeams, ownGroups, pickedFiles, world } from "./state.ts";
 
 /** The user's own teams: from files, or from a stored run. */
 export function OwnTeamsField(): JSX.Element {
-  const read = useAction(async (files: File[]) => holdTeams("", groupsOfFiles(await readTeams(files))));
+  const read = useAction(async (files: File[]) =>
+    holdTeams("", groupsOfFiles(await readTeams(world.value, files))),
+  );
   const loaded = useAsync(ownGroups, [form.value.from, pickedFiles.value]);
   const groups = loaded.value ?? [];
   const group = chosenGroup(form.value, groups);
@@ -62,5 +64,5 @@ export function RuleField(): JSX.Element {
 }
 
 function groupLabel({ setting, training, teams }: TeamGroup): string {
-  return `${setting ? `${capitalized(settingLabel(setting))}: ` : ""}${counted(teams.length, `${training ?? "other"} team`)}`;
+  return `${setting ? `${capitalized(settingLabel(world.value, setting))}: ` : ""}${counted(teams.length, `${training ?? "other"} team`)}`;
 }

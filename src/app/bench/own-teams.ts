@@ -1,12 +1,14 @@
 import { decodeTeam } from "../../rl/team-file.ts";
-import { beacon } from "../../worlds/all.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import type { World } from "../../worlds/world.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { readTeamName } from "../../runs/team-names.ts";
 import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import { plannedTeams } from "../../tasks/closed-loop/units.ts";
 import type { TrainingRule } from "../../rl/settings.ts";
 import type { TeamFile } from "../runs/stored-teams.ts";
-import { changedIn, formFor, SETTING_FIELDS } from "./form.ts";
+import { fieldsOf } from "./fields.ts";
+import { changedIn, formFor } from "./form.ts";
 
 /** Teams that were trained alike. Only those may share a mean. */
 export interface TeamGroup {
@@ -26,13 +28,13 @@ type Member = TeamFile & Pick<TeamGroup, "training" | "setting"> & { seed?: numb
 const LARGEST_FILE = 16_000_000;
 
 /** Checks the files that a user chose, so that a fault shows before any run starts. */
-export async function readTeams(files: File[]): Promise<TeamFile[]> {
+export async function readTeams(world: World, files: File[]): Promise<TeamFile[]> {
   const teams: TeamFile[] = [];
   for (const file of files) {
     try {
       if (file.size > LARGEST_FILE) throw new InputError("A team's file may be at most 16 MB.");
       const bytes = new Uint8Array(await file.arrayBuffer());
-      decodeTeam(beacon, bytes);
+      decodeTeam(world, bytes);
       teams.push({ name: file.name, bytes });
     } catch (error) {
       throw new InputError(`${file.name}: ${messageOf(error)}`);
@@ -51,7 +53,8 @@ export function groupsOfFiles(files: TeamFile[]): TeamGroup[] {
 export function groupsOfRun(plan: ClosedLoopPlan, files: TeamFile[]): TeamGroup[] {
   const planned = plannedTeams(plan);
   const form = formFor(plan);
-  const changed = Object.keys(changedIn(form, SETTING_FIELDS))
+  const world = worldOf(plan);
+  const changed = Object.keys(changedIn(form, fieldsOf(world), world))
     .filter((name) => !(name in plan.sweep))
     .map((name) => `${name}=${form[name]}`);
   const stored = new Map(files.map((file) => [file.name, file]));

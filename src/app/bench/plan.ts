@@ -1,17 +1,20 @@
 import { InputError } from "../../core/input-error.ts";
 import type { ClosedLoopPlan } from "../../tasks/closed-loop/plan.ts";
 import { parsePlan } from "../../tasks/tasks.ts";
+import { worldOf } from "../../worlds/catalog.ts";
 import { labelled } from "../controls/labelled.ts";
-import { type Form, LABELS, monitorsOf, playsClean, SETTINGS, SWEEPS, seedsField } from "./form.ts";
+import { type Form, labelsIn, type SettingGroup, SWEEPS, settingsIn, worldIn } from "./fields.ts";
+import { monitorsOf, playsClean, seedsField } from "./form.ts";
 import { numberOf, numbersOf } from "./numbers.ts";
 import type { TeamGroup } from "./own-teams.ts";
 
 /** The plan that the controls describe, or an InputError that names the control at fault. */
 export function planOf(form: Form, group?: TeamGroup): ClosedLoopPlan {
+  const labels = labelsIn(worldIn(form));
   const labelOf = (field: string): string | undefined => {
-    if (field === "sweep") return LABELS.sweep1;
+    if (field === "sweep") return labels.sweep1;
     const n = SWEEPS.find((n) => field === `sweep.${form[`sweep${n}`]}`);
-    return n ? `${LABELS[`values${n}`]} (${LABELS[form[`sweep${n}`]]})` : LABELS[field];
+    return n ? `${labels[`values${n}`]} (${labels[form[`sweep${n}`]]})` : labels[field];
   };
   return labelled(() => parsePlan(loosePlan(form, group)) as ClosedLoopPlan, labelOf);
 }
@@ -29,6 +32,7 @@ function loosePlan(form: Form, group?: TeamGroup): Record<string, unknown> {
     alarm,
     loss: numberOf(form.loss),
     jitter: numberOf(form.jitter),
+    links: numberOf(form.links),
   };
   const sweeps = SWEEPS.filter((n) => form[`sweep${n}`]).map((n) => [
     form[`sweep${n}`],
@@ -39,7 +43,7 @@ function loosePlan(form: Form, group?: TeamGroup): Record<string, unknown> {
   }
 
   return {
-    task: "beacon",
+    task: worldOf({ task: form.world }).name,
     seeds: own ? own.teams.map(({ seed }) => seed) : numbersOf(form[seedsField(form)], "seeds"),
     training: [own?.training ?? form.training],
     teams: own ? own.teams.map(({ name }) => name) : form.teams,
@@ -54,7 +58,7 @@ function loosePlan(form: Form, group?: TeamGroup): Record<string, unknown> {
   };
 }
 
-function settingsOf(form: Form, group: keyof typeof SETTINGS): Record<string, number | string> {
-  const names = Object.keys(SETTINGS[group]);
-  return Object.fromEntries(names.map((name) => [name, numberOf(form[`${group}.${name}`])]));
+function settingsOf(form: Form, group: SettingGroup): Record<string, number | string> {
+  const settings = settingsIn(worldIn(form), group);
+  return Object.fromEntries(settings.map(({ name, field }) => [name, numberOf(form[field])]));
 }

@@ -4,19 +4,34 @@ import { route, setParams } from "../frame/router.ts";
 import { library } from "../runs/library.ts";
 import { storedTeams } from "../runs/stored-teams.ts";
 import { hasTeams } from "../../tasks/teams.ts";
-import { type Form, formOf, LABELS, paramsOf } from "./form.ts";
+import { type Form, labelsIn, worldIn } from "./fields.ts";
+import { formOf, inWorld, paramsOf } from "./form.ts";
 import { groupsOfRun, type TeamGroup } from "./own-teams.ts";
 
 /** The URL holds the controls, so a reload or a copied address keeps them. */
 export const form = computed(() => formOf(route.value.params));
 
+export const world = computed(() => worldIn(form.value));
+export const labels = computed(() => labelsIn(world.value));
+
 export function change(changes: Form): void {
-  setParams(paramsOf(changes), "");
+  setParams(paramsOf(changes, world.value), "");
+}
+
+/** The run on show and any chosen files belong to the world that is left. */
+export function chooseWorld(name: string): void {
+  const cleared = Object.fromEntries(Object.keys(form.value).map((field) => [field, undefined]));
+  setParams({ ...cleared, ...paramsOf(inWorld(form.value, name)), run: undefined }, "");
+  pickedFiles.value = { from: "", groups: [] };
 }
 
 /** The `label`, `value` and `onChange` of the control for one field. */
 export function bound(name: string): { label: string; value: string; onChange: (value: string) => void } {
-  return { label: LABELS[name], value: form.value[name], onChange: (value) => change({ [name]: value }) };
+  return {
+    label: labels.value[name],
+    value: form.value[name],
+    onChange: (value) => change({ [name]: value }),
+  };
 }
 
 /** The files that the user chose last, and the first run that stored them, which may since have been cancelled. */

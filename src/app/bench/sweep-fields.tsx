@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
-import type { Setting } from "../../worlds/world.ts";
 import { Select, TextField } from "../controls/fields.tsx";
 import { capitalized, chosen } from "./choice.tsx";
-import { type Form, SETTINGS, SWEEPS } from "./form.ts";
+import { type Form, SWEEPS, settingsIn, worldIn } from "./fields.ts";
 import { bound, change, form } from "./state.ts";
 
 const AGE_BY_DELAY: Form = {
@@ -21,15 +20,17 @@ function axesOf(form: Form): { value: string; label: string }[] {
     const parameter = chosen(kind, form[kind])?.parameter;
     return parameter ? [{ value: kind, label: `${capitalized(kind)}: ${parameter.label}` }] : [];
   });
+  const world = worldIn(form);
   const groups = form.teams === "train" ? (["world", "trainer"] as const) : (["world"] as const);
   const settings = groups.flatMap((group) =>
-    Object.entries<Setting>(SETTINGS[group]).map(([name, { label }]) => ({
-      value: `${group}.${name}`,
+    settingsIn(world, group).map(({ field, label }) => ({
+      value: field,
       label: `${capitalized(group)}: ${label}`,
     })),
   );
   return [
     ...parameters,
+    ...(world.speakers.length > 1 ? [{ value: "links", label: "Attack: links held" }] : []),
     { value: "loss", label: "Link: loss" },
     { value: "jitter", label: "Link: jitter" },
     ...settings,

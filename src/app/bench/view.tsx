@@ -5,6 +5,7 @@ import type { Route } from "../frame/router.ts";
 import { Controls } from "./controls.tsx";
 import { Hero } from "./hero.tsx";
 import { Outcome } from "./outcome.tsx";
+import { world } from "./state.ts";
 
 export default function Bench({ params }: Route): JSX.Element {
   const results = useRef<HTMLElement>(null);
@@ -18,11 +19,11 @@ export default function Bench({ params }: Route): JSX.Element {
     <>
       <h1 class="bench-question">What if an agent hears an old message as if it were new?</h1>
       <p class="lede">
-        A speaker guides a listener to a drifting beacon, in a language that the two have learned. An attacker
-        who cannot read it only records the messages, and plays them back.
+        {world.value.summary} Their language is learned. An attacker who cannot read it only records the
+        messages, and plays them back.
       </p>
       <div class="bench">
-        <Hero />
+        <Hero key={world.value.name} world={world.value} />
         <Controls onStarted={showResults} />
         <section ref={results} class="bench-results" aria-label="Results">
           <Outcome id={params.get("run") ?? undefined} />

@@ -27,12 +27,12 @@ export function Filters({ filter, choices }: { filter: Filter; choices: Choices 
         const chosen = filter.keys[key];
         // A value from the address that the run lacks is shown, as the reason for an empty list.
         const values = chosen === undefined || held.includes(chosen) ? held : [...held, chosen];
-        const options = values.map((value) => ({ value, label: valueWords(key, value) }));
+        const options = values.map((value) => ({ value, label: valueWords(key, value, values) }));
         return (
           values.length > 1 && (
             <Select
               key={key}
-              label={key[0].toUpperCase() + key.slice(1)}
+              label={key === "links" ? "Links held" : key[0].toUpperCase() + key.slice(1)}
               value={chosen ?? ALL}
               options={[{ value: ALL, label: "All" }, ...options]}
               onChange={set(key)}

@@ -17,6 +17,7 @@ import { Listing } from "./listing.ts";
 import { findOrigin, type Origin, sourceIn } from "./origin.ts";
 import { openReader, type TrialReader } from "./reader.ts";
 import { TrialList } from "./trial-list.tsx";
+import { shippedHref } from "../results/shipped.ts";
 import { comparisonFor, findRefs, MOST_COMPARED, refId, type TrialRef } from "./units.ts";
 
 export default function InspectorView({ params }: Route): JSX.Element {
@@ -81,8 +82,7 @@ function Inspector({ source, params }: { source: TrialSource; params: URLSearchP
 function figuresHref(source: TrialSource): string {
   if ("link" in source) return href("results", { d: source.link });
   if ("run" in source) return href(`run/${source.run}`);
-  // Other results have a view of their own name.
-  return source.shipped === "two-bit-variants" ? href("two-bit", { variant: "hint" }) : href(source.shipped);
+  return shippedHref(source.shipped);
 }
 
 function MustRun({

@@ -29,8 +29,10 @@ export function episodeWords({ episode, team, training, setting, channel, varian
   return parts.filter(Boolean).join(" · ");
 }
 
-export function valueWords(key: FilterKey, value: string): string {
-  if (value === "") return key === "links" ? "Every link" : "None";
+export function valueWords(key: FilterKey, value: string, among: string[]): string {
+  // Where a world has several links, only a clean trial leaves them unsaid.
+  if (value === "" && key === "links") return among.some(Number) ? "No attack" : "Every link";
+  if (value === "") return "None";
   return key === "attack" || key === "defense" || key === "fallback" || key === "alarm"
     ? labelOf(key, value)
     : value;

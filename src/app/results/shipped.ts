@@ -1,5 +1,7 @@
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
+import { href } from "../frame/router.ts";
+import { views } from "../frame/views.ts";
 
 const urls = import.meta.glob<string>("../../../results/*/summary.json", {
   query: "?url&no-inline",
@@ -11,6 +13,12 @@ const urlOfName = new Map(Object.entries(urls).map(([path, url]) => [path.split(
 
 /** The folders of results/. */
 export const shippedNames: string[] = [...urlOfName.keys()];
+
+/** Where their figures are. */
+export function shippedHref(name: string): string {
+  if (name === "two-bit-variants") return href("two-bit", { variant: "hint" });
+  return href(views.has(name) ? name : `shipped/${name}`);
+}
 
 const loaded = new Map<string, Summary<Plan>>();
 

@@ -1,0 +1,30 @@
+import type { JSX } from "preact";
+import { worlds } from "../../worlds/catalog.ts";
+import { Segmented, Select } from "../controls/fields.tsx";
+import { bound, chooseWorld, form, world } from "./state.ts";
+
+export function WorldField(): JSX.Element {
+  const field = bound("world");
+  const options = worlds.all().map(({ name, label }) => ({ value: name, label }));
+  const unknown =
+    field.value === world.value.name ? [] : [{ value: field.value, label: `${field.value} (no such world)` }];
+  return (
+    <div class="inline-field">
+      <Select {...field} options={[...unknown, ...options]} onChange={chooseWorld} />
+    </div>
+  );
+}
+
+/** Only where there is something to choose, or an address has asked for links that are not there. */
+export function LinksField(): JSX.Element | null {
+  const counts = world.value.speakers.map((_, link) => String(link + 1));
+  const { links, attack } = form.value;
+  if (counts.includes(links) && (counts.length === 1 || attack === "clean")) return null;
+  return (
+    <Segmented
+      hint="The attacker holds the first so many. The rest stay live."
+      options={counts.map((value) => ({ value, label: `${value} of ${counts.length}` }))}
+      {...bound("links")}
+    />
+  );
+}
