@@ -8,7 +8,7 @@ import { capitalised, teamsLabel } from "./labels.ts";
 import { findRow, groupBy, rowsOf } from "./rows.ts";
 
 interface SuccessOptions extends FigureOptions {
-  /** Adds the baseline's other conditions of the same training, in grey. */
+  /** Adds the baseline's other conditions of the same training, in grey: if they are many, those of the same attacks. */
   inContext?: boolean;
   /** A seed in the baseline is the same team as here, so its success with no messages is this run's too. */
   sameTeams?: boolean;
@@ -21,7 +21,13 @@ export const MOST_LANES = 24;
 export function successFigure(rows: Row[], options: SuccessOptions = {}): Chart {
   const { baseline = [], inContext, sameTeams, links } = options;
   const groups = groupBy(rowsOf(rows, "success"), teamsLabel);
-  const others = rowsOf(inContext ? baseline : [], "success").filter((row) => !findRow(rows, "success", row));
+  const context = rowsOf(inContext ? baseline : [], "success").filter(
+    (row) => groups.has(teamsLabel(row)) && !findRow(rows, "success", row),
+  );
+  const others =
+    context.length > MOST_LANES
+      ? context.filter((row) => rows.some(({ attack }) => attack === row.attack))
+      : context;
   for (const row of others) groups.get(teamsLabel(row))?.push(row);
   const shown = [...groups.values()].flat();
   // A world has no chance level: what the same teams do with no message at all takes its place.

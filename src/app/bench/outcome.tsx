@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { successFigure } from "../../figures/success.ts";
+import { MOST_LANES, successFigure } from "../../figures/success.ts";
+import { rowsOf } from "../../figures/rows.ts";
 import { backdropOf } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
-import type { Summary } from "../../tasks/summary.ts";
+import type { Row, Summary } from "../../tasks/summary.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { linkerFor } from "../inspector/linker.ts";
@@ -42,12 +43,29 @@ export function Outcome({ id }: { id?: string }): JSX.Element {
   );
 }
 
+/** The rows of the chosen rule, and of the chosen attack if there are too many. What was not shipped gives way to the first that was. */
+function lanesFor(rows: Row[], training: string, attack: string): Row[] {
+  const narrowed = (among: Row[], key: "training" | "attack", wanted: string): Row[] => {
+    const value = (among.find((row) => row[key] === wanted) ?? among[0])?.[key];
+    return among.filter((row) => row[key] === value);
+  };
+  const lanes = narrowed(rowsOf(rows, "success"), "training", training);
+  if (lanes.length <= MOST_LANES) return lanes;
+  const isBound = (row: Row): boolean => row.attack === "clean" || row.attack === "silence";
+  const attacked = narrowed(
+    lanes.filter((row) => !isBound(row)),
+    "attack",
+    attack,
+  );
+  return lanes.filter((row) => isBound(row) || attacked.includes(row));
+}
+
 function Shipped({ folder, summary }: { folder: string; summary: Summary<Plan> }): JSX.Element {
-  const { training } = form.value;
+  const { training, attack } = form.value;
   const chart = useMemo(() => {
-    const rows = summary.rows.filter((row) => row.training === training);
+    const rows = lanesFor(summary.rows, training, attack);
     return successFigure(rows, { ...backdropOf(summary), link: linkerFor({ shipped: folder }, summary) });
-  }, [summary, training]);
+  }, [summary, training, attack]);
   return (
     <>
       <p class="run-status row">
