@@ -1,3 +1,4 @@
+import { range } from "../stats/describe.ts";
 import { defensesPlan } from "./closed-loop/defense-experiments.ts";
 import { STUDY_MONITORS } from "./study/protocol.ts";
 import { protocolConditions } from "./two-bit/plan.ts";
@@ -13,6 +14,20 @@ export const presets: Record<string, object> = {
     fieldTable: true,
   },
   defenses: defensesPlan,
+  scouts: {
+    task: "scouts",
+    seeds: range(10).map((index) => index + 1),
+    episodes: 1000,
+    monitors: ["knn", "consistency", "agreement"],
+    monitorEpisodes: 300,
+    conditions: ["clean", "stale", "foreign", "swap", "silence"].flatMap((attack) =>
+      ["none", ...(attack === "silence" ? [] : ["mac", "gate:agreement"])].map((defense) => ({
+        attack,
+        defense,
+      })),
+    ),
+    sweep: { links: [1, 2, 3] },
+  },
   "two-bit": { task: "two-bit" },
   "two-bit-variants": {
     task: "two-bit",
