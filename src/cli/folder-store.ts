@@ -19,7 +19,7 @@ import type { RunStore } from "../runs/run-store.ts";
 import type { Platform } from "../runs/platform.ts";
 import { type Shard, shardName } from "../runs/schedule.ts";
 import { spotCheck } from "../runs/spot-check.ts";
-import { versionNotice } from "../runs/versions.ts";
+import { FIRST_VERSION, versionNotice, withoutDefinitions } from "../runs/versions.ts";
 import type { Summary } from "../tasks/summary.ts";
 import type { Entry } from "../tasks/task.ts";
 import { about, folderFiles, isPartial, readWhole, writeWhole } from "./files.ts";
@@ -48,7 +48,6 @@ export function fillFolder(
   return withLock(folder, async () => {
     await about(folder, () => claim(run));
     await removePartials(folder);
-    if (hasUnhashed(plan)) await removeDoubtful(run);
     const store = await soundStore(run);
     const summary = await work(store);
     await writeWhole(join(folder, "trials.jsonl"), trialsStream(plan, store));
@@ -60,7 +59,8 @@ export function fillFolder(
 }
 
 /** Marks the folder as this plan's, unless that would mix two runs or overwrite someone's files. */
-async function claim({ folder, plan, shard, version, onNotice }: FolderRun): Promise<void> {
+async function claim(run: FolderRun): Promise<void> {
+  const { folder, plan, shard, version, onNotice } = run;
   const files = folderFiles(folder);
   const refuse = (what: string): never => {
     throw new InputError(`The folder ${what}. Choose another --out.`);
@@ -68,7 +68,11 @@ async function claim({ folder, plan, shard, version, onNotice }: FolderRun): Pro
   const stamp = await readStamp(files);
   const hasPlan = files.has("plan.json") || files.has("summary.json");
   const held = stamp?.plan ?? (hasPlan ? await readPlan(files) : plan);
-  const field = planDifference(plan, held);
+  // The first version recorded no definitions, so its run takes the plan's.
+  const adopts = stamp?.version === FIRST_VERSION && hasUnhashed(held);
+  const field = adopts
+    ? planDifference(withoutDefinitions(plan), withoutDefinitions(held))
+    : planDifference(plan, held);
   if (field === "definitions")
     refuse("holds a run of other definitions: one, or its plugin, has been edited");
   if (field) refuse(`holds another plan, which differs in "${field}"`);
@@ -82,7 +86,9 @@ async function claim({ folder, plan, shard, version, onNotice }: FolderRun): Pro
     if (stranger) refuse(`is not a run, yet holds "${stranger}", which a run would write to`);
     await writeWhole(join(folder, "run.json"), stampText(plan, { shard, version }));
   }
-  if (!files.has("plan.json")) await writeWhole(join(folder, "plan.json"), jsonText(plan));
+  if (stamp && hasUnhashed(held)) await removeDoubtful({ ...run, plan: held });
+  if (adopts) await writeWhole(join(folder, "run.json"), stampText(plan, stamp));
+  if (adopts || !files.has("plan.json")) await writeWhole(join(folder, "plan.json"), jsonText(plan));
 }
 
 async function removePartials(folder: string): Promise<void> {
@@ -101,7 +107,7 @@ async function removeDoubtful({ folder, plan, onNotice }: FolderRun): Promise<vo
   const doubtful = units
     .filter(({ key, given }) => !given && !teams.has(key) && files.has(entryPath(key)))
     .map(({ key }) => entryPath(key));
-  for (const path of ["summary.json", "trials.jsonl", ...doubtful, ...(ofWorld ? ["checkpoints"] : [])]) {
+  for (const path of ["trials.jsonl", ...doubtful, ...(ofWorld ? ["checkpoints"] : []), "summary.json"]) {
     await rm(join(folder, path), { recursive: true, force: true });
   }
   if (doubtful.length === 0) return;

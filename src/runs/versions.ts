@@ -34,12 +34,18 @@ export function versionNotice(began: string, plan: Plan): string | undefined {
   return `${notice} Corrected since, and so its results may differ: ${corrected.map(({ what }) => what).join("; ")}.`;
 }
 
+/** As the first version wrote a plan. */
+export function withoutDefinitions({ definitions: _definitions, ...plan }: Plan): Plan {
+  return plan;
+}
+
 /** Other exact ways in which the same units have been written out. Verify accepts each, and says that it did. */
 export const EARLIER = {
   summary: {
     what: `summary.json is as version ${FIRST_VERSION} wrote it: its intervals may leave their measure's range, and it may give verdicts on too little. Export it again for today's.`,
     of: (summary: Summary<Plan>, entries: ReadonlyMap<string, Entry>): Summary<Plan> => ({
       ...summary,
+      plan: withoutDefinitions(summary.plan),
       rows: taskOf(summary.plan).summarize(summary.plan, entries).rows,
     }),
   },

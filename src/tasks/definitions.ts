@@ -89,7 +89,7 @@ export function requireDefinitions({ definitions = [] }: HasDefinitions): void {
       );
     }
     // With no hash, any code may be tried, under any wording, if its results are summed up alike.
-    const free = hash === null ? ["hash", "label", "summary", "parameter"] : [];
+    const free = hash === null ? ["hash", "label", "summary", "parameter", "needs"] : [];
     const field = Object.keys({ ...record, ...ours }).find(
       (key) => !free.includes(key) && JSON.stringify(record[key]) !== JSON.stringify(ours[key]),
     );

@@ -1,7 +1,8 @@
 import { maybeParseJavaScript, transpileJavaScript } from "@observablehq/notebook-kit";
 import { clear, type DefineState, display, NotebookRuntime } from "@observablehq/notebook-kit/runtime";
 import * as Plot from "@observablehq/plot";
-import { forgetDefinitions } from "./definitions.ts";
+import { ALL_CATALOGS } from "../../evaluation/catalogs.ts";
+import { Definitions } from "./definitions.ts";
 import { createLab } from "./lab.ts";
 
 /** What a piece of code reports while it runs. */
@@ -22,6 +23,7 @@ export interface Job {
 /** One notebook's reactive graph: code reruns whenever a name that it reads changes. */
 export class Kernel {
   private readonly notebook: NotebookRuntime;
+  private readonly definitions = new Definitions();
   private jobs = 0;
 
   /** `column` gives `width`. These builtins replace the default ones, which load from a CDN. */
@@ -35,6 +37,7 @@ export class Kernel {
     // The runtime computes a deleted variable once more, which must not touch its successor's output.
     let removed = false;
     let latest: AbortController | undefined;
+    let leave: (() => void) | undefined;
     const report = (status: Status): void => {
       if (!removed) onStatus(status);
     };
@@ -48,12 +51,25 @@ export class Kernel {
       // oxlint-disable-next-line no-implied-eval -- running the reader's code is what a cell is for
       const evaluate = new Function(`"use strict"; return ${body}`)() as (...values: unknown[]) => unknown;
       const shared = inputs.filter((name) => name !== "lab" && name !== "invalidation");
+      const id = ++this.jobs;
+      // An input that no code can name, which changes when a definition does.
+      const [trigger, triggerName] = [this.notebook.main.variable(), `definitions ${id}`];
+      const rerun = (): void => void trigger.define(triggerName, [], () => null);
+      rerun();
+      const cell = this.definitions.add({ inputs, outputs: outputs ?? [], rerun });
+      leave = () => {
+        cell.remove();
+        trigger.delete();
+      };
 
       // Each evaluation gets its own `lab`, so that its runs report here and stop when it is outdated.
       const run = (invalidation: Promise<void>, ...values: unknown[]): Promise<unknown> => {
+        if (removed) return Promise.resolve();
+        latest?.abort();
         const outdated = (latest = new AbortController());
         void invalidation.then(() => outdated.abort());
         const lab = createLab({
+          ...cell.begin(outdated.signal),
           signal: outdated.signal,
           onProgress: (done) => report({ state: "running", done }),
         });
@@ -66,9 +82,9 @@ export class Kernel {
         return around(() => removed || evaluate(...inputs.map((name) => scope.get(name))));
       };
       const definition = {
-        id: ++this.jobs,
+        id,
         body: run,
-        inputs: ["invalidation", ...shared],
+        inputs: ["invalidation", ...shared, triggerName],
         outputs,
         autodisplay,
       };
@@ -92,6 +108,7 @@ export class Kernel {
     return () => {
       removed = true;
       // A runtime that is closing no longer invalidates what is deleted.
+      leave?.();
       latest?.abort();
       for (const variable of state.variables.splice(0)) variable.delete();
     };
@@ -99,7 +116,8 @@ export class Kernel {
 
   close(): void {
     this.notebook.runtime.dispose();
-    forgetDefinitions();
+    // The rest of the page runs in workers, which could not honour them.
+    for (const catalog of ALL_CATALOGS) catalog.forget();
   }
 }
 

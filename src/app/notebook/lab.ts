@@ -19,7 +19,7 @@ import { loadShipped } from "../results/shipped.ts";
 import { library } from "../runs/library.ts";
 import { loadSummary } from "../runs/watch.ts";
 import { conditionLabel, labelOf } from "../../evaluation/labels.ts";
-import { define } from "./definitions.ts";
+import type { Definer } from "./definitions.ts";
 import { figureOf, namedChart, player, table } from "./displays.tsx";
 import { episodesOf, type LooseCondition } from "./episode.ts";
 import { button, choice, slider } from "./inputs.tsx";
@@ -28,7 +28,7 @@ import { having, type Keys, row, rows, runNamed } from "./select.ts";
 // What a cell calls `lab`. docs/notebooks.md describes each function, and saved notebooks rely on them.
 
 /** One evaluation of one cell. */
-export interface Evaluation {
+export interface Evaluation extends Definer {
   /** Aborts when the cell is edited, or something that it reads changes. */
   signal: AbortSignal;
   onProgress: (done: number) => void;
@@ -66,7 +66,8 @@ async function stored(name: string): Promise<Summary<Plan>> {
   return remembered(summary);
 }
 
-async function run(input: object, { signal, onProgress }: Evaluation): Promise<Summary<Plan>> {
+async function run(input: object, { signal, onProgress, follow }: Evaluation): Promise<Summary<Plan>> {
+  follow(input);
   const plan = planToRun({ task: DEFAULT_TASK, ...input });
   const store = memoryStore();
   const summary = await runPlan({
@@ -165,11 +166,14 @@ export function createLab(evaluation: Evaluation): object {
     describe: conditionLabel,
     color: (attack: string) => attackColor(attack),
     figure,
-    episode,
+    episode(...given: Parameters<typeof episode>) {
+      evaluation.follow(given[0]);
+      return episode(...given);
+    },
     table,
     choice,
     slider,
     button,
-    define,
+    define: evaluation.define,
   };
 }

@@ -5,6 +5,8 @@ import { InputError, messageOf } from "../../core/input-error.ts";
 import { entryOf, hashOfPlan } from "../run-store.ts";
 import type { Shard } from "../schedule.ts";
 import type { Entry } from "../../tasks/task.ts";
+import { FIRST_VERSION } from "../versions.ts";
+import { withFirstDefinitions } from "./first-definitions.ts";
 import { jsonText } from "./exports.ts";
 import { parseJson, parseStored } from "./json.ts";
 
@@ -108,21 +110,36 @@ export async function readUnit(files: RunFiles, plan: Plan, key: string): Promis
 export async function readStamp(files: RunFiles): Promise<Stamp | undefined> {
   if (!files.has("run.json")) return undefined;
   const stamp = parseStored(stampSchema, await files.read("run.json"), "run.json");
-  return { ...stamp, plan: planIn("run.json", stamp.plan) };
+  return { ...stamp, plan: await storedPlan(files, "run.json", stamp) };
 }
 
 /** The plan of a run folder, or of a results folder that holds only summary.json. */
 export async function readPlan(files: RunFiles): Promise<Plan> {
   const stamp = await readStamp(files);
   if (files.has("plan.json")) {
-    const plan = planIn("plan.json", parseJson(await files.read("plan.json"), "plan.json"));
+    const plan = await storedPlan(files, "plan.json", {
+      ...stamp,
+      plan: parseJson(await files.read("plan.json"), "plan.json"),
+    });
     if (!stamp || planDifference(plan, stamp.plan) === undefined) return plan;
     throw new InputError("plan.json was changed after the run began; run.json holds the plan that was run.");
   }
   if (stamp) return stamp.plan;
   if (!files.has("summary.json")) throw new InputError("There is no plan.json, so this is not a run.");
-  const schema = z.object({ format, plan: z.unknown() });
-  return planIn("summary.json", parseStored(schema, await files.read("summary.json"), "summary.json").plan);
+  const schema = z.object({ format, version: z.unknown().optional(), plan: z.unknown() });
+  return storedPlan(
+    files,
+    "summary.json",
+    parseStored(schema, await files.read("summary.json"), "summary.json"),
+  );
+}
+
+async function storedPlan(
+  files: RunFiles,
+  name: string,
+  { version, plan }: { version?: unknown; plan: unknown },
+): Promise<Plan> {
+  return planIn(name, version === FIRST_VERSION ? await withFirstDefinitions(plan, files) : plan);
 }
 
 export function planIn(name: string, input: unknown): Plan {
