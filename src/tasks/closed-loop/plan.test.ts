@@ -106,7 +106,7 @@ test("reference conditions follow a plan's own, whose units keep their keys and 
   const plan = parsePlan({ task: "beacon", seeds: [1], conditions: [{ attack: "delay" }], sweep });
   const labelsOf = (some) => Object.fromEntries(unitsOf(some).map(({ key, trials }) => [key, trials]));
   expect(labelsOf(withReferences(plan))).toMatchObject(labelsOf(plan));
-  expect(sweptConditions(withReferences(plan)).slice(4, 7)).toMatchObject([
+  expect(sweptConditions(withReferences(plan)).slice(4)).toMatchObject([
     { attack: "clean", defense: "none", loss: 0 },
     { attack: "delay:2", defense: "mac", loss: 0 },
     { attack: "delay:9", defense: "mac", loss: 0 },
