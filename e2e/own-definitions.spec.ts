@@ -38,6 +38,7 @@ test("a run of the user's own definitions opens without their code", async ({ pa
   await page.getByLabel("Import a run zip").setInputFiles("src/runs/fixtures/0.1.0/own-definitions.zip");
   await expect(page.locator(".figure svg").first()).toBeVisible();
   await expect(page.getByRole("main")).toContainText("swap (3)");
+  await expect(page.getByRole("link", { name: "Open on the bench" })).toHaveCount(0);
   await page.getByRole("button", { name: "Verify", exact: true }).click();
   await expect(page.getByRole("main")).toContainText("--plugin FILE.mjs");
 });

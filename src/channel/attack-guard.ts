@@ -77,7 +77,7 @@ export function guardAttack(item: Attack, guard: Guard): Attack {
         const given = guard.call(step, () => intercept(step));
         if (given === null) return null;
         let frame = guard.call(step, () => checkedFrame(guard, given, step, live.dims));
-        // Or an altered live frame would count as one that the attacker let by.
+        // Or an altered live frame would not count as the onset of an attack.
         if (alters && !isAsSent(frame)) frame = { ...frame, source: null };
         // A frame that is sent again stays one frame, whose fault the `wire` check counts once.
         if (last?.given !== given || !isSame(last.frame, frame)) last = { given, frame };

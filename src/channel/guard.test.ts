@@ -145,7 +145,8 @@ test("an altered live frame is an attack from its first step", async () => {
     start: (context) => (step) =>
       step < 2 ? context.live.frame(step) : withMessage(context.noise())(context, step),
   });
-  const { trials } = await play({ conditions: [{ attack: "mine" }], warnWithin: 3 });
+  const { trials, summary } = await play({ conditions: [{ attack: "mine", defense: "mac" }], warnWithin: 3 });
+  expect(summary.rows.find(({ measure }) => measure === "detection-delay").mean).toBe(0);
   expect(new Set(trials.map(({ attackStep }) => attackStep))).toEqual(new Set([2]));
 });
 

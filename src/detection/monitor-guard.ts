@@ -55,7 +55,7 @@ export function guardMonitor(item: Monitor, guard: Guard): Monitor {
         const score = guard.begin("as an episode began", () =>
           start({ random, archive: { has: (message) => archive.has(message) } }),
         );
-        // A monitor is not called at a step when nothing arrives, so this counts the steps that it saw.
+        // Few monitors are called at a step when nothing arrives, so this counts the steps that it saw.
         let steps = 0;
         return (observation) => {
           const step = steps++;

@@ -12,7 +12,8 @@ export const teamsArriving = signal(false);
 /** Takes a run's teams to the bench, whose condition stays as the reader left it. */
 export function UseTeams({ run: { record, holdsTeams } }: { run: WatchedRun }): JSX.Element | null {
   const { id, plan } = record;
-  if (!holdsTeams || !hasTeams(plan)) return null;
+  const ofOwnWorld = plan.definitions?.some(({ kind }) => kind === "world");
+  if (!holdsTeams || !hasTeams(plan) || ofOwnWorld) return null;
   const use = (): void => {
     const form = withTeamsOf(formOf(routeOf(placeIn("")).params), plan, id);
     navigate("", { ...paramsOf(form), run: id });

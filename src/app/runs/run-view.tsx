@@ -37,9 +37,11 @@ export default function RunView({ rest: id }: Route): JSX.Element {
       <h1>{run.record.name}</h1>
       <div class="row">
         <Rename record={run.record} />
-        <a class="button" href={benchHref(run.record)}>
-          Open on the bench
-        </a>
+        {!run.record.plan.definitions && (
+          <a class="button" href={benchHref(run.record)}>
+            Open on the bench
+          </a>
+        )}
         <UseTeams run={run} />
         {run.summary.digest === null && run.record.status !== "running" && <ExportMenu run={run} />}
       </div>
