@@ -61,7 +61,7 @@ async function matmulShare(): Promise<number> {
 /** The same loop with the networks on either engine. They take turns, so that both meet the same machine. */
 async function againstTfjs(): Promise<void> {
   const { useWasm } = await import("../src/models/tfjs/engine.ts");
-  const { TfjsActorCritic } = await import("../src/rl/gpu/actor-critic-tfjs.ts");
+  const { TfjsActorCritic } = await import("../src/rl/test-autodiff.ts");
   await useWasm();
   const setup = setupOf(beacon);
   const loops = [SimdActorCritic, TfjsActorCritic].map((Networks) => {

@@ -1,10 +1,16 @@
-import { build, type Rolldown } from "vite";
+import type { Page } from "@playwright/test";
 import { findChromium } from "../scripts/browsers.js";
-import { untrainedTeam } from "../src/rl/architecture.ts";
-import { beacon } from "../src/worlds/all.ts";
-import { squaredDistance } from "../src/core/math.ts";
+import { expectAccessible } from "./support/axe.ts";
+import {
+  benchAddress,
+  exported,
+  finishedDigest,
+  runButton,
+  runStatus,
+  startCondition,
+  untilStored,
+} from "./support/bench.ts";
 import { expect, test } from "./support/test.ts";
-import { type Job, train } from "./support/training-worker.ts";
 
 test.use({
   launchOptions: {
@@ -13,45 +19,78 @@ test.use({
   },
 });
 
-test("tfjs trains on WebGPU as SIMD does, and hands over when the device is lost", async ({ page }) => {
-  test.slow(true, "A software adapter compiles every shader on the CPU.");
-  const { output } = (await build({
-    configFile: false,
-    logLevel: "error",
-    build: {
-      write: false,
-      rolldownOptions: { input: "e2e/support/training-worker.ts", output: { codeSplitting: false } },
-      modulePreload: false,
-    },
-  })) as Rolldown.RolldownOutput;
-  await page.route("**/blank", (route) => route.fulfill({ contentType: "text/html", body: "" }));
-  await page.goto("blank");
-  // The loss comes first, to show that the same worker gets a working device again.
-  const jobs: Job[] = [{ engine: "cpu" }, { engine: "gpu", loseGpuAfter: 1 }, { engine: "gpu" }];
-  const [simd, lost, gpu] = await page.evaluate(
-    ({ code, jobs }) =>
-      new Promise<Awaited<ReturnType<typeof train>>[]>((resolve, reject) => {
-        const url = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
-        const worker = new Worker(url, { type: "module" });
-        worker.onmessage = ({ data }) => resolve(data);
-        worker.onerror = ({ message }) => reject(new Error(message));
-        worker.postMessage(jobs);
-      }),
-    { code: output[0].code, jobs },
-  );
+const SMALL = {
+  teams: "train",
+  newSeeds: "71-72",
+  episodes: 20,
+  "trainer.environments": 32,
+  "trainer.horizon": 2,
+  "trainer.updates": 3000,
+};
 
-  expect(simd, "SIMD gives the same bits in Chromium as in Node").toEqual(await train({ engine: "cpu" }));
-  expect(gpu).toMatchObject({ engines: ["webgpu", "webgpu"], notices: [] });
-  expect(gpu.dispatches).toBeGreaterThan(300);
-  expect(lost).toMatchObject({
-    engines: ["webgpu", "webgpu"],
-    notices: [expect.stringMatching(/on the CPU.*lost/)],
+/** Runs this script in every worker before its own. */
+async function inWorkers(page: Page, script: string) {
+  await page.context().route("**/assets/worker-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `${script};${await response.text()}` });
   });
-  for (const [team, seed] of [101, 102].entries()) {
-    const moved = Math.sqrt(squaredDistance(simd.weights[team], untrainedTeam(beacon, seed)));
-    for (const { weights } of [gpu, lost]) {
-      const apart = Math.sqrt(squaredDistance(weights[team], simd.weights[team]));
-      expect(apart / moved).toBeLessThan(1e-3);
-    }
-  }
+}
+
+test("a GPU run survives a reload, and after a lost device ends on the CPU's cores", async ({ page }) => {
+  test.slow(true, "A software adapter compiles every shader on the CPU.");
+  await inWorkers(
+    page,
+    `{ const { submit } = GPUQueue.prototype, { requestDevice } = GPUAdapter.prototype;
+       GPUQueue.prototype.submit = function (work) { self.submits = (self.submits ?? 0) + 1; submit.call(this, work); };
+       GPUAdapter.prototype.requestDevice = async function (wish) { return (self.device = await requestDevice.call(this, wish)); }; }`,
+  );
+  await startCondition(page, { ...SMALL, engine: "gpu" });
+  await expect(runStatus(page)).toContainText("Teams train on the GPU");
+  await untilStored(page, "checkpoints", 2);
+
+  await page.reload();
+  await expect(runStatus(page)).toContainText("Teams train on the GPU");
+  await expect(page.getByText(/Team 7\d after [\d,]+ update/)).toBeVisible({ timeout: 120_000 });
+  await expect(page.getByText(/Team 7\d after 1 update\b/)).toBeHidden();
+  const [worker] = page.workers();
+  expect(await worker.evaluate("submits")).toBeGreaterThan(0);
+  await worker.evaluate("device.destroy()");
+  await expect(runStatus(page)).toContainText(/so the CPU does.*The device was lost/);
+  await expect.poll(() => page.workers().length, { intervals: [20] }).toBe(2);
+  await finishedDigest(page);
+  const summary = JSON.parse((await exported(page, "summary.json")).toString());
+  expect(summary.engine).toBe("webgpu");
+  expect(summary.trainingCurves.map(({ points }: { points: number[][] }) => points.at(-1)?.[0])).toEqual([
+    3000, 3000,
+  ]);
+});
+
+test("auto races a hardware adapter, says what it found, and remembers", async ({ page }) => {
+  await page.goto(benchAddress({}));
+  await page.getByText("Engine", { exact: true }).first().click();
+  await expect(page.getByText("emulated in software")).toBeVisible();
+
+  await page.addInitScript(() => {
+    Object.defineProperty(GPUAdapter.prototype, "info", { get: () => ({ description: "Acme 9" }) });
+  });
+  await page.goto(benchAddress({ teams: "train", newSeeds: 71, "trainer.updates": 60 }));
+  await page.reload();
+  await runButton(page).click();
+  await expect(runStatus(page)).toContainText(/Teams train on the CPU.*takes about [\d.]+ s on the CPU/);
+  const verdict = await page.locator(".engine-line").innerText();
+  await page.reload();
+  await expect(page.locator(".engine-line")).toHaveText(verdict);
+});
+
+test("the speed check gives a result to copy, also with no GPU", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, "gpu"));
+  await page.goto("#/study");
+  await page.getByRole("link", { name: "Check this machine’s speed" }).click();
+  await page.getByRole("button", { name: "Time both engines" }).click();
+  await page.getByRole("button", { name: "Copy the result" }).click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /40 teams\. CPU: [\d,.]+ s on \d+ cores?\. GPU: Not timed\r?\nWebGPU: This browser has no WebGPU/,
+  );
+  await expectAccessible(page);
 });

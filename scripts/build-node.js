@@ -8,7 +8,7 @@ const folder = "dist/node";
 /** Changes whenever a file that the bundle may hold does. */
 function fingerprint() {
   const sources = readdirSync("src", { recursive: true, encoding: "utf8" })
-    .filter((name) => /\.(ts|json)$/.test(name) && !/^app\b|\.test\.ts$/.test(name))
+    .filter((name) => /\.(ts|json|wgsl)$/.test(name) && !/^app\b|\.test\.ts$/.test(name))
     .map((name) => `src/${name}`);
   const hash = createHash("sha256");
   for (const path of [...sources.sort(), "package.json", "package-lock.json", "scripts/build-node.js"]) {

@@ -14,7 +14,7 @@ import { pageFolder } from "./platform.ts";
 import { withPlugin } from "./plugin.ts";
 import { clearProgress, reporter, tell } from "./progress.ts";
 import { report } from "./report.ts";
-import { loadPlan, runOn } from "./run.ts";
+import { loadPlan, type RunOptions, runOn } from "./run.ts";
 import { serve } from "./serve.ts";
 import { verify } from "./verify.ts";
 
@@ -76,7 +76,8 @@ program
   .option(...WORKERS)
   .option(...PLUGIN)
   .option("--shard <I/N>", "run only part I of N, counting from 1", shardOf)
-  .action(async (name: string, { plugin, ...options }: Shared & { out: string; shard?: Shard }) => {
+  .addOption(new Option("--engine <NAME>", "what trains new teams (default: cpu)").choices(["cpu", "gpu"]))
+  .action(async (name: string, { plugin, ...options }: RunOptions & { out: string }) => {
     exitOnSignals(`Stopped. Finished work is kept in ${options.out}: give the same command again to resume.`);
     const summary = await withPlugin(plugin, async (platform) => {
       const { plan, base } = await loadPlan(name);

@@ -33,6 +33,12 @@ test("the tarball installs nothing else, and runs a plan on the shipped teams", 
   expect(await succeed(bin, "run", "plan.json", "--out", "run")).toContain(`digest ${summary.digest}`);
 });
 
+test("--engine gpu says which package it lacks", async () => {
+  at.write("train.json", { task: "beacon", seeds: [21] });
+  const { status, stderr } = await at.start(bin, "run train.json --out gpu --engine gpu".split(" ")).ended;
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^error: engine: .*"npm install webgpu"/)]);
+});
+
 test("it serves the whole page and nothing beside it", async () => {
   const { output } = at.start(bin, ["serve", "--port", "0"]);
   const [url, port] = await vi.waitUntil(() => /http:\/\/127\.0\.0\.1:(\d+)\//.exec(output()), 30_000);

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
+import { inlineWorker } from "../runs/inline.ts";
 import type { Platform } from "../runs/platform.ts";
 import { readWhole } from "./files.ts";
 
@@ -23,7 +24,9 @@ export const bundleFolder = join(root, "dist/node");
 export const platformWith = (plugin?: string): Platform => ({
   cores: availableParallelism(),
   asset: (path) => readWhole(join(assets, path)),
-  spawn() {
+  spawn(engine) {
+    // Ending a thread while it uses Dawn aborts the whole process, so the GPU is driven from this one.
+    if (engine === "gpu") return inlineWorker();
     // No inherited flags: some, such as --input-type, keep a worker from starting.
     const worker = new Worker(join(bundleFolder, "worker.js"), { execArgv: [], workerData: { plugin } });
     const crashed = new Promise<never>((_, reject) => {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { findAdapter } from "../nn/gpu/adapter.ts";
 import { inlinePlatform } from "../runs/inline.ts";
 import { giveTeams } from "../runs/own-teams.ts";
 import type { Platform } from "../runs/platform.ts";
@@ -15,7 +16,8 @@ import { planIn } from "../runs/store/run-folder.ts";
 import { memoryStore, type RunStore } from "../runs/run-store.ts";
 import type { Shard } from "../runs/schedule.ts";
 import type { Summary } from "../tasks/summary.ts";
-import { hasOwnTeams } from "../tasks/teams.ts";
+import type { EngineName } from "../tasks/task.ts";
+import { hasOwnTeams, trainsTeams } from "../tasks/teams.ts";
 import { readWhole } from "./files.ts";
 import { fillFolder } from "./folder-store.ts";
 import { withPlugin } from "./plugin.ts";
@@ -37,6 +39,8 @@ export interface RunOptions {
   /** The path of an ES module with your own definitions, which every thread loads for this run. */
   plugin?: string;
   shard?: Shard;
+  /** What trains new teams: "cpu" by default, or "gpu", which needs the optional package `webgpu`. */
+  engine?: EngineName;
   /** The folder that the plan's team files are relative to; the working directory by default. */
   base?: string;
   signal?: AbortSignal;
@@ -59,6 +63,7 @@ export async function runOn(
 ): Promise<Summary<Plan>> {
   const { out, base = ".", workers, ...rest } = options;
   const plan = planToRun(input);
+  await checkEngine(plan, options);
   const teams = await ownTeams(plan, base, out);
   if (teams) for (const doubt of doubtsAbout(plan)) rest.onNotice?.(doubt);
   const threads =
@@ -73,6 +78,16 @@ export async function runOn(
   return out === undefined
     ? work(memoryStore())
     : fillFolder({ folder: out, plan, platform: threads.platform, ...rest }, work);
+}
+
+async function checkEngine(plan: Plan, { engine = "cpu", onNotice }: RunOptions): Promise<void> {
+  if (engine === "cpu") return;
+  if (engine !== "gpu") throw new InputError("engine: must be cpu or gpu.");
+  if (!trainsTeams(plan)) return onNotice?.("This plan trains no teams, so it has no work for the GPU.");
+  const adapter = await findAdapter();
+  if ("missing" in adapter) throw new InputError(`engine: ${adapter.missing} Or choose the cpu engine.`);
+  const warning = adapter.software ? " It is emulated in software, and far slower than the cpu engine." : "";
+  onNotice?.(`The GPU is ${adapter.name}.${warning}`);
 }
 
 /** The plan that a preset's name or a file's path stands for. */

@@ -95,7 +95,7 @@ export function randomStream(...path: (string | number)[]): Random {
 }
 
 /** MurmurHash3's finaliser. */
-function avalanche(word: number): number {
+export function avalanche(word: number): number {
   word = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
   word = Math.imul(word ^ (word >>> 13), 0xc2b2ae35);
   return word ^ (word >>> 16);

@@ -1,6 +1,6 @@
-const MEAN_DECAY = 0.9;
-const SQUARE_DECAY = 0.999;
-const EPSILON = 1e-5;
+export const MEAN_DECAY = 0.9;
+export const SQUARE_DECAY = 0.999;
+export const EPSILON = 1e-5;
 
 export type AdamState = {
   means: Float32Array;
@@ -11,6 +11,13 @@ export type AdamState = {
 
 export function newAdam(size: number): AdamState {
   return { means: new Float32Array(size), squares: new Float32Array(size), decayed: Float64Array.of(1, 1) };
+}
+
+/** Counts a step in `decayed`, and gives that step's corrections for the moments' bias. */
+export function countStep(decayed: Float64Array, learningRate: number): Record<"rate" | "unbias", number> {
+  decayed[0] *= MEAN_DECAY;
+  decayed[1] *= SQUARE_DECAY;
+  return { rate: learningRate / (1 - decayed[0]), unbias: 1 / (1 - decayed[1]) };
 }
 
 /** PyTorch's `clip_grad_norm_` and `Adam.step`. Returns false, changing nothing, if the gradient is not finite. */
@@ -24,10 +31,7 @@ export function adamStep(
   for (let i = 0; i < gradient.length; i++) total += gradient[i] * gradient[i];
   if (!Number.isFinite(total)) return false;
   const clip = Math.min(1, gradientClip / (Math.sqrt(total) + 1e-6));
-  decayed[0] *= MEAN_DECAY;
-  decayed[1] *= SQUARE_DECAY;
-  const rate = learningRate / (1 - decayed[0]);
-  const unbias = 1 / (1 - decayed[1]);
+  const { rate, unbias } = countStep(decayed, learningRate);
   for (let i = 0; i < weights.length; i++) {
     const clipped = clip * gradient[i];
     means[i] = MEAN_DECAY * means[i] + (1 - MEAN_DECAY) * clipped;

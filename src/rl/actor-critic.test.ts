@@ -10,7 +10,7 @@ import { observationLayout } from "../worlds/world.ts";
 import { emptyBatch } from "./actor-critic.ts";
 import { SimdActorCritic } from "./actor-critic-simd.ts";
 import { architectureOf } from "./architecture.ts";
-import { TfjsActorCritic } from "./gpu/actor-critic-tfjs.ts";
+import { TfjsActorCritic } from "./test-autodiff.ts";
 
 beforeAll(() => tf.setBackend("cpu"));
 

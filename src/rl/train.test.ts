@@ -2,15 +2,14 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { bytesOf } from "../core/safetensors.ts";
 import { beacon } from "../worlds/all.ts";
 import { protocolValues } from "../worlds/world.ts";
-import { SimdActorCritic } from "./actor-critic-simd.ts";
 import { untrainedTeam } from "./architecture.ts";
-import { TfjsActorCritic } from "./gpu/actor-critic-tfjs.ts";
+import { withGpuTrainer } from "./gpu/trainer.ts";
 import { PROTOCOL_TRAINER } from "./settings.ts";
 import { decodeTeam } from "./team-file.ts";
 import { trainTeams } from "./train.ts";
+import { cpuTrainer } from "./trainer.ts";
 
-vi.mock("../nn/gpu/webgpu.ts", () => ({ withWebGpu: (work) => work(() => {}) }));
-vi.mock("./gpu/actor-critic-tfjs.ts", () => ({ TfjsActorCritic: vi.fn() }));
+vi.mock("./gpu/trainer.ts", () => ({ withGpuTrainer: vi.fn() }));
 afterEach(() => vi.restoreAllMocks());
 
 // Bit for bit, and far quicker than number by number.
@@ -114,28 +113,16 @@ test("a team that meets NaN fails", async () => {
 });
 
 describe("on a GPU", () => {
-  /** Stands SIMD arithmetic in for the GPU's. From update `firstSpoiled` on, `spoil` gets what `method` gave. */
-  function fakeGpu(method, spoil = () => {}, firstSpoiled = 3) {
-    vi.mocked(TfjsActorCritic).mockImplementation(function (world, size) {
-      const networks = new SimdActorCritic(world, size);
-      let updates = 0;
-      const forward =
-        (name) =>
-        async (...args) => {
-          const result = await networks[name](...args);
-          if (name === method && updates >= firstSpoiled) spoil(result ?? args[0]);
-          return result;
-        };
-      const load = (team) => {
-        updates++;
-        networks.load(team);
-      };
-      return {
-        load,
-        predict: forward("predict"),
-        valuesOf: forward("valuesOf"),
-        backpropagate: forward("backpropagate"),
-      };
+  /** Stands the CPU's trainer in for the GPU's, with a device that is lost after so many updates. */
+  function fakeGpu(lastsFor = Infinity) {
+    vi.mocked(withGpuTrainer).mockImplementation((setup, _, work) => {
+      const trainer = cpuTrainer(setup);
+      async function advance(updates) {
+        if ((lastsFor -= updates) < 0) throw new Error("The device was lost.");
+        await trainer.advance(updates);
+        for (const state of await trainer.snapshot()) state.gpuUpdates += updates;
+      }
+      return work({ ...trainer, advance });
     });
   }
 
@@ -149,34 +136,28 @@ describe("on a GPU", () => {
     expect(host.notice).not.toHaveBeenCalled();
   });
 
-  const lose = () => {
-    throw new Error("The device was lost.");
-  };
-
-  test.each([
-    ["device was lost", "predict", lose],
-    ["probabilities did not sum to 1", "predict", (batch) => batch.probabilities.fill(0, 81)],
-    ["values were not finite", "valuesOf", (values) => values.fill(Number.NaN, 3, 4)],
-    ["gradients were all zero", "backpropagate", (gradient) => gradient.fill(0)],
-  ])("the CPU goes on from the last checkpoint when the %s", async (cause, method, spoil) => {
-    fakeGpu(method, spoil);
+  test("a failure is a GpuError, and the CPU repeats no saved update", async () => {
+    fakeGpu(3);
     const host = newHost();
-    expect(withoutEngine(await train({ host, engine: "gpu" }))).toEqual(withoutEngine(undisturbed));
-    expect(host.notice.mock.calls).toEqual([[expect.stringMatching(`on the CPU.*${cause}`)]]);
+    await expect(train({ host, engine: "gpu" })).rejects.toMatchObject({
+      name: "GpuError",
+      message: "The device was lost.",
+    });
+    expect(withoutEngine(await train({ host }))).toEqual(withoutEngine(undisturbed));
     expect(host.saveCheckpoint).toHaveBeenCalledTimes(teams.length * trainer.updates);
   });
 
-  test("a plausible but wrong gradient is caught before it is used", async () => {
-    fakeGpu("backpropagate", (gradient) => gradient.fill(0, 18_000), 1);
-    const host = newHost();
-    expect(await train({ host, engine: "gpu" })).toEqual(undisturbed);
-    expect(host.notice.mock.calls).toEqual([[expect.stringMatching("gradients disagreed")]]);
+  test("so is work that has no kernel", async () => {
+    fakeGpu();
+    await expect(train({ engine: "gpu", world: { ...beacon, wgsl: undefined } })).rejects.toMatchObject({
+      name: "GpuError",
+      message: expect.stringContaining("no WGSL"),
+    });
   });
 
   test("a failed save is not blamed on the GPU", async () => {
     fakeGpu();
     const host = newHost();
-    await expect(train({ host: dying(host, 4), engine: "gpu" })).rejects.toThrow("Killed");
-    expect(host.notice).not.toHaveBeenCalled();
+    await expect(train({ host: dying(host, 4), engine: "gpu" })).rejects.toEqual(new Error("Killed"));
   });
 });

@@ -1,9 +1,10 @@
 import { messageOf } from "../core/input-error.ts";
 import type { CurvePoint } from "../stats/rows.ts";
 import type { Team } from "./architecture.ts";
+import { type EngineName, withTrainer } from "./engines.ts";
 import type { TrainingRule } from "./settings.ts";
 import { encodeTeam } from "./team-file.ts";
-import { cpuTrainer, type Trainer } from "./trainer.ts";
+import type { Trainer } from "./trainer.ts";
 import {
   decodeCheckpoint,
   encodeCheckpoint,
@@ -22,7 +23,7 @@ export interface TrainingHost {
 
 export interface Training extends TrainingSetup {
   teams: { key: string; seed: number; rule: TrainingRule }[];
-  engine: "cpu" | "gpu";
+  engine: EngineName;
   host: TrainingHost;
 }
 
@@ -41,9 +42,28 @@ type States = Map<string, TrainingState>;
 const PROGRESS_MS = 300;
 const CHECKPOINT_MS = 1500;
 
-/** Trains each team from its last checkpoint, or from the start. The results are in the order of `teams`. */
+/**
+ * Trains each team from its last checkpoint, or from the start. The results are in the order of `teams`.
+ * A NaN on the GPU is a GpuError, since only the CPU can tell whether the team is to blame.
+ */
 export async function trainTeams(training: Training): Promise<Trained[]> {
-  const states = (training.engine === "gpu" && (await trainOnGpu(training))) || (await trainOnCpu(training));
+  const { engine, host, trainer } = training;
+  const states = await resume(training);
+  // A full disk is no fault of the GPU's.
+  let hostFault: unknown;
+  const blameHost = (error: unknown): never => {
+    throw (hostFault = error);
+  };
+  const blamed: TrainingHost = {
+    ...host,
+    saveCheckpoint: (key, bytes) => host.saveCheckpoint(key, bytes).catch(blameHost),
+    progress: (progress) => host.progress(progress).catch(blameHost),
+  };
+  await withTrainer(engine, training, states.size, async (lent) => {
+    for (const { keys, stop } of (engine === "gpu" ? together : oneByOne)(states, trainer.updates)) {
+      await trainUntil(stop, keys, states, lent, { ...training, host: blamed });
+    }
+  }).catch((error: unknown) => Promise.reject(hostFault ?? error));
   return [...states.values()].map(({ team, failed, curve, gpuUpdates }) => ({
     team: failed ? null : team,
     curve,
@@ -51,46 +71,26 @@ export async function trainTeams(training: Training): Promise<Trained[]> {
   }));
 }
 
-async function trainOnCpu(training: Training): Promise<States> {
-  const states = await resume(training);
-  const trainer = cpuTrainer(training);
-  for (const key of states.keys())
-    await trainUntil(training.trainer.updates, [key], states, trainer, training);
-  return states;
+/** Teams that are equally far on, and the update that they train to together. */
+interface Leg {
+  keys: string[];
+  stop: number;
 }
 
-/** Gives nothing if the GPU fails. A NaN counts as that, since only the CPU can tell if the team is to blame. */
-async function trainOnGpu(training: Training): Promise<States | undefined> {
-  const states = await resume(training);
-  const updatesOf = (key: string): number => states.get(key)?.updates ?? 0;
-  // A full disk is no fault of the GPU's.
-  let hostFault: unknown;
-  const blameHost = (error: unknown): never => {
-    throw (hostFault = error);
-  };
-  const host: TrainingHost = {
-    ...training.host,
-    saveCheckpoint: (key, bytes) => training.host.saveCheckpoint(key, bytes).catch(blameHost),
-    progress: (progress) => training.host.progress(progress).catch(blameHost),
-  };
-  try {
-    const { withGpuTrainer } = await import("./gpu/trainer.ts");
-    await withGpuTrainer(training, async (trainer) => {
-      // A kill between two saves leaves some teams behind. They catch up, and the stack grows.
-      const stops = new Set([...[...states.keys()].map(updatesOf), training.trainer.updates]);
-      for (const stop of [...stops].sort((a, b) => a - b).slice(1)) {
-        const behind = [...states.keys()].filter((key) => updatesOf(key) < stop);
-        await trainUntil(stop, behind, states, trainer, { ...training, host });
-      }
-    });
-    return states;
-  } catch (error) {
-    if (hostFault) throw hostFault;
-    await training.host.notice(
-      `The GPU failed, so training goes on from its last checkpoint on the CPU. ${messageOf(error)}`,
-    );
-    return undefined;
-  }
+function oneByOne(states: States, total: number): Leg[] {
+  return [...states.keys()].map((key) => ({ keys: [key], stop: total }));
+}
+
+/** A kill between two saves leaves some teams behind. They catch up, and the stack grows. */
+function together(states: States, total: number): Leg[] {
+  const stops = new Set([...[...states.values()].map(({ updates }) => updates), total]);
+  return [...stops]
+    .sort((a, b) => a - b)
+    .slice(1)
+    .map((stop) => ({
+      keys: [...states].flatMap(([key, { updates }]) => (updates < stop ? key : [])),
+      stop,
+    }));
 }
 
 async function resume(training: Training): Promise<States> {
@@ -139,10 +139,11 @@ async function trainUntil(
       await Promise.all(teams.map(({ key, state }) => host.saveCheckpoint(key, encodeCheckpoint(state))));
       saved = performance.now();
     }
-    for (const { key, state } of teams) {
-      const weights = encodeTeam(world, state.team);
-      await host.progress({ key, done: done / total, curve: [...state.curve], weights });
-    }
+    await Promise.all(
+      teams.map(({ key, state: { team, curve } }) =>
+        host.progress({ key, done: done / total, curve: [...curve], weights: encodeTeam(world, team) }),
+      ),
+    );
     shown = performance.now();
   }
 }

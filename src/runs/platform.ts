@@ -1,3 +1,4 @@
+import type { EngineName } from "../tasks/task.ts";
 import type { LabWorker } from "./worker.ts";
 
 export interface WorkerHandle {
@@ -13,5 +14,6 @@ export interface Platform {
   cores: number;
   /** A shipped file, by its path under public/. */
   asset(path: string): Promise<Uint8Array>;
-  spawn(): WorkerHandle;
+  /** A worker for this engine, the CPU by default. */
+  spawn(engine?: EngineName): WorkerHandle;
 }

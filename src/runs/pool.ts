@@ -1,4 +1,5 @@
 import { proxy } from "comlink";
+import { isGpuError } from "../core/gpu-error.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
 import type { Schedule } from "./schedule.ts";
 import type { EngineName, Host, Unit } from "../tasks/task.ts";
@@ -9,20 +10,21 @@ const TRIES = 3;
 
 export interface PoolOptions {
   plan: Plan;
-  engine: EngineName;
   host: Host;
   platform: Platform;
   schedule: Schedule;
   size: number;
   signal: AbortSignal;
   onStart(unit: Unit): void;
+  onGpuFailure(cause: string): void;
 }
 
 /** Works through a schedule, starting workers as they are needed and replacing any that dies. */
 export function runPool(options: PoolOptions): Promise<void> {
-  const { plan, engine, host, platform, schedule, size, signal } = options;
+  const { plan, host, platform, schedule, size, signal } = options;
   interface Slot {
     worker?: WorkerHandle;
+    engine?: EngineName;
     group?: string;
     batch?: Unit[];
   }
@@ -50,13 +52,28 @@ export function runPool(options: PoolOptions): Promise<void> {
       slot.batch = batch;
       slot.group = batch[0].group;
       for (const unit of batch) options.onStart(unit);
-      if (!slot.worker) {
-        const worker = (slot.worker = platform.spawn());
+      const engine = schedule.engineOf(batch[0]);
+      if (!slot.worker || slot.engine !== engine) {
+        slot.worker?.terminate();
+        slot.engine = engine;
+        const worker = (slot.worker = platform.spawn(engine));
         worker.crashed.catch((error) => replace(slot, worker, error).catch(fail));
         await worker.api.open(plan, engine, proxy({ ...host }));
       }
-      await slot.worker?.api.run(batch.map(({ key }) => key));
+      // The worker may have crashed meanwhile, and its slot gone on to other work.
+      if (slot.batch !== batch) return;
+      try {
+        await slot.worker?.api.run(batch.map(({ key }) => key));
+      } catch (error) {
+        if (engine !== "gpu" || !isGpuError(error)) throw error;
+        giveUpGpu(error.message);
+      }
       if (slot.batch === batch) free(slot);
+    }
+
+    function giveUpGpu(cause: string): void {
+      schedule.giveUpGpu();
+      if (!isOver) options.onGpuFailure(cause);
     }
 
     async function replace(slot: Slot, worker: WorkerHandle, cause: unknown): Promise<void> {
@@ -64,6 +81,10 @@ export function runPool(options: PoolOptions): Promise<void> {
       worker.terminate();
       slot.worker = undefined;
       if (!slot.batch) return;
+      if (slot.engine === "gpu") {
+        giveUpGpu(`Its worker crashed (${messageOf(cause)}).`);
+        return free(slot);
+      }
       const { key } = slot.batch[0];
       const count = (crashes.get(key) ?? 0) + 1;
       crashes.set(key, count);

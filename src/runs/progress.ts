@@ -15,14 +15,16 @@ export interface Progress {
 const SHORT_SAMPLE = { seconds: 1, share: 0.02 };
 const LONG_SAMPLE_SECONDS = 20;
 
+const noMarks = (): { seconds: number; gained: number }[] => [0, 0].map(() => ({ seconds: 0, gained: 0 }));
+
 /** Weighs units by their cost, and judges the time left by the pace over the later part of the work so far. */
 export class ProgressMeter {
   private readonly units: Map<string, Unit>;
   private readonly running = new Map<string, UnitProgress | undefined>();
   private readonly total: number;
-  private readonly began = performance.now();
+  private began = performance.now();
   /** The gain at two moments, the second at least twice as late. The pace is taken since the first. */
-  private marks = [0, 0].map(() => ({ seconds: 0, gained: 0 }));
+  private marks = noMarks();
   private finished: number;
   private gained = 0;
   private stage = "Starting";
@@ -36,6 +38,14 @@ export class ProgressMeter {
   start(unit: Unit): void {
     this.running.set(unit.key, undefined);
     this.stage = unit.stage;
+  }
+
+  /** Forgets the pace and the running units, since another engine takes over. */
+  restart(): void {
+    this.running.clear();
+    this.began = performance.now();
+    this.gained = 0;
+    this.marks = noMarks();
   }
 
   report(progress: UnitProgress): void {

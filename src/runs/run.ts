@@ -26,6 +26,8 @@ export interface RunOptions {
   /** Called once a unit is safely stored. */
   onEntry?: (entry: Entry) => void;
   onNotice?: (message: string) => void;
+  /** Called when the CPU takes over from the GPU, after the notice that says why. */
+  onGpuFailure?: () => void;
 }
 
 /** Computes whatever of a plan the store lacks, so that running it again resumes it. */
@@ -99,13 +101,19 @@ export async function runPlan(options: RunOptions): Promise<Summary<Plan>> {
   try {
     await runPool({
       plan,
-      engine,
       host,
       platform,
       schedule,
       size,
       signal,
       onStart: (unit) => meter.start(unit),
+      onGpuFailure(cause) {
+        options.onNotice?.(
+          `The GPU could not train these teams, so the CPU does, from their last checkpoints. ${cause}`,
+        );
+        meter.restart();
+        options.onGpuFailure?.();
+      },
     });
   } finally {
     // Nothing may reach the store once we return, as the caller then gives up its lock.

@@ -1,7 +1,18 @@
-import type { Unit } from "../tasks/task.ts";
+import { range } from "../stats/describe.ts";
+import type { EngineName, Unit } from "../tasks/task.ts";
 
-/** As many teams as one GPU batch holds in about a gigabyte. */
-const STACK_LIMIT = 20;
+/** A stack is bounded, since none of its teams is finished until all are. */
+const STACK_LIMIT = 64;
+
+/** The batches in which a GPU would take these units. */
+export function stacksOf(units: Unit[]): Unit[][] {
+  const names = new Set(units.flatMap(({ stack }) => stack ?? []));
+  return [...names].flatMap((name) => {
+    const stack = units.filter((unit) => unit.stack === name);
+    const starts = range(Math.ceil(stack.length / STACK_LIMIT)).map((batch) => batch * STACK_LIMIT);
+    return starts.map((start) => stack.slice(start, start + STACK_LIMIT));
+  });
+}
 
 /** Hands out units so that each worker stays with one group, whose caches it holds, for as long as it can. */
 export class Schedule {
@@ -9,7 +20,7 @@ export class Schedule {
   private readonly waiting = new Map<string, Unit[]>();
   private readonly running = new Set<Unit>();
   private readonly finished: Set<string>;
-  private readonly stacking: boolean;
+  private stacking: boolean;
 
   constructor(units: Unit[], finished: Iterable<string>, stacking: boolean) {
     this.finished = new Set(finished);
@@ -32,10 +43,10 @@ export class Schedule {
     const first =
       ready.find((unit) => unit.group === group) ?? ready.find((unit) => !busy.has(unit.group)) ?? ready[0];
     if (!first) return [];
-    const stacked = this.stacking && first.stack !== undefined;
-    const batch = stacked
-      ? ready.filter((unit) => unit.stack === first.stack).slice(0, STACK_LIMIT)
-      : [first];
+    const batch =
+      this.engineOf(first) === "gpu"
+        ? stacksOf(ready.filter(({ stack }) => stack === first.stack))[0]
+        : [first];
     for (const unit of batch) {
       const queue = this.waiting.get(unit.group) ?? [];
       queue.splice(queue.indexOf(unit), 1);
@@ -43,6 +54,15 @@ export class Schedule {
       this.running.add(unit);
     }
     return batch;
+  }
+
+  engineOf({ stack }: Unit): EngineName {
+    return this.stacking && stack !== undefined ? "gpu" : "cpu";
+  }
+
+  /** From now on every unit goes to the CPU, one to a worker. */
+  giveUpGpu(): void {
+    this.stacking = false;
   }
 
   /** Marks a unit's outcome as stored. */

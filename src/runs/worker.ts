@@ -1,5 +1,6 @@
 import { InputError } from "../core/input-error.ts";
 import { catalogOf } from "../evaluation/catalogs.ts";
+import type { Timing } from "../rl/engines.ts";
 import { requireDefinitions } from "../tasks/definitions.ts";
 import type { EngineName, Host, TaskWork } from "../tasks/task.ts";
 import { type Plan, taskOf } from "../tasks/tasks.ts";
@@ -19,6 +20,8 @@ export interface LabWorker {
   open(plan: Plan, engine: EngineName, host: Host): Promise<void>;
   run(keys: string[]): Promise<void>;
   inspect(key: string, index: number): Promise<unknown>;
+  /** Needs no `open`. */
+  time(plan: Plan, keys: string[], engine: EngineName): Promise<Timing>;
 }
 
 export function createLabWorker(): LabWorker {
@@ -35,6 +38,11 @@ export function createLabWorker(): LabWorker {
       return job.work.run(job.plan, keys, job.engine, job.host);
     },
     inspect: (key, index) => job.work.inspect(job.plan, key, index, job.host),
+    async time(plan, keys, engine) {
+      const work = await taskOf(plan).work();
+      if (!work.time) throw new Error(`The task "${plan.task}" has nothing for a GPU.`);
+      return work.time(plan, keys, engine);
+    },
   };
 }
 

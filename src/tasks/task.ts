@@ -1,10 +1,11 @@
 import type { HasDefinitions } from "../channel/catalog.ts";
+import type { EngineName, Timing } from "../rl/engines.ts";
 import type { Interval } from "../stats/interval.ts";
 import type { MeasureName } from "../stats/measures.ts";
 import type { CurvePoint, PublishedRow, Row, RowKey } from "../stats/rows.ts";
 import type { Findings } from "./summary.ts";
 
-export type { CurvePoint };
+export type { CurvePoint, EngineName };
 
 export interface BasePlan extends HasDefinitions {
   format: 1;
@@ -66,9 +67,6 @@ export interface UnitProgress {
   /** A team's weights so far, as safetensors, for showing it improve. */
   weights?: Uint8Array;
 }
-
-/** `gpu` trains with tfjs on WebGPU and runs language models with web-llm; `cpu` needs neither. */
-export type EngineName = "cpu" | "gpu";
 
 /** What a worker may ask of the shell that started it. */
 export interface Host {
@@ -146,8 +144,10 @@ export interface Task<Plan extends BasePlan> extends Traits<Plan> {
 
 /** The heavy half of a task, which only workers load. */
 export interface TaskWork<Plan extends BasePlan, Playback> {
-  /** Calls `host.finish` once for each key. */
+  /** Calls `host.finish` once for each key. After a GpuError, the run gives the rest to the CPU. */
   run(plan: Plan, keys: string[], engine: EngineName, host: Host): Promise<void>;
+  /** How long some units of one `stack` would take. A task whose units have a stack has this too. */
+  time?(plan: Plan, keys: string[], engine: EngineName): Promise<Timing>;
   /** Everything about the trial at `index` of a finished unit. */
   inspect(plan: Plan, key: string, index: number, host: Host): Promise<Playback>;
 }

@@ -67,6 +67,8 @@ export interface World<Name extends string = string> extends Definition {
   step(state: Float64Array, action: number, settings: Settings, random: Random, endless: boolean): Transition;
   /** What the speakers are describing, such as a position. */
   truth?(state: Float64Array): number[];
+  /** Loads `reset`, `observe` and `step` in WGSL, as docs/engines.md describes. Without it, teams train on the CPU. */
+  wgsl?(): Promise<string>;
 }
 
 export function protocolValues<Name extends string>(settings: Record<Name, Setting>): Record<Name, number> {

@@ -27,6 +27,7 @@ export const views = new Map<string, View>([
 
   ["runs", { title: "Your runs", nav: "Runs", load: () => import("../runs/list-view.tsx") }],
   ["run", { title: "Run", load: () => import("../runs/run-view.tsx") }],
+  ["speed", { title: "Speed check", load: () => import("../speed/view.tsx") }],
 
   ["trials", { title: "Trials", load: () => import("../inspector/inspector-view.tsx") }],
 

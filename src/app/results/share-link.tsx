@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { useAction } from "../controls/async.tsx";
+import { copyText } from "../controls/copy-text.ts";
 import { Notice } from "../controls/notice.tsx";
 import { counted } from "../controls/words.ts";
 import { href, route } from "../frame/router.ts";
@@ -38,12 +39,7 @@ export function CopyLink({ about, label, holds, fragment }: CopyLinkProps): JSX.
   const [made, setMade] = useState<{ about: string | null; address: string; copied: boolean }>();
   const share = useAction(async () => {
     const address = new URL(await fragment(), location.href).href;
-    // A page served over plain HTTP has no clipboard, and any page may be refused it.
-    const copied = await navigator.clipboard?.writeText(address).then(
-      () => true,
-      () => false,
-    );
-    setMade({ about, address, copied });
+    setMade({ about, address, copied: await copyText(address) });
   });
   const shown = made?.about === about && made;
 

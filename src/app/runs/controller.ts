@@ -1,8 +1,9 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
+import type { EngineChoice } from "../../runs/auto-engine.ts";
 import type { Progress } from "../../runs/run.ts";
 import { messageOf } from "../../core/input-error.ts";
 import type { RunRecord } from "../../runs/store/runs.ts";
-import { engineFor } from "../platform/engine.ts";
+import { checkPreference, engineFor } from "../platform/engine.ts";
 import { FIRST_VERSION, versionNotice } from "../../runs/versions.ts";
 import { platform } from "../platform/platform.ts";
 import { trainsTeams } from "../../tasks/teams.ts";
@@ -23,6 +24,7 @@ export interface StartOptions {
 
 interface Activity {
   progress?: Progress;
+  engine?: EngineChoice;
   notices?: string[];
   elsewhere?: boolean;
 }
@@ -57,7 +59,7 @@ export async function startRun(input: unknown, { name, engine, teams }: StartOpt
   const runs = await library();
   // Asking for a GPU adapter takes a while, and only training can use one.
   const trains = trainsTeams(plan);
-  const run = { name, plan, ...(trains && { engine: (await engineFor(engine)).engine }) };
+  const run = { name, plan, ...(trains && { engine: await checkPreference(engine ?? "auto") }) };
   const same = await runningAlready(run, teams);
   if (same) return same;
   void navigator.storage?.persist().catch(() => false);
@@ -121,7 +123,8 @@ export function superviseRuns(): void {
     if (event.kind !== "progress" && event.kind !== "notice") return;
     const state = activity(event.id);
     const { notices = [] } = state.value;
-    if (event.kind === "progress") state.value = { notices, progress: event.progress, elsewhere };
+    if (event.kind === "progress")
+      state.value = { notices, progress: event.progress, engine: event.engine, elsewhere };
     else state.value = { ...state.value, notices: [...new Set([...notices, event.message])] };
     if (elsewhere && unrecorded.value[event.id]) setUnrecorded(event.id, undefined);
   });
@@ -163,17 +166,22 @@ async function work(id: string, signal: AbortSignal): Promise<void> {
   const message = versionNotice(record.version ?? FIRST_VERSION, record.plan);
   if (message) announce({ kind: "notice", id, message });
   let latest: Progress | undefined;
+  let engine: EngineChoice | undefined;
   const ticker = setInterval(() => {
-    if (latest && !signal.aborted) announce({ kind: "progress", id, progress: latest });
+    if (latest && !signal.aborted) announce({ kind: "progress", id, progress: latest, engine });
     latest = undefined;
   }, PROGRESS_MS);
   try {
     const { runPlan } = await import("../../runs/run.ts");
+    const racing = { done: 0, secondsLeft: null, stage: "Timing the CPU and the GPU", active: [] };
+    engine = record.engine && (await engineFor(record.plan, record.engine, signal, () => (latest = racing)));
+    if (engine) latest = { ...racing, stage: "Starting" };
     await runPlan({
       plan: record.plan,
       store: runs.store(id),
       platform,
-      engine: record.engine,
+      engine: engine?.engine,
+      onGpuFailure: () => (engine = { engine: "cpu", reason: "It took over from the GPU." }),
       signal,
       onEntry: (entry) => announce({ kind: "entry", id, entry }),
       onProgress: (progress) => (latest = progress),

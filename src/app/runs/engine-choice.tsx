@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import type { EngineName } from "../../tasks/task.ts";
 import { useAsync } from "../controls/async.tsx";
 import { Segmented } from "../controls/fields.tsx";
-import { ENGINE_LABELS, engineFor } from "../platform/engine.ts";
+import { href } from "../frame/router.ts";
+import { checkPreference, engineSentence, prospectOf } from "../platform/engine.ts";
 
 const PREFERENCES = [
   { value: "auto", label: "Automatic" },
@@ -10,19 +10,20 @@ const PREFERENCES = [
   { value: "gpu", label: "WebGPU" },
 ];
 
-/** Lets the user choose what trains new teams, and says what that comes to here, and why. */
-export function EngineChoice(props: { value: string; onChange: (value: string) => void }): JSX.Element {
-  const { value, error } = useAsync(() => engineFor(props.value), [props.value]);
-  const hint = value ? `Teams train on ${ENGINE_LABELS[value.engine]}. ${value.reason}` : error;
-  return <Segmented label="Engine" hint={hint} options={PREFERENCES} {...props} />;
+async function explain(preference: string): Promise<string> {
+  const prospect = await prospectOf(await checkPreference(preference));
+  return "engine" in prospect
+    ? engineSentence(prospect)
+    : `The CPU and the GPU (${prospect.rival}) are timed on your plan for a moment, and the faster trains it.`;
 }
 
-export function EngineLine({ engine }: { engine: EngineName }): JSX.Element {
-  const usual = useAsync(() => engineFor(), []).value;
-  return (
-    <p class="hint engine-line">
-      Teams train on {ENGINE_LABELS[engine]}.{" "}
-      {usual && (usual.engine === engine ? usual.reason : "You chose it.")}
-    </p>
+/** Lets the user choose what trains new teams, and says what that comes to here, and why. */
+export function EngineChoice(props: { value: string; onChange: (value: string) => void }): JSX.Element {
+  const { value, error } = useAsync(() => explain(props.value), [props.value]);
+  const hint = (
+    <>
+      {value ?? error} <a href={href("speed")}>Check this machine’s speed</a>
+    </>
   );
+  return <Segmented label="Engine" hint={hint} options={PREFERENCES} {...props} />;
 }

@@ -1,3 +1,4 @@
+import type { EngineChoice } from "../../runs/auto-engine.ts";
 import type { Progress } from "../../runs/run.ts";
 import type { Entry } from "../../tasks/task.ts";
 
@@ -5,7 +6,7 @@ import type { Entry } from "../../tasks/task.ts";
 export type RunEvent =
   | { kind: "changed" }
   | { kind: "entry"; id: string; entry: Entry }
-  | { kind: "progress"; id: string; progress: Progress }
+  | { kind: "progress"; id: string; progress: Progress; engine?: EngineChoice }
   | { kind: "notice"; id: string; message: string };
 
 type Listener = (event: RunEvent, fromOtherTab: boolean) => void;

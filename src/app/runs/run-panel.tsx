@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { Loaded, useAction, useAsync } from "../controls/async.tsx";
 import { Confirm } from "../controls/confirm.tsx";
 import { Notice } from "../controls/notice.tsx";
+import { engineSentence } from "../platform/engine.ts";
 import { deleteRun, pauseRun, resumeRun } from "./controller.ts";
-import { EngineLine } from "./engine-choice.tsx";
 import { importTrouble } from "./importing.ts";
 import { ProgressLine, progressText } from "./progress-line.tsx";
 import { useRun, type WatchedRun } from "./watch.ts";
@@ -42,14 +42,14 @@ export function RunStatus({ run }: { run: WatchedRun }): JSX.Element {
 export const STATES = { running: "Running", paused: "Paused", failed: "Stopped", done: "Finished" };
 
 function Unfinished({ run, running }: { run: WatchedRun; running: boolean }): JSX.Element {
-  const { record, progress, kept, elsewhere } = run;
+  const { record, progress, engine, kept, elsewhere } = run;
   const change = useAction((how: (id: string) => Promise<void>) => how(record.id));
   const text = running
     ? `${elsewhere ? "In another tab: " : ""}${progressText(progress)}`
     : `${STATES[record.status]}. Finished work is kept.`;
   return (
     <>
-      <ProgressLine done={Math.max(progress?.done ?? kept, record.reached ?? 0)} text={text}>
+      <ProgressLine done={Math.max(progress?.done ?? 0, kept, record.reached ?? 0)} text={text}>
         <button type="button" onClick={() => change.run(running ? pauseRun : resumeRun)}>
           {running ? "Pause" : "Resume"}
         </button>
@@ -62,7 +62,7 @@ function Unfinished({ run, running }: { run: WatchedRun; running: boolean }): JS
         </Confirm>
       </ProgressLine>
       <Notice kind="warning">{importTrouble(record)}</Notice>
-      {record.engine && <EngineLine engine={record.engine} />}
+      {engine && <p class="hint engine-line">{engineSentence(engine)}</p>}
       <Notice kind="error">{change.error !== record.error && change.error}</Notice>
     </>
   );

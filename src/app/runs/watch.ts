@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import type { EngineChoice } from "../../runs/auto-engine.ts";
 import type { Progress } from "../../runs/run.ts";
 import { type Plan, summarize, unitsOf } from "../../tasks/tasks.ts";
 import { messageOf } from "../../core/input-error.ts";
@@ -19,6 +20,7 @@ export interface WatchedRun {
   holdsTeams: boolean;
   /** Only while it runs. */
   progress?: Progress;
+  engine?: EngineChoice;
   notices: string[];
   /** Another tab is doing the work. */
   elsewhere: boolean;
@@ -54,13 +56,13 @@ export function useRun(id: string | undefined): WatchedRun | undefined | null {
   if (!id || (shownRecords.value && !record)) return null;
   if (!record || loaded?.id !== id) return undefined;
   if (!loaded.results) throw new Error(loaded.error);
-  const { progress, notices = [], elsewhere = false } = activity(id).value;
+  const { progress, engine, notices = [], elsewhere = false } = activity(id).value;
   const running = record.status === "running";
   return {
     record,
     ...loaded.results,
     notices,
-    ...(running && { progress }),
+    ...(running && { progress, engine }),
     elsewhere: running && elsewhere,
   };
 }

@@ -17,7 +17,8 @@ export interface RunRecord {
   status: RunStatus;
   /** Milliseconds since 1970. */
   created: number;
-  engine?: EngineName;
+  /** The preference, in a run that trains teams. */
+  engine?: EngineName | "auto";
   /** How far it had come when it last stopped, from 0 to 1, counting the units under way. */
   reached?: number;
   /** Why it failed. */

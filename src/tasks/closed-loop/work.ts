@@ -8,8 +8,10 @@ import type { TeamResult } from "../../evaluation/results.ts";
 import { tally } from "../../evaluation/tally.ts";
 import { testMonitors } from "../../evaluation/watch.ts";
 import type { Team } from "../../rl/architecture.ts";
+import { timeTraining } from "../../rl/engines.ts";
 import { decodeTeam, encodeTeam } from "../../rl/team-file.ts";
 import { trainTeams } from "../../rl/train.ts";
+import type { TrainingSetup } from "../../rl/training-state.ts";
 import { worldOf } from "../../worlds/catalog.ts";
 import type { EngineName, Host, Outcome, TaskWork } from "../task.ts";
 import type { ClosedLoopPlan } from "./plan.ts";
@@ -34,6 +36,8 @@ export const closedLoopWork: TaskWork<ClosedLoopPlan, Playback> = {
     if (units[0].kind === "team" && plan.teams === "train") return train(plan, units, engine, host);
     for (const unit of units) await host.finish(unit.key, await outcomeOf(plan, unit, host));
   },
+
+  time: (plan, keys, engine) => timeTraining(engine, setupOf(plan, unitOf(plan, keys[0])), keys.length),
 
   async inspect(plan, key, index, host) {
     const unit = unitOf(plan, key);
@@ -66,15 +70,18 @@ export function teamOutcome(plan: ClosedLoopPlan, planned: PlannedTeam, team: Te
   return { result: { failed: false, reloads } satisfies TeamResult, data };
 }
 
+function setupOf(plan: ClosedLoopPlan, { team }: ClosedLoopUnit): TrainingSetup {
+  return { world: worldOf(plan), settings: team.world, trainer: team.trainer };
+}
+
 async function train(
   plan: ClosedLoopPlan,
   units: ClosedLoopUnit[],
   engine: EngineName,
   host: Host,
 ): Promise<void> {
-  const { world: settings, trainer } = units[0].team;
   const teams = units.map(({ key, team }) => ({ key, seed: team.seed, rule: team.training }));
-  const trained = await trainTeams({ world: worldOf(plan), settings, trainer, teams, engine, host });
+  const trained = await trainTeams({ ...setupOf(plan, units[0]), teams, engine, host });
   for (const [index, { team, ...notes }] of trained.entries()) {
     await host.finish(units[index].key, { ...teamOutcome(plan, units[index].team, team), notes });
   }

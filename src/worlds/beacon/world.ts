@@ -21,4 +21,5 @@ export const beacon: World<"beacon"> = {
   },
   step: stepArena,
   truth: beaconPosition,
+  wgsl: async () => (await import("./wgsl.ts")).beaconWgsl,
 };

@@ -57,4 +57,5 @@ export const scouts: World<"scouts"> = {
     return transition;
   },
   truth: beaconPosition,
+  wgsl: async () => (await import("./wgsl.ts")).scoutsWgsl,
 };

@@ -1,11 +1,11 @@
 import * as tf from "@tensorflow/tfjs-core";
 import "@tensorflow/tfjs-core/dist/register_all_gradients.js";
-import { type Network, type Tensor, tensorsOf } from "../../nn/network.ts";
-import { observationLayout, type World } from "../../worlds/world.ts";
-import type { ActorCritic, Batch, OutputGradient, RolloutSize } from "../actor-critic.ts";
-import { type Architecture, architectureOf, type Team } from "../architecture.ts";
+import { type Network, type Tensor, tensorsOf } from "../nn/network.ts";
+import { observationLayout, type World } from "../worlds/world.ts";
+import type { ActorCritic, Batch, OutputGradient, RolloutSize } from "./actor-critic.ts";
+import { type Architecture, architectureOf, type Team } from "./architecture.ts";
 
-/** Runs on tfjs's current backend, and takes its gradient by autodiff. */
+/** An oracle for the gradients written out by hand: autodiff on tfjs's current backend. */
 export class TfjsActorCritic implements ActorCritic {
   private readonly networks: Architecture;
   private readonly tensors: Tensor[];

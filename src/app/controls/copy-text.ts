@@ -1,0 +1,9 @@
+/** False where it could not: a page served over plain HTTP has no clipboard, and any page may be refused it. */
+export async function copyText(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
