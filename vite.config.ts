@@ -1,5 +1,6 @@
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
+import { splitPlot } from "./scripts/split-plot.js";
 import { trimNotebookKit } from "./scripts/trim-notebook-kit.js";
 
 export default defineConfig({
@@ -12,6 +13,7 @@ export default defineConfig({
   optimizeDeps: { rolldownOptions: { plugins: [trimNotebookKit] } },
   plugins: [
     trimNotebookKit,
+    splitPlot,
     VitePWA({
       manifest: false,
       workbox: {

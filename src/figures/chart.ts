@@ -10,6 +10,8 @@ export interface Chart {
   caption: string;
   /** Must give one SVG: use `keyMarks`, not Plot's own legends and titles. */
   plot: (width: number) => PlotOptions;
+  /** Given where the marks come from another copy of Plot, whose own `plot` must draw them. */
+  render?: typeof plot;
 }
 
 /** The trials behind a mark. */
@@ -54,7 +56,7 @@ export function wrap(text: string, width: number): string[] {
 }
 
 export function draw(chart: Chart, width: number, document: Document): SVGSVGElement {
-  const svg = plot({
+  const svg = (chart.render ?? plot)({
     width,
     document,
     style: { fontSize: `${FONT_SIZE}px`, fontFamily: "system-ui, sans-serif" },

@@ -1,3 +1,4 @@
+import { plot } from "@observablehq/plot";
 import type { Chart } from "../../figures/chart.ts";
 import { attackColor } from "../../figures/colors.ts";
 import { formatLevel, formatNumber } from "../../figures/format.ts";
@@ -113,7 +114,8 @@ async function trials(
 }
 
 function figure(what: string | Pick<Chart, "plot">, summary: Summary<Plan>, options: Keys = {}): HTMLElement {
-  if (typeof what !== "string") return figureOf({ name: "figure", title: "Figure", caption: "", ...what });
+  if (typeof what !== "string")
+    return figureOf({ name: "figure", title: "Figure", caption: "", ...what, render: plot });
   const source = sources.get(summary);
   return figureOf(namedChart(what, summary, options, source && linkerFor(source, summary)));
 }
