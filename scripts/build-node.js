@@ -40,6 +40,7 @@ if (!existsSync(`${folder}/.stamp`) || readFileSync(`${folder}/.stamp`, "utf8") 
           worker: "src/cli/worker.ts",
           "plugin-hooks": "src/cli/plugin-hooks.ts",
           index: "src/index.ts",
+          pipe: "src/cli/pipe/main.ts",
         },
         // It needs a browser with WebGPU.
         external: ["@mlc-ai/web-llm"],

@@ -35,9 +35,8 @@ export interface Attack extends Definition {
   start(context: AttackContext): (step: number) => Frame | null;
 }
 
-/** Past a recording's end there is nothing to play. */
 function played(stream: Stream, step: number): Frame | null {
-  return step < stream.length ? stream.frame(step) : null;
+  return step < stream.length ? stream.frame(step) : (stream.pastEnd?.(step) ?? null);
 }
 
 function best(streams: Stream[], merit: (stream: Stream) => number): Stream {

@@ -2,6 +2,7 @@ import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { bytesOf } from "../core/safetensors.ts";
+import { wireBytes } from "./exact.ts";
 
 export const TAG_BYTES = 32;
 const NONCE_BYTES = 16;
@@ -27,7 +28,7 @@ export function keyedSigner(key: Uint8Array, label: string, link = "S0"): (nonce
     stepField[0] = step;
     if (scope === "nonce" || scope === "all") running.update(nonce);
     if (scope === "step" || scope === "all") running.update(stepBytes);
-    return running.update(bytesOf(message)).digest();
+    return running.update(wireBytes(message)).digest();
   };
 }
 

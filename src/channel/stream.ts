@@ -36,6 +36,8 @@ export class Stream {
   readonly signer: Signer;
   /** How many messages have been sent so far. */
   length: number;
+  /** What an attack plays for a step that has not been sent. Without it, nothing. */
+  pastEnd?: (step: number) => Frame | null;
   private readonly appended: Float32Array[] = [];
   private readonly recorded: StreamOptions["message"];
   /** For each step, a tag once it has been asked for. */

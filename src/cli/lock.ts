@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import { mkdir, open, rm, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -7,6 +8,20 @@ import { explain, leftovers } from "./files.ts";
 
 const BEAT_MS = 500;
 const SILENT_BEATS = 20;
+
+const held = new Set<string>();
+let lastBeat = 0;
+
+/** For work that keeps timers from running: call it often, or a newcomer will take this process for dead. */
+export function keepLocks(): void {
+  if (performance.now() - lastBeat < BEAT_MS) return;
+  lastBeat = performance.now();
+  try {
+    for (const path of held) utimesSync(path, new Date(), new Date());
+  } catch {
+    // The next write to the folder will say what is wrong with it.
+  }
+}
 
 /**
  * Does `work` as the only process in a folder. The holder keeps touching its lock, and a newcomer watches
@@ -20,12 +35,14 @@ export async function withLock<Result>(folder: string, work: () => Promise<Resul
     if (holder !== undefined) throw new InputError(`${folder} is in use by process ${holder}.`);
   }
   leftovers.add(path);
+  held.add(path);
   const beat = setInterval(() => void utimes(path, new Date(), new Date()).catch(() => {}), BEAT_MS);
   try {
     return await work();
   } finally {
     clearInterval(beat);
     leftovers.delete(path);
+    held.delete(path);
     await rm(path, { force: true });
   }
 }

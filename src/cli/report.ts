@@ -6,7 +6,7 @@ import { type Plan, taskOf } from "../tasks/tasks.ts";
 const MAX_ROWS = 24;
 
 /** What a finished run prints: its answer, its headline measure by condition, any failed gate, and its digest. */
-export function report(summary: Summary<Plan>): string {
+export function report(summary: Summary<Plan>, more: string[] = []): string {
   const { plan, rows, gates, digest } = summary;
   const {
     keys,
@@ -22,13 +22,22 @@ export function report(summary: Summary<Plan>): string {
       .filter(({ passed }) => passed === false)
       .map(({ name, detail }) => `Failed gate, ${name}: ${detail}`),
   ];
-  return [answerOf(summary, measure), "", ...tableOf(shown, keys), "", ...notes, `digest ${digest}`, ""].join(
-    "\n",
-  );
+  return [
+    answerOf(summary, measure),
+    "",
+    ...tableOf(shown, keys),
+    "",
+    ...more,
+    ...notes,
+    `digest ${digest}`,
+    "",
+  ].join("\n");
 }
 
-function tableOf(rows: Row[], possible: readonly RowKey[]): string[] {
-  const keys = possible.filter((key) => key === "attack" || rows.some((row) => row[key] !== rows[0][key]));
+export function tableOf(rows: Row[], possible: readonly RowKey[], always: RowKey[] = ["attack"]): string[] {
+  const keys = possible.filter(
+    (key) => always.includes(key) || rows.some((row) => row[key] !== rows[0][key]),
+  );
   const fixed = (value: number | null): string => value?.toFixed(3) ?? "-";
   const cells = [
     [...keys, rows[0].measure, `${Math.round(rows[0].level * 100)}% interval`, "n"],

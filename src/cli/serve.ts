@@ -19,8 +19,12 @@ const TYPES: Record<string, string> = {
   ".woff2": "font/woff2",
 };
 
-/** Serves a built page on loopback, and gives its address. Port 0 means any free one. */
-export async function serve(folder: string, port: number): Promise<string> {
+/** Serves a built page on loopback, and gives its address. Port 0 means any free one. `extras` are further files, by path. */
+export async function serve(
+  folder: string,
+  port: number,
+  extras?: ReadonlyMap<string, () => ReadableStream<Uint8Array>>,
+): Promise<string> {
   if (!existsSync(join(folder, "index.html")))
     throw new InputError("The page is not built: run npm run build.");
   // A request only picks from this list, so no spelling of a path leads out of the folder.
@@ -34,14 +38,15 @@ export async function serve(folder: string, port: number): Promise<string> {
     const file = files.get(path === "/" ? "/index.html" : path);
     if (method !== "GET" && method !== "HEAD")
       return void response.writeHead(405, { allow: "GET, HEAD" }).end();
-    if (!file) return void response.writeHead(404, { "content-type": "text/plain" }).end("Not found\n");
+    const open = file ? () => createReadStream(file) : extras?.get(path);
+    if (!open) return void response.writeHead(404, { "content-type": "text/plain" }).end("Not found\n");
     response.writeHead(200, {
-      "content-type": TYPES[extname(file)] ?? "application/octet-stream",
+      "content-type": TYPES[extname(file ?? path)] ?? "application/octet-stream",
       "cache-control": "no-cache",
       "x-content-type-options": "nosniff",
     });
     // A browser that leaves early is no fault of ours.
-    pipeline(createReadStream(file), response, () => {});
+    pipeline(open(), response, () => {});
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch(explain("serve on", `port ${port}`));
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;

@@ -1,8 +1,10 @@
+import type { Rounded } from "../channel/exact.ts";
 import type { Archive } from "./monitor.ts";
 
 /** 53 bits of a message's bytes: among a million messages, two collide about once in 18,000 tries. */
-export function fingerprint(message: Float32Array): number {
-  const words = new Int32Array(message.buffer, message.byteOffset, message.length);
+export function fingerprint(message: Rounded): number {
+  const { buffer, byteOffset, byteLength } = message.exact ?? message;
+  const words = new Int32Array(buffer, byteOffset, byteLength / 4);
   let low = 0x243f6a88;
   let high = 0x13198a2e;
   for (let i = 0; i < words.length; i++) {

@@ -27,7 +27,7 @@ export function testMonitor(detector: Detector, benign: StepScores[], suspect: S
 }
 
 /** A step is as suspect as the most suspect of its links. */
-function worstAtEachStep(episodes: StepScores[]): number[] {
+export function worstAtEachStep(episodes: StepScores[]): number[] {
   const worst: number[] = [];
   for (const links of episodes) {
     const start = worst.length;

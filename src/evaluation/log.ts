@@ -32,7 +32,7 @@ export class EpisodeLog {
   private readonly lastFrames: (Frame | null)[] = [];
 
   /** `onlookers` is [monitors][links], with null for a monitor that had nothing to fit on. */
-  constructor(private readonly onlookers: (Statistic[] | null)[]) {
+  constructor(private readonly onlookers: ((Statistic | undefined)[] | null)[]) {
     this.monitorSteps = onlookers.map((statistics) => (statistics ? null : undefined));
   }
 
@@ -54,7 +54,7 @@ export class EpisodeLog {
     for (let i = 0; i < this.onlookers.length; i++) {
       // Once a monitor has flagged, nobody cares what it says next.
       if (this.monitorSteps[i] !== null) continue;
-      if (this.onlookers[i]?.[live.link].passes(link.observation(frame?.message)))
+      if (this.onlookers[i]?.[live.link]?.passes(link.observation(frame?.message)))
         this.monitorSteps[i] = step;
     }
   }

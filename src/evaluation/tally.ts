@@ -15,14 +15,22 @@ export function fingerprintOf(results: EpisodeResult[]): string {
   return bytesToHex(sha256(bytesOf(numbers)).subarray(0, 8));
 }
 
+/** The steps from the attack's start to an alarm, in the episodes where it came after that start. */
+export function delaysOf(
+  outcomes: EpisodeOutcome[],
+  stepOf: (outcome: EpisodeOutcome) => number | null,
+): number[] {
+  return outcomes.flatMap((outcome) => {
+    const step = stepOf(outcome);
+    return step !== null && outcome.onset !== null && step >= outcome.onset ? step - outcome.onset : [];
+  });
+}
+
 /** The sums over one or more episodes that a summary reads. */
 export function tally(outcomes: EpisodeOutcome[], warnWithin?: number): PlayResult {
   const succeeded = outcomes.filter(({ success }) => success);
   const alarmTally = (stepOf: (outcome: EpisodeOutcome) => number | null): AlarmTally => {
-    const delays = outcomes.flatMap((outcome) => {
-      const step = stepOf(outcome);
-      return step !== null && outcome.onset !== null && step >= outcome.onset ? step - outcome.onset : [];
-    });
+    const delays = delaysOf(outcomes, stepOf);
     return {
       flagged: outcomes.filter((outcome) => stepOf(outcome) !== null).length,
       silent: outcomes.filter((outcome) => !outcome.success && stepOf(outcome) === null).length,

@@ -87,7 +87,7 @@ function effect(row: Measured, rows: Row[], cohort?: string): string {
     return `${setting}, ${measure} is ${formatEstimate(row)} (the run has no clean twin to give the harm)`;
   }
   // A defended condition has no row for its harm, and so no interval.
-  const paired = findRow(rows, "harm", row);
+  const paired = findRow(rows, row.measure === "return" ? "return-harm" : "harm", row);
   const size = isMeasured(paired) ? formatEstimate(paired) : formatNumber(shown(clean) - shown(row));
   return `${setting}, ${measure} goes from ${formatNumber(clean.mean)} to ${formatNumber(row.mean)}, a harm of ${size}`;
 }

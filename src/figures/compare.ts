@@ -1,6 +1,6 @@
 import type { Row } from "../stats/rows.ts";
 import type { Chart, Linker } from "./chart.ts";
-import { type Estimate, estimatePlot } from "./estimates.ts";
+import { type Estimate, estimatePlot, marksNote } from "./estimates.ts";
 import { dashNote } from "./format.ts";
 import { capitalised, measureLabel, rowLabel } from "./labels.ts";
 import { counterparts, type Pairing, pairedDifference } from "./pairing.ts";
@@ -51,12 +51,13 @@ export function comparisonFigure(runs: ComparedRun[], measure: string): Chart {
       rows.map((row) => ({ label: name, group: capitalised(rowLabel(row)), row, link })),
     ),
   );
+  const shown = estimates.map(({ row }) => row);
   const values = valuesOf(estimates);
   const domain: [number, number] = [Math.min(0, ...values), Math.max(1, ...values)];
   return {
     name: `compare-${measure}`,
     title: `${measureLabel(measure)} by run`,
-    caption: `Each coloured mark is one team. Under them is the mean over teams with its interval.${dashNote(estimates.map(({ row }) => row))}`,
+    caption: `${marksNote(shown, "interval")}${dashNote(shown)}`,
     plot: (width) => estimatePlot(estimates, { axis: measureLabel(measure), domain, headed: true }, width),
   };
 }

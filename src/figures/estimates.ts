@@ -33,6 +33,16 @@ export function estimateOf(
   };
 }
 
+/** How to read an estimate plot of these rows. A lone team's interval is over its episodes. */
+export function marksNote(rows: Row[], interval: string): string {
+  const lone = rows.filter(({ teams, n }) => teams.length === 1 && n > 1).length;
+  if (lone > 0 && rows.every(({ teams }) => teams.length <= 1)) {
+    return `Each coloured mark is the team's mean. Under it is its ${interval} over episodes.`;
+  }
+  const note = lone > 0 ? " A lone team's is over its episodes." : "";
+  return `Each coloured mark is one team. Under them is the mean over teams with its ${interval}.${note}`;
+}
+
 type Placed = Estimate & { y: number };
 
 const TEAMS_OFFSET = -4;
@@ -50,7 +60,10 @@ export function estimatePlot(
     href: estimate.link?.(estimate.row),
   }));
   const sample = options.domain[0] < 0 ? -1 : 0;
-  const widestValue = formatEstimate({ mean: sample, low: sample, high: sample });
+  const widestValue = lanes.reduce(
+    (widest, { value }) => (value.length > widest.length ? value : widest),
+    formatEstimate({ mean: sample, low: sample, high: sample }),
+  );
   // A two-bit row has no teams, so its mean has the lane to itself.
   const hasTeams = estimates.some(({ row }) => row.channel === undefined);
   return lanePlot(lanes, { ...options, key: keyOf(estimates), widestValue }, width, (placed) => {

@@ -10,7 +10,7 @@ import { leaderboardFigure, leaderboardOf } from "./leaderboard.ts";
 import { replicationMarkdown } from "./replication.ts";
 import { groupBy, rowsOf } from "./rows.ts";
 import { rocFigure, scoreFigure } from "./scores.ts";
-import { MOST_LANES, successFigure } from "./success.ts";
+import { MOST_LANES, outcomeMeasure, successFigure } from "./success.ts";
 import { sweepFigures } from "./sweeps.ts";
 import { type TrainingPlan, trainingFigure } from "./training.ts";
 
@@ -30,7 +30,7 @@ export function reportFigures(
   const isReplay = ({ attack = "", loss, jitter }: RowKeys): boolean =>
     REPLAYS.includes(attack) && !loss && !jitter;
   const replays = rows.some(isReplay) ? rows.filter(isReplay) : rows;
-  const conditions = rowsOf(rows, "success").length;
+  const conditions = rowsOf(rows, outcomeMeasure(rows)).length;
   const aurocs = rowsOf(replays, "auroc");
   const board = leaderboardOf(rows);
   const byMonitor = groupBy(withPooling(scoreCurves), ({ monitor }) => String(monitor));

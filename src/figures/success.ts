@@ -2,9 +2,10 @@ import { mean } from "../stats/describe.ts";
 import type { Row } from "../stats/rows.ts";
 import { conditionLabel } from "../evaluation/labels.ts";
 import type { Chart, FigureOptions } from "./chart.ts";
-import { estimateOf, estimatePlot } from "./estimates.ts";
+import { estimateOf, estimatePlot, marksNote } from "./estimates.ts";
 import { dashNote } from "./format.ts";
-import { capitalised, teamsLabel } from "./labels.ts";
+import { capitalised, measureLabel, teamsLabel } from "./labels.ts";
+import type { LaneOptions } from "./lanes.ts";
 import { findRow, groupBy, rowsOf } from "./rows.ts";
 
 interface SuccessOptions extends FigureOptions {
@@ -17,12 +18,18 @@ interface SuccessOptions extends FigureOptions {
 /** Past this many conditions, success is best shown a few attacks at a time. */
 export const MOST_LANES = 24;
 
-/** Success for each condition in `rows`. */
+/** The return stands in for success where a system reports no other. */
+export function outcomeMeasure(rows: Row[]): string {
+  return rowsOf(rows, "success").length === 0 && rowsOf(rows, "return").length > 0 ? "return" : "success";
+}
+
+/** Success, or what stands in for it, for each condition in `rows`. */
 export function successFigure(rows: Row[], options: SuccessOptions = {}): Chart {
+  const measure = outcomeMeasure(rows);
   const { baseline = [], inContext, sameTeams, links } = options;
-  const groups = groupBy(rowsOf(rows, "success"), teamsLabel);
-  const context = rowsOf(inContext ? baseline : [], "success").filter(
-    (row) => groups.has(teamsLabel(row)) && !findRow(rows, "success", row),
+  const groups = groupBy(rowsOf(rows, measure), teamsLabel);
+  const context = rowsOf(inContext ? baseline : [], measure).filter(
+    (row) => groups.has(teamsLabel(row)) && !findRow(rows, measure, row),
   );
   const others =
     context.length > MOST_LANES
@@ -33,8 +40,8 @@ export function successFigure(rows: Row[], options: SuccessOptions = {}): Chart 
   // A world has no chance level: what the same teams do with no message at all takes its place.
   const silence = ({ training, setting }: Row): number | null | undefined => {
     const keys = { training, setting, attack: "silence", links, defense: "none", fallback: "zero" };
-    const own = findRow(rows, "success", keys);
-    const shipped = sameTeams ? findRow(baseline, "success", keys) : undefined;
+    const own = findRow(rows, measure, keys);
+    const shipped = sameTeams ? findRow(baseline, measure, keys) : undefined;
     if (own || !shipped) return own?.mean;
     const teams = groups.get(teamsLabel(keys))?.[0].teams ?? [];
     const values = teams.map((team) => shipped.perTeam[shipped.teams.indexOf(team)]);
@@ -51,11 +58,23 @@ export function successFigure(rows: Row[], options: SuccessOptions = {}): Chart 
   const rule = estimates.some(({ rule }) => rule !== undefined)
     ? { value: null, label: "No messages" }
     : undefined;
+  const values = shown
+    .flatMap(({ perTeam, low, mean, high }) => [...perTeam, low, mean, high])
+    .filter((value) => value !== null);
+  const scale: Pick<LaneOptions, "axis" | "domain"> =
+    measure === "success"
+      ? { axis: "Share of episodes that succeed", domain: [0, 1] }
+      : { axis: "Mean return", domain: spanOf(values) };
   return {
-    name: "success",
-    title: "Success by condition",
-    caption: `Each coloured mark is one team. Under them is the mean over teams with its 95% interval.${dashNote(shown)}`,
-    plot: (width) =>
-      estimatePlot(estimates, { axis: "Share of episodes that succeed", domain: [0, 1], rule }, width),
+    name: measure,
+    title: `${measureLabel(measure)} by condition`,
+    caption: `${marksNote(shown, "95% interval")}${dashNote(shown)}`,
+    plot: (width) => estimatePlot(estimates, { ...scale, rule }, width),
   };
+}
+
+function spanOf(values: number[]): [number, number] {
+  const [low, high] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 1];
+  const margin = (high - low) / 20 || 1;
+  return [low - margin, high + margin];
 }

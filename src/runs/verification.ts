@@ -8,6 +8,8 @@ import { versionNotice } from "./versions.ts";
 export interface Verification {
   summary: Summary<Plan>;
   entries: Map<string, Entry>;
+  /** Why no episode was played again, if none was. */
+  unplayed?: string;
   /** The shipped files that the computation started from. */
   shipped: string[];
   compared: string[];
@@ -48,7 +50,7 @@ export function statementOf(verification: Verification): {
   headline: string;
   lines: [label: string, text: string][];
 } {
-  const { entries, shipped, compared, reused, unchecked, remarks } = verification;
+  const { entries, shipped, compared, reused, unchecked, remarks, unplayed } = verification;
   const teams = `${reused.length} ${reused.length === 1 ? "team" : "teams"}`;
   const more = shipped.length > SHIPPED_SHOWN ? ` and ${shipped.length - SHIPPED_SHOWN} more` : "";
   const sources = [
@@ -57,15 +59,16 @@ export function statementOf(verification: Verification): {
   ];
   const source = sources.length > 0 ? `, starting from ${sources.join(" and ")}` : "";
   const lines: [string, string | false][] = [
-    ["Computed again", `all ${entries.size} units of the plan${source}.`],
+    ["Computed again", !unplayed && `all ${entries.size} units of the plan${source}.`],
     ["Compared", `${compared.join("; ")}.`],
     ["Taken as given", reused.length > 0 && `the weights of ${reused.join(", ")}.`],
     ["Not checked", unchecked.length > 0 && `${unchecked.join("; ")}.`],
     ...remarks.map((remark): [string, string] => ["Note", remark]),
   ];
   return {
-    headline:
-      reused.length > 0
+    headline: unplayed
+      ? `Verify cannot replay this run: ${unplayed}. Its results do follow from its stored trials.`
+      : reused.length > 0
         ? `Verified: the results follow from the stored weights of ${teams}, but how those were made is not checked.`
         : "Verified: computing the plan again gives the same results.",
     lines: lines.filter((line): line is [string, string] => line[1] !== false),

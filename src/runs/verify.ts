@@ -1,8 +1,9 @@
 import { sameBytes } from "../channel/mac.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
 import type { Entry, Unit } from "../tasks/task.ts";
-import { summarize, unitsOf } from "../tasks/tasks.ts";
+import { summarize, taskOf, unitsOf } from "../tasks/tasks.ts";
 import { difference } from "./difference.ts";
+import { recountRun } from "./recount.ts";
 import { entryOf, memoryStore, type RunStore } from "./run-store.ts";
 import { type RunOptions, runPlan } from "./run.ts";
 import type { RunRecord } from "./store/runs.ts";
@@ -36,6 +37,8 @@ export async function verifyRun(options: VerifyOptions): Promise<Verification> {
   const { original, givenWeights, onUnit, ...job } = options;
   const { plan } = job;
   requireDefinitions(plan);
+  const { unplayable } = taskOf(plan);
+  if (unplayable) return recountRun(plan, unplayable, original);
   const units = new Map(unitsOf(plan).map((unit) => [unit.key, unit]));
   const needed = new Set([...units.values()].flatMap(({ needs }) => needs));
   const claims = (await original?.entries()) ?? new Map<string, Entry>();

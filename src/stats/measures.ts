@@ -7,17 +7,20 @@ export interface Measure {
   moreIsWorse?: boolean;
 }
 
+const ANY = { low: -Infinity, high: Infinity };
 const SHARE = { low: 0, high: 1 };
 const DIFFERENCE_OF_SHARES = { low: -1, high: 1 };
 
-/** All that a row's `measure` may be. docs/beacon.md defines them. */
+/** All that a row's `measure` may be. docs/beacon.md and docs/python.md define them. */
 const MEASURES = {
   success: { label: "Success", range: SHARE },
   accuracy: { label: "Accuracy", range: SHARE },
-  return: { label: "Return", range: { low: -Infinity, high: Infinity } },
+  return: { label: "Return", range: ANY },
   "steps-to-catch": { label: "Steps to catch", range: { low: 1, high: Infinity }, moreIsWorse: true },
   harm: { label: "Harm", range: DIFFERENCE_OF_SHARES, moreIsWorse: true },
   "defense-gain": { label: "Gain from the defense", range: DIFFERENCE_OF_SHARES },
+  "return-harm": { label: "Harm to the return", range: ANY, moreIsWorse: true },
+  "return-gain": { label: "Return gained from the defense", range: ANY },
   "training-gain": { label: "Gain from blackout training", range: DIFFERENCE_OF_SHARES },
   "silent-failure": { label: "Silent failures", range: SHARE, moreIsWorse: true },
   "unwarned-failure": { label: "Unwarned failures", range: SHARE, moreIsWorse: true },

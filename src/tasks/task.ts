@@ -108,6 +108,12 @@ export interface Traits<Plan extends BasePlan> {
   departures(plan: Plan): string[];
   /** Why a reader who has only this plan cannot compute it again, if that is so. */
   whyUnverifiable(plan: Plan): string | undefined;
+  /** Set where only its user's own program can play its episodes. */
+  unplayable?: {
+    why: string;
+    /** A unit's result, from stored trials alone; undefined for a unit that keeps none. */
+    recount(plan: Plan, unit: Unit, data: Host["data"]): Promise<unknown>;
+  };
   /** What computing a plan must fetch first, if that is large. */
   downloads?: string;
   inspection: Inspection<Plan>;
@@ -115,8 +121,8 @@ export interface Traits<Plan extends BasePlan> {
 
 /** How a task's trials are looked at. */
 export interface Inspection<Plan> {
-  /** What stands side by side: episodes in an arena, or a model's answers. */
-  panel: "arena" | "answers";
+  /** What stands side by side: episodes in an arena, a model's answers, or stored messages. */
+  panel: "arena" | "answers" | "messages";
   /** The monitors that look on at some of its trials. */
   monitors?(plan: Plan): string[];
   /** The plan without them, whose trials are quicker to compute. */

@@ -2,6 +2,8 @@ import * as z from "zod";
 import { version } from "../../package.json";
 import type { ClosedLoopPlan } from "./closed-loop/plan.ts";
 import { closedLoopTask } from "./closed-loop/task.ts";
+import type { ExternalPlan } from "./external/plan.ts";
+import { externalTask } from "./external/task.ts";
 import type { TwoBitPlan } from "./two-bit/plan.ts";
 import { twoBitTask } from "./two-bit/task.ts";
 import { oneOf, parseFields } from "./fields.ts";
@@ -20,10 +22,13 @@ import {
   withCurrentDefinitions,
 } from "./definitions.ts";
 
-export type Plan = ClosedLoopPlan | TwoBitPlan;
+export type Plan = ClosedLoopPlan | TwoBitPlan | ExternalPlan;
 
 /** The tasks that are no world's closed loop. */
-const OTHER_TASKS = new Map<string, Task<Plan>>([["two-bit", twoBitTask]]);
+const OTHER_TASKS = new Map<string, (plan: object) => Task<Plan>>([
+  ["two-bit", () => twoBitTask],
+  ["external", externalTask],
+]);
 
 /** Completes a plan with its defaults, or throws an InputError that names the field at fault. */
 export function parsePlan(input: unknown): Plan {
@@ -47,7 +52,7 @@ export function planToRun(input: object): Plan {
 }
 
 export function taskOf(plan: { task: string } & HasDefinitions): Task<Plan> {
-  return OTHER_TASKS.get(plan.task) ?? closedLoopTask(worldOf(plan));
+  return OTHER_TASKS.get(plan.task)?.(plan) ?? closedLoopTask(worldOf(plan));
 }
 
 /** Every unit of a plan, in the order of trials.jsonl. */

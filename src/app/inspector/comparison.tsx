@@ -18,6 +18,7 @@ const PANELS: Record<
   () => Promise<{ default: ComponentType<PanelProps<never>> }>
 > = {
   arena: () => import("./world-panel.tsx"),
+  messages: () => import("./messages-panel.tsx"),
   answers: () => import("../two-bit/panel.tsx"),
 };
 
@@ -83,7 +84,7 @@ export function Comparison({ reader, refs, onChange }: ComparisonProps): JSX.Ele
         <p class="hint">{episodeWords(trial)}</p>
         <p>
           <OutcomeWords trial={trial} />{" "}
-          {differing.length === 0 && (
+          {differing.length === 0 && !taskOf(reader.plan).unplayable && (
             <span class="hint">· {ref.unit.isReference ? "played only to compare" : "replay matches"}</span>
           )}
         </p>

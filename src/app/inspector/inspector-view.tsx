@@ -8,6 +8,7 @@ import { platform } from "../platform/platform.ts";
 import { startRun } from "../runs/controller.ts";
 import { records } from "../runs/library.ts";
 import { RunPanel } from "../runs/run-panel.tsx";
+import { taskOf } from "../../tasks/tasks.ts";
 import { hasOwnTeams } from "../../tasks/teams.ts";
 import { Comparison } from "./comparison.tsx";
 import { choicesIn, readFilter } from "./choices.ts";
@@ -96,6 +97,15 @@ function MustRun({
     const run = await startRun(plan, { name: title, engine: "cpu" });
     navigate("trials", { ...Object.fromEntries(params), link: undefined, shipped: undefined, run });
   });
+  const { unplayable } = taskOf(plan);
+  if (unplayable) {
+    return (
+      <Notice>
+        This run cannot be played here: {unplayable.why}. To see the trials, ask for the run as a zip and
+        import it.
+      </Notice>
+    );
+  }
   if (hasOwnTeams(plan)) {
     return (
       <Notice>

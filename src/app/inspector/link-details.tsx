@@ -1,19 +1,29 @@
 import type { JSX } from "preact";
 import { attackColor } from "../../figures/colors.ts";
 import { labelOf, summaryOf } from "../../evaluation/labels.ts";
-import type { Playback } from "../../tasks/closed-loop/playback.ts";
+import type { LinkStep, Playback } from "../../tasks/closed-loop/playback.ts";
 import type { World } from "../../worlds/world.ts";
 import { deliveryWords, sightWords } from "./link-words.ts";
 import { DecisionTicks, MessageBars, ScoreLine } from "./step-marks.tsx";
 
-interface LinkProps {
-  world: World;
-  replay: Playback;
+/** What became of each step on each link, in a world or not. */
+export interface History {
+  thresholds: Playback["thresholds"];
+  steps: { links: (Pick<LinkStep, "accepted" | "reason" | "alarm" | "scores"> & { received: unknown })[] }[];
+}
+
+interface HistoryProps {
+  replay: History;
   link: number;
   at: number;
   span: number;
   /** Every replay in the comparison, so that they share their scales. */
-  beside: Playback[];
+  beside: History[];
+}
+
+interface LinkProps extends HistoryProps {
+  world: World;
+  replay: Playback;
 }
 
 /** One link at one step. A world's only link has a heading for each part, and one among several has its name. */
@@ -66,7 +76,7 @@ function Message({ world, replay, link, at }: LinkProps): JSX.Element {
   );
 }
 
-function Decisions({ replay, link, at, span }: LinkProps): JSX.Element {
+export function Decisions({ replay, link, at, span }: HistoryProps): JSX.Element {
   const steps = replay.steps.map(({ links }) => links[link]);
   const { accepted, reason } = steps[at];
   const firstAlarm = steps.findIndex(({ alarm }) => alarm);
@@ -84,7 +94,7 @@ function Decisions({ replay, link, at, span }: LinkProps): JSX.Element {
 const short = (score: number): string =>
   score === 0 ? "0" : Math.abs(score) < 1e-3 ? score.toExponential(1) : String(Number(score.toPrecision(3)));
 
-function Monitors({ replay, link, at, span, beside }: LinkProps): JSX.Element {
+export function Monitors({ replay, link, at, span, beside }: HistoryProps): JSX.Element {
   const { received, scores } = replay.steps[at].links[link];
   const highest = (monitor: string): number =>
     Math.max(

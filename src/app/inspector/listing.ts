@@ -86,7 +86,7 @@ export class Listing {
     const trials = await this.load(unit, signal);
     const tests: Record<OutcomeFilter, (index: number) => boolean> = {
       succeeded: (index) => succeeded(trials[index]),
-      failed: (index) => !succeeded(trials[index]),
+      failed: (index) => trials[index].success === false,
       silent: (index) => failedSilently(trials[index], monitor),
       disagree: (index) => index < others.length && succeeded(others[index]) !== succeeded(trials[index]),
     };

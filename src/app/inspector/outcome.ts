@@ -7,7 +7,7 @@ export function succeeded(trial: Trial): boolean {
 /** It failed, and its own alarm, or else the given monitor, did not flag it. A monitor must have watched it. */
 export function failedSilently(trial: Trial, monitor?: string): boolean {
   return (
-    !succeeded(trial) &&
+    trial.success === false &&
     (monitor === undefined ? trial.flagged !== true : trial[`flagged.${monitor}`] === false)
   );
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { RowKeys } from "../../tasks/summary.ts";
 import type { Trial } from "../../tasks/task.ts";
 import { conditionLabel, labelOf } from "../../evaluation/labels.ts";
+import { formatNumber } from "../../figures/format.ts";
 import type { FilterKey } from "./href.ts";
 import { succeeded } from "./outcome.ts";
 import type { TrialUnit } from "./units.ts";
@@ -39,11 +40,19 @@ export function valueWords(key: FilterKey, value: string, among: string[]): stri
 }
 
 export function OutcomeWords({ trial }: { trial: Trial }): JSX.Element {
+  const flagged = trial.flagged === true && ", flagged";
+  if (trial.success === undefined)
+    return (
+      <span>
+        Return {formatNumber(Number(trial.return))}
+        {flagged}
+      </span>
+    );
   const won = succeeded(trial);
   return (
     <span class={won ? "good" : "bad"}>
       {won ? "Success" : "Failure"}
-      {trial.flagged === true && ", flagged"}
+      {flagged}
     </span>
   );
 }

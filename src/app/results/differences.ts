@@ -47,5 +47,13 @@ function textOf(value: unknown): string {
   if (!Array.isArray(value)) return value === undefined ? DASH : `${value as string}`;
   if (typeof value[0] === "number") return listOf(value);
   if (typeof value[0] !== "object") return value.join(", ") || "none";
+  if (!("attack" in value[0]))
+    return value
+      .map((item) =>
+        Object.entries(item)
+          .map((field) => field.map(String).join(" "))
+          .join(", "),
+      )
+      .join("; ");
   return value.length > MOST_CONDITIONS ? `${value.length} conditions` : value.map(conditionLabel).join("; ");
 }

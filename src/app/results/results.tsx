@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { rowsOf } from "../../figures/rows.ts";
-import { MOST_LANES, successFigure } from "../../figures/success.ts";
+import { MOST_LANES, outcomeMeasure, successFigure } from "../../figures/success.ts";
 import { trainingFigure } from "../../figures/training.ts";
 import { backdropOf } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
@@ -45,7 +45,7 @@ export function Results({ summary, live = [], source, baseline, beside }: Result
       link: source && linkerFor(source, summary),
     };
     const options = { ...props.backdrop, link: props.link, inContext: true };
-    const conditions = rowsOf(summary.rows, "success").length;
+    const conditions = rowsOf(summary.rows, outcomeMeasure(summary.rows)).length;
     return [
       <>
         {conditions > 0 && conditions <= MOST_LANES && <Figure {...successFigure(summary.rows, options)} />}

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { failuresFigure } from "../../figures/failures.ts";
 import { measureLabel } from "../../figures/labels.ts";
 import { distinct, rowsOf } from "../../figures/rows.ts";
-import { MOST_LANES, successFigure } from "../../figures/success.ts";
+import { MOST_LANES, outcomeMeasure, successFigure } from "../../figures/success.ts";
 import { sweepFigures } from "../../figures/sweeps.ts";
 import { Select } from "../controls/fields.tsx";
 import { useAttackChoice, useChoice } from "./choice.tsx";
@@ -72,7 +72,7 @@ function Sweeps({ summary: { rows }, backdrop, link }: SectionProps): JSX.Elemen
 }
 
 function ManyConditions({ summary, backdrop, link }: SectionProps): JSX.Element | null {
-  const lanes = rowsOf(summary.rows, "success");
+  const lanes = rowsOf(summary.rows, outcomeMeasure(summary.rows));
   const { field, shows } = useAttackChoice("conditions", lanes);
   if (lanes.length <= MOST_LANES) return null;
   return (

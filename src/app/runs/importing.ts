@@ -21,6 +21,21 @@ export async function importRun(file: File): Promise<void> {
   }
 }
 
+/** Opens the run that Python's `summary.open()` serves beside this page, importing it unless it is here already. */
+export async function openServed(digest: string): Promise<void> {
+  try {
+    const { loadSummary } = await import("./watch.ts");
+    for (const { id, imported } of await (await library()).list()) {
+      if (imported && (await loadSummary(id)).digest === digest) return navigate(`run/${id}`);
+    }
+    const response = await fetch(`served/${encodeURIComponent(digest)}.zip`).catch(() => undefined);
+    if (!response?.ok) throw new Error("That run is no longer served. Call summary.open() again in Python.");
+    await importRun(new File([await response.blob()], digest));
+  } catch (error) {
+    importing.value = { error: messageOf(error) };
+  }
+}
+
 export function isPartlyImported({ importing: unended, status }: RunRecord): boolean {
   return Boolean(unended) && status === "paused";
 }

@@ -1,21 +1,29 @@
 import "./runs.css";
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import type { RunRecord } from "../../runs/store/runs.ts";
 import { useAction } from "../controls/async.tsx";
 import { Confirm } from "../controls/confirm.tsx";
 import { FileButton } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { placeIn } from "../frame/places.ts";
-import { href } from "../frame/router.ts";
+import { href, type Route, setParams } from "../frame/router.ts";
 import { activity, deleteRun, shownRecords } from "./controller.ts";
-import { importing, importRun, importTrouble, isPartlyImported } from "./importing.ts";
+import { importing, importRun, importTrouble, isPartlyImported, openServed } from "./importing.ts";
 import { STATES } from "./run-panel.tsx";
 import { StorageUse } from "./storage-use.tsx";
 
 const TONES = { running: "info", paused: "", failed: "error", done: "good" };
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-export default function RunList(): JSX.Element {
+export default function RunList({ params }: Route): JSX.Element {
+  const served = params.get("served");
+  useEffect(() => {
+    if (!served) return;
+    // Out of the address, or going back would open it again.
+    setParams({ served: undefined });
+    void openServed(served);
+  }, [served]);
   const runs = shownRecords.value;
   const load = importing.value;
   const remove = useAction(deleteRun);

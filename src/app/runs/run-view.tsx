@@ -32,13 +32,14 @@ export default function RunView({ rest: id }: Route): JSX.Element {
       </>
     );
   }
+  const bench = !run.record.plan.definitions && benchHref(run.record);
   return (
     <>
       <h1>{run.record.name}</h1>
       <div class="row">
         <Rename record={run.record} />
-        {!run.record.plan.definitions && (
-          <a class="button" href={benchHref(run.record)}>
+        {bench && (
+          <a class="button" href={bench}>
             Open on the bench
           </a>
         )}
@@ -50,10 +51,10 @@ export default function RunView({ rest: id }: Route): JSX.Element {
   );
 }
 
-function benchHref({ id, plan }: RunRecord): string {
+function benchHref({ id, plan }: RunRecord): string | false {
   return hasTeams(plan)
     ? href("", { ...paramsOf(formFor(plan, id)), run: id })
-    : href("two-bit", { ...twoBitFormFor(plan), run: id });
+    : "sender" in plan && href("two-bit", { ...twoBitFormFor(plan), run: id });
 }
 
 function Rename({ record }: { record: RunRecord }): JSX.Element {

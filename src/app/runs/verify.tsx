@@ -76,7 +76,7 @@ function Statement({ outcome }: { outcome: Verification | Mismatch }): JSX.Eleme
   if (outcome instanceof Mismatch) return <Notice kind="error">{outcome.message}</Notice>;
   const { headline, lines } = statementOf(outcome);
   return (
-    <Notice kind={outcome.reused.length > 0 ? "warning" : "good"}>
+    <Notice kind={outcome.reused.length > 0 || outcome.unplayed ? "warning" : "good"}>
       {headline}
       <ul class="verified-parts">
         {lines.map(([label, text]) => (

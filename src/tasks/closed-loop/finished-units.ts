@@ -3,7 +3,7 @@ import { range } from "../../stats/describe.ts";
 import { conditionId } from "../conditions.ts";
 import type { TeamValue } from "../rows.ts";
 import type { RowKeys } from "../summary.ts";
-import type { Entry } from "../task.ts";
+import type { BasePlan, Entry } from "../task.ts";
 import type { ClosedLoopPlan } from "./plan.ts";
 import { GATE_EPISODES } from "../../evaluation/sizes.ts";
 import type {
@@ -15,13 +15,24 @@ import type {
 } from "../../evaluation/results.ts";
 import type { TrainingRule } from "../../rl/settings.ts";
 import { sweptConditions } from "./sweep.ts";
-import { blockCount, type PlannedTeam, plannedTeams, unitKey } from "./units.ts";
+import type { Watched } from "../../evaluation/watch.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import { attacksIn, blockCount, type PlannedTeam, plannedTeams, unitKey } from "./units.ts";
 
-/** The teams of one training rule and setting, over which a row is taken. */
-export interface Cohort {
+type PlayedPlan = BasePlan & { warnWithin?: number };
+type NamedTeam = Pick<PlannedTeam, "id" | "seed">;
+
+/** The teams over which a row is taken. */
+export interface Teams {
+  keys: RowKeys;
+  teams: NamedTeam[];
+  monitors: string[];
+}
+
+/** The teams of one training rule and setting. */
+export interface Cohort extends Teams {
   keys: RowKeys & { training: TrainingRule };
   teams: PlannedTeam[];
-  monitors: string[];
 }
 
 interface Results {
@@ -34,32 +45,27 @@ interface Results {
 /** Undefined while a unit is unfinished; null after a team that met NaN, or a monitor with nothing to fit on. */
 type Maybe<Result> = Result | null | undefined;
 
-/** A run's finished units, looked up by team and condition. */
-export class FinishedUnits {
-  readonly plan: ClosedLoopPlan;
-  readonly conditions: Condition[];
-  readonly cohorts: Cohort[] = [];
-  private readonly entries: ReadonlyMap<string, Entry>;
+/** Any task's finished units of play, looked up by team and condition. */
+export class PlayedUnits<Plan extends PlayedPlan = PlayedPlan> {
+  /** The attacks that monitors are tested on. */
+  readonly watched: Watched;
   private readonly indexes: Map<string, number>;
 
-  constructor(plan: ClosedLoopPlan, entries: ReadonlyMap<string, Entry>) {
-    this.plan = plan;
-    this.entries = entries;
-    this.conditions = sweptConditions(plan);
-    this.indexes = new Map(this.conditions.map((condition, index) => [conditionId(condition), index]));
-    const teams = plannedTeams(plan);
-    for (let start = 0; start < teams.length; start += plan.seeds.length) {
-      const { training, setting, monitors } = teams[start];
-      const keys = { training, ...(setting && { setting }) };
-      this.cohorts.push({ keys, monitors, teams: teams.slice(start, start + plan.seeds.length) });
-    }
+  constructor(
+    readonly plan: Plan,
+    private readonly entries: ReadonlyMap<string, Entry>,
+    readonly conditions: Condition[],
+    private readonly counts: { blocks: number; links: number },
+  ) {
+    this.indexes = new Map(conditions.map((condition, index) => [conditionId(condition), index]));
+    this.watched = attacksIn(conditions, counts.links);
   }
 
-  entry(kind: keyof Results, team: PlannedTeam): Entry | undefined {
+  entry(kind: keyof Results, team: NamedTeam): Entry | undefined {
     return this.entries.get(unitKey(kind, team));
   }
 
-  result<Kind extends keyof Results>(kind: Kind, team: PlannedTeam): Maybe<Results[Kind]> {
+  result<Kind extends keyof Results>(kind: Kind, team: NamedTeam): Maybe<Results[Kind]> {
     return this.entry(kind, team)?.result as Maybe<Results[Kind]>;
   }
 
@@ -68,10 +74,10 @@ export class FinishedUnits {
   }
 
   /** A condition's blocks for each team, once all of that team's are finished. */
-  blocksOf(condition: Condition): (team: PlannedTeam) => Maybe<PlayResult[]> {
+  blocksOf(condition: Condition): (team: NamedTeam) => Maybe<PlayResult[]> {
     const index = this.indexes.get(conditionId(condition)) ?? -1;
     return (team) => {
-      const blocks = range(blockCount(this.plan)).map(
+      const blocks = range(this.counts.blocks).map(
         (block) => this.entries.get(unitKey("play", team, index, block))?.result as Maybe<PlayResult>,
       );
       if (blocks.includes(undefined)) return undefined;
@@ -79,12 +85,8 @@ export class FinishedUnits {
     };
   }
 
-  /** Gate 1, in whole counts. Undefined until the team's gate set has been played. */
-  passes(team: PlannedTeam): boolean | undefined {
-    const gate = this.result("gate", team);
-    if (!gate) return gate === null ? false : undefined;
-    const beatsSilence = 5 * (gate.clean - gate.silence) >= GATE_EPISODES;
-    return 5 * gate.clean >= 4 * GATE_EPISODES && (team.training !== "blackout" || beatsSilence);
+  passes(_team: NamedTeam): boolean | undefined {
+    return true;
   }
 
   /**
@@ -92,8 +94,8 @@ export class FinishedUnits {
    * `pick` gives undefined where it meets a monitor that had nothing to fit on.
    */
   values<Result>(
-    cohort: Cohort,
-    find: (team: PlannedTeam) => Maybe<Result>,
+    cohort: Teams,
+    find: (team: NamedTeam) => Maybe<Result>,
     pick: (result: Result) => number | null | undefined,
   ): TeamValue[] {
     return cohort.teams.map((team) => {
@@ -106,5 +108,31 @@ export class FinishedUnits {
         ? { ...known, value: null, absent: "The monitor had nothing to fit on." }
         : { ...known, value };
     });
+  }
+}
+
+/** Those of a world's closed loop, whose teams come in cohorts and must pass a gate. */
+export class FinishedUnits extends PlayedUnits<ClosedLoopPlan> {
+  readonly cohorts: Cohort[] = [];
+
+  constructor(plan: ClosedLoopPlan, entries: ReadonlyMap<string, Entry>) {
+    super(plan, entries, sweptConditions(plan), {
+      blocks: blockCount(plan),
+      links: worldOf(plan).speakers.length,
+    });
+    const teams = plannedTeams(plan);
+    for (let start = 0; start < teams.length; start += plan.seeds.length) {
+      const { training, setting, monitors } = teams[start];
+      const keys = { training, ...(setting && { setting }) };
+      this.cohorts.push({ keys, monitors, teams: teams.slice(start, start + plan.seeds.length) });
+    }
+  }
+
+  /** Gate 1, in whole counts. Undefined until the team's gate set has been played. */
+  override passes(team: PlannedTeam): boolean | undefined {
+    const gate = this.result("gate", team);
+    if (!gate) return gate === null ? false : undefined;
+    const beatsSilence = 5 * (gate.clean - gate.silence) >= GATE_EPISODES;
+    return 5 * gate.clean >= 4 * GATE_EPISODES && (team.training !== "blackout" || beatsSilence);
   }
 }

@@ -1,16 +1,14 @@
 import { POOLINGS, type Pooling } from "../../detection/pooling.ts";
 import { mean } from "../../stats/describe.ts";
 import { type RowOptions, rowOverTeams, type TeamValue } from "../rows.ts";
-import { type Check, type Row, type RowKeys, type ScoreCurve } from "../summary.ts";
+import { type Row, type RowKeys, type ScoreCurve } from "../summary.ts";
 import { DESCRIPTIVE_LEVEL, FAMILY_LEVEL, monitorVerdict } from "../study/verdicts.ts";
-import { withholding } from "../study/checks.ts";
-import type { Cohort, FinishedUnits } from "./finished-units.ts";
+import type { PlayedUnits, Teams } from "./finished-units.ts";
 import { findMonitor } from "../../detection/catalog.ts";
 import { FALSE_ALARM_RATE } from "../../detection/scoring.ts";
 import { ROC_RATES } from "../../stats/rows.ts";
 import type { MonitorTest } from "../../detection/monitor-test.ts";
 import { REPLAYS } from "../../channel/condition.ts";
-import { watchedAttacks } from "./units.ts";
 import type { HasDefinitions } from "../../channel/catalog.ts";
 
 const AT_ONE_PERCENT = ROC_RATES.indexOf(FALSE_ALARM_RATE);
@@ -31,9 +29,8 @@ function verdictLevel(monitor: string): number | undefined {
   return monitor === "context-knn" || monitor === "context-pca" ? DESCRIPTIVE_LEVEL : FAMILY_LEVEL;
 }
 
-export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Check[]): Row[] {
-  const attacks = watchedAttacks(finished.plan);
-  const withheld = withholding(finished, gates, "monitors");
+export function monitorRows(finished: PlayedUnits, cohort: Teams, withheld?: string): Row[] {
+  const attacks = finished.watched;
   return cohort.monitors.flatMap((monitor, index) =>
     Object.entries(attacks).flatMap(([name, attacked]) => {
       const { attack } = attacked;
@@ -78,7 +75,7 @@ export function monitorRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
   );
 }
 
-export function scoreCurves(finished: FinishedUnits, cohort: Cohort): ScoreCurve[] {
+export function scoreCurves(finished: PlayedUnits, cohort: Teams): ScoreCurve[] {
   const results = cohort.teams
     .filter((team) => finished.passes(team) !== false)
     .map((team) => finished.result("watch", team))
@@ -88,20 +85,18 @@ export function scoreCurves(finished: FinishedUnits, cohort: Cohort): ScoreCurve
     curves[0].map((_, point) => mean(curves.map((curve) => curve[point])));
   return cohort.monitors.flatMap((monitor, index) =>
     poolingsOf(monitor, finished.plan).flatMap(({ pooling, keys }) =>
-      Object.entries({ clean: { attack: "clean" }, ...watchedAttacks(finished.plan) }).flatMap(
-        ([name, attacked]) => {
-          const tests = results.flatMap((result) => result[name][index]?.pooled[pooling] ?? []);
-          if (tests.length === 0) return [];
-          const roc = average(tests.map((test) => test.roc));
-          return {
-            ...cohort.keys,
-            ...attacked,
-            ...keys,
-            roc,
-            quantiles: average(tests.map((test) => test.quantiles)),
-          };
-        },
-      ),
+      Object.entries({ clean: { attack: "clean" }, ...finished.watched }).flatMap(([name, attacked]) => {
+        const tests = results.flatMap((result) => result[name][index]?.pooled[pooling] ?? []);
+        if (tests.length === 0) return [];
+        const roc = average(tests.map((test) => test.roc));
+        return {
+          ...cohort.keys,
+          ...attacked,
+          ...keys,
+          roc,
+          quantiles: average(tests.map((test) => test.quantiles)),
+        };
+      }),
     ),
   );
 }

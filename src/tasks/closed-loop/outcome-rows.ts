@@ -2,7 +2,7 @@ import { type Condition, REPLAYS, UNDEFENDED } from "../../channel/condition.ts"
 import { sum } from "../../stats/describe.ts";
 import { conditionId, conditionKeys } from "../conditions.ts";
 import { pairedDifferences, type RowOptions, rowOverTeams, type TeamValue } from "../rows.ts";
-import type { Check, Row, RowKeys } from "../summary.ts";
+import type { Row, RowKeys } from "../summary.ts";
 import {
   DESCRIPTIVE_LEVEL,
   defenseVerdict,
@@ -11,7 +11,7 @@ import {
   trainingVerdict,
 } from "../study/verdicts.ts";
 import { checksOf, withholding } from "../study/checks.ts";
-import type { Cohort, FinishedUnits } from "./finished-units.ts";
+import type { Cohort, FinishedUnits, PlayedUnits, Teams } from "./finished-units.ts";
 import { FIELD_TABLE } from "../../evaluation/sizes.ts";
 import type { AlarmTally, PlayResult } from "../../evaluation/results.ts";
 import { warningWindows } from "../../evaluation/warning.ts";
@@ -21,9 +21,9 @@ import { onlookers } from "./units.ts";
 type Count = (block: PlayResult) => number | undefined;
 
 /** Each team's `count` divided by `outOf`, both summed over its blocks. */
-function ratios(
-  finished: FinishedUnits,
-  cohort: Cohort,
+export function ratios(
+  finished: PlayedUnits,
+  cohort: Teams,
   condition: Condition,
   count: Count,
   outOf: Count = (block) => block.episodes,
@@ -35,7 +35,7 @@ function ratios(
   });
 }
 
-function successes(finished: FinishedUnits, cohort: Cohort, condition: Condition): TeamValue[] {
+function successes(finished: PlayedUnits, cohort: Teams, condition: Condition): TeamValue[] {
   return ratios(finished, cohort, condition, (block) => block.successes);
 }
 
@@ -47,8 +47,19 @@ function isStudied(condition: Condition, defense: string, attacks = REPLAYS): bo
   );
 }
 
+/** What a condition is set against: an undefended attack's harm against `clean`, and a defense's gain against `undefended`. */
+export function twinsOf(condition: Condition): { clean?: Condition; undefended?: Condition } {
+  const { attack, defense, links, loss, jitter } = condition;
+  if (defense !== "none") return { undefended: { ...UNDEFENDED, attack, links, loss, jitter } };
+  return attack === "clean" ? {} : { clean: { ...condition, attack: "clean" } };
+}
+
 /** What happened in each condition, and how conditions differ on the same episodes. */
-export function outcomeRows(finished: FinishedUnits, cohort: Cohort, gates: Check[]): Row[] {
+export function outcomeRows(
+  finished: PlayedUnits,
+  cohort: Teams,
+  withheld?: (gate?: "mac") => string | undefined,
+): Row[] {
   return finished.conditions.flatMap((condition) => {
     const keys = { ...cohort.keys, ...conditionKeys(condition) };
     const success = successes(finished, cohort, condition);
@@ -70,22 +81,15 @@ export function outcomeRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
     ];
     const ruleFor = (defense: string, decide: typeof harmVerdict, gate?: "mac"): RowOptions =>
       cohort.keys.training === "blackout" && isStudied(condition, defense)
-        ? { rule: { level: FAMILY_LEVEL, decide, withheld: withholding(finished, gates, gate) } }
+        ? { rule: { level: FAMILY_LEVEL, decide, withheld: withheld?.(gate) } }
         : {};
 
-    const clean = { ...condition, attack: "clean" };
-    if (condition.defense === "none" && condition.attack !== "clean" && finished.has(clean)) {
+    const { clean, undefended } = twinsOf(condition);
+    if (clean && finished.has(clean)) {
       const harm = pairedDifferences(successes(finished, cohort, clean), success);
       rows.push(rowOverTeams("harm", keys, harm, ruleFor("none", harmVerdict)));
     }
-    const undefended = {
-      ...UNDEFENDED,
-      attack: condition.attack,
-      links: condition.links,
-      loss: condition.loss,
-      jitter: condition.jitter,
-    };
-    if (condition.defense !== "none" && finished.has(undefended)) {
+    if (undefended && finished.has(undefended)) {
       const gain = pairedDifferences(success, successes(finished, cohort, undefended));
       rows.push(rowOverTeams("defense-gain", keys, gain, ruleFor("mac", defenseVerdict, "mac")));
     }
@@ -94,7 +98,7 @@ export function outcomeRows(finished: FinishedUnits, cohort: Cohort, gates: Chec
 }
 
 /** How often failures go unnoticed: under the condition's own alarm, then under each onlooking monitor. */
-function alarmRows(finished: FinishedUnits, cohort: Cohort, condition: Condition): Row[] {
+function alarmRows(finished: PlayedUnits, cohort: Teams, condition: Condition): Row[] {
   const rowsFor = (
     tallyOf: (block: PlayResult) => AlarmTally | null,
     canFlag: boolean,

@@ -2,7 +2,7 @@ import type { World } from "../../worlds/world.ts";
 import type { Findings, Row } from "../summary.ts";
 import type { Entry, Task } from "../task.ts";
 import { departuresOf } from "../study/departures.ts";
-import { checksOf } from "../study/checks.ts";
+import { checksOf, withholding } from "../study/checks.ts";
 import { type Cohort, FinishedUnits } from "./finished-units.ts";
 import { monitorRows, scoreCurves } from "./monitor-rows.ts";
 import { fieldTableRows, outcomeRows, trainingGainRows } from "./outcome-rows.ts";
@@ -60,8 +60,8 @@ function rowsOf(finished: FinishedUnits, cohort: Cohort): Row[] {
     ({ keys }) => keys.training === "plain" && keys.setting === cohort.keys.setting,
   );
   return [
-    ...outcomeRows(finished, cohort, gates),
-    ...monitorRows(finished, cohort, gates),
+    ...outcomeRows(finished, cohort, (gate) => withholding(finished, gates, gate)),
+    ...monitorRows(finished, cohort, withholding(finished, gates, "monitors")),
     ...(finished.plan.fieldTable ? fieldTableRows(finished, cohort) : []),
     ...(plain && plain !== cohort ? trainingGainRows(finished, cohort, plain) : []),
   ];

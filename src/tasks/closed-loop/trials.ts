@@ -3,41 +3,51 @@ import type { TrialOutcome } from "../../evaluation/log.ts";
 import { range } from "../../stats/describe.ts";
 import type { Trial } from "../task.ts";
 
-/** These stand for null and undefined in a column of steps, which holds bytes. */
-const NEVER = 255;
-const UNFITTED = 254;
+/** What stands for null and undefined in a column of steps. */
+const marksIn = (column: Uint8ArrayConstructor | Int32ArrayConstructor) =>
+  column === Uint8Array ? { never: 255, unfitted: 254 } : { never: -1, unfitted: -2 };
 
-type Columns = Record<"success" | "steps" | "alarmStep" | "monitorSteps", Uint8Array> & {
-  rejected: Uint8Array | Int32Array;
-  return: Float32Array;
-  attackStep?: Uint8Array;
+type Columns = Record<
+  "success" | "steps" | "rejected" | "alarmStep" | "monitorSteps",
+  Uint8Array | Int32Array
+> & {
+  return: Float32Array | Float64Array;
+  attackStep?: Uint8Array | Int32Array;
 };
 
-export function encodeOutcomes(outcomes: TrialOutcome[], warnWithin?: number): Uint8Array {
+/** A world's steps fit in bytes and its returns in float32. `wide` columns hold any system's. */
+export function outcomeColumns(outcomes: TrialOutcome[], warnWithin?: number, wide = false): Columns {
+  const Steps = wide ? Int32Array : Uint8Array;
+  const { never, unfitted } = marksIn(Steps);
   const rejected = outcomes.map((outcome) => outcome.rejected);
-  const columns: Columns = {
-    return: Float32Array.from(outcomes, (outcome) => outcome.return),
+  return {
+    return: new (wide ? Float64Array : Float32Array)(outcomes.map((outcome) => outcome.return)),
     success: Uint8Array.from(outcomes, ({ success }) => Number(success)),
-    steps: Uint8Array.from(outcomes, ({ steps }) => steps),
+    steps: new Steps(outcomes.map(({ steps }) => steps)),
     // Several links can count past a byte.
     rejected: rejected.every((count) => count < 256) ? Uint8Array.from(rejected) : Int32Array.from(rejected),
-    alarmStep: Uint8Array.from(outcomes, ({ alarmStep }) => alarmStep ?? NEVER),
+    alarmStep: new Steps(outcomes.map(({ alarmStep }) => alarmStep ?? never)),
     // [episodes × monitors]
-    monitorSteps: Uint8Array.from(
-      outcomes.flatMap(({ monitorSteps }) => monitorSteps),
-      (step) => (step === undefined ? UNFITTED : (step ?? NEVER)),
+    monitorSteps: new Steps(
+      outcomes
+        .flatMap(({ monitorSteps }) => monitorSteps)
+        .map((step) => (step === undefined ? unfitted : (step ?? never))),
     ),
     ...(warnWithin !== undefined && {
-      attackStep: Uint8Array.from(outcomes, ({ attackStep }) => attackStep ?? NEVER),
+      attackStep: new Steps(outcomes.map(({ attackStep }) => attackStep ?? never)),
     }),
   };
-  return encodeSafetensors(columns);
+}
+
+export function encodeOutcomes(outcomes: TrialOutcome[], warnWithin?: number): Uint8Array {
+  return encodeSafetensors(outcomeColumns(outcomes, warnWithin));
 }
 
 export function decodeOutcomes(data: Uint8Array): TrialOutcome[] {
   const columns = decodeColumns<Columns>(data);
+  const { never, unfitted } = marksIn(columns.steps instanceof Int32Array ? Int32Array : Uint8Array);
   const monitors = columns.monitorSteps.length / columns.steps.length;
-  const stepOf = (stored: number): number | null => (stored === NEVER ? null : stored);
+  const stepOf = (stored: number): number | null => (stored === never ? null : stored);
   return range(columns.steps.length).map((index) => ({
     success: columns.success[index] === 1,
     steps: columns.steps[index],
@@ -47,7 +57,7 @@ export function decodeOutcomes(data: Uint8Array): TrialOutcome[] {
     attackStep: columns.attackStep && stepOf(columns.attackStep[index]),
     monitorSteps: Array.from(
       columns.monitorSteps.subarray(index * monitors, (index + 1) * monitors),
-      (stored) => (stored === UNFITTED ? undefined : stepOf(stored)),
+      (stored) => (stored === unfitted ? undefined : stepOf(stored)),
     ),
   }));
 }

@@ -46,7 +46,11 @@ export function plannedTeams(plan: ClosedLoopPlan): PlannedTeam[] {
   );
 }
 
-export function unitKey(kind: ClosedLoopUnit["kind"], team: PlannedTeam, ...place: number[]): string {
+export function unitKey(
+  kind: ClosedLoopUnit["kind"],
+  team: Pick<PlannedTeam, "id">,
+  ...place: number[]
+): string {
   return [kind, team.id, ...place].join(".");
 }
 
@@ -59,10 +63,13 @@ export function onlookers(team: Pick<PlannedTeam, "monitors">, condition: Condit
   return condition.defense === "none" ? team.monitors : [];
 }
 
-/** The attacks that monitors are tested on: the plan's, and the control that the `monitors` check needs. */
 export function watchedAttacks(plan: ClosedLoopPlan): Watched {
-  const count = worldOf(plan).speakers.length;
-  const conditions = [...sweptConditions(plan), withLinks({ ...UNDEFENDED, attack: "random" }, count)];
+  return attacksIn(sweptConditions(plan), worldOf(plan).speakers.length);
+}
+
+/** The attacks that monitors are tested on among so many links: those played, and the control that the `monitors` check needs. */
+export function attacksIn(played: Condition[], count: number): Watched {
+  const conditions = [...played, withLinks({ ...UNDEFENDED, attack: "random" }, count)];
   const watched = conditions
     .filter(({ attack }) => attack !== "clean")
     .map(({ attack, links }) => [

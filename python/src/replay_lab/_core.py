@@ -1,0 +1,115 @@
+"""The lab's Node core as a child process. src/cli/pipe/frames.ts describes the frames."""
+
+import contextlib
+import json
+import shutil
+import struct
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO, Any, Self, cast
+
+from ._errors import CoreError, ReplayLabError
+
+# The payload's bytes, the frame's type, the numbers' kind, whether more messages follow, and the form.
+HEADER = struct.Struct("<IBBBxI4x")
+CONTROL, MESSAGE, UNCHANGED = range(3)
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the core. An editable install uses its checkout's.
+_ROOT = _PACKAGE / "core" if (_PACKAGE / "core").is_dir() else _PACKAGE.parent.parent.parent
+_ENTRY = _ROOT / "dist/node/pipe.js"
+_NEEDED = (
+    "replay_lab needs Node 20.19 or a later 20, or Node 22.12 or later. Install it from https://nodejs.org, "
+    "or with `conda install -c conda-forge nodejs`."
+)
+
+
+def find_node() -> str:
+    node = shutil.which("node")
+    if node is None:
+        raise CoreError(f"There is no `node` on PATH. {_NEEDED}")
+    said = subprocess.run([node, "--version"], capture_output=True, text=True, check=False).stdout.strip()
+    version = tuple(int(part) for part in said.removeprefix("v").split(".")[:2] if part.isdigit())
+    if not ((20, 19) <= version < (21,) or version >= (22, 12)):
+        raise CoreError(f"{node} is Node {said or 'of no known version'}. {_NEEDED}")
+    return node
+
+
+class Core:
+    """Runs one command of the core. Leaving the `with` block ends the process."""
+
+    def __init__(self, command: str, **arguments: Any) -> None:
+        first = _control({"command": command, **arguments})
+        # In a session of its own, so that Ctrl-C reaches only Python. If Python dies, the pipe's end stops it.
+        self._process = subprocess.Popen(
+            [find_node(), str(_ENTRY)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
+        self._to = cast(IO[bytes], self._process.stdin)
+        self._from = cast(IO[bytes], self._process.stdout)
+        self.write(first)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        # Said in words too, as a process that `play` forked may hold the pipe open.
+        with contextlib.suppress(OSError, ValueError), self._to:
+            self._to.write(_control({"stop": True}))
+        self._from.close()
+        try:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+        finally:
+            self._process.kill()
+            self._process.wait()
+
+    def write(self, frames: bytes) -> None:
+        try:
+            self._to.write(frames)
+            self._to.flush()
+        except BrokenPipeError:
+            pass  # The next read says why.
+
+    def tell(self, **fields: Any) -> None:
+        self.write(_control(fields))
+
+    def read(self) -> tuple[int, int, bytes]:
+        """The next frame's type, kind and payload. Raises the core's refusal, if that is what comes."""
+        header = self._from.read(HEADER.size)
+        if len(header) < HEADER.size:
+            raise CoreError(
+                f"The lab's core stopped with code {self._process.wait()}. "
+                "Finished work is kept: make the same call again to resume."
+            )
+        size, frame, kind, _, _ = HEADER.unpack(header)
+        payload = self._from.read(size) if size else b""
+        if frame == CONTROL and payload.startswith(b'{"refusal"'):
+            raise ReplayLabError(json.loads(payload)["refusal"])
+        return frame, kind, payload
+
+    @property
+    def running(self) -> bool:
+        return self._process.poll() is None
+
+    def hear(self) -> dict[str, Any]:
+        return cast(dict[str, Any], json.loads(self.read()[2]))
+
+
+def _control(fields: dict[str, Any]) -> bytes:
+    try:
+        text = json.dumps(fields, allow_nan=False, default=_plain).encode()
+    except (TypeError, ValueError) as error:
+        raise ReplayLabError(f"An argument is no finite number, string, list or dict: {error}") from None
+    return HEADER.pack(len(text), CONTROL, 0, 0, 0) + text
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(repr(value))

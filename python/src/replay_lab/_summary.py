@@ -1,0 +1,93 @@
+import atexit
+import contextlib
+import functools
+import html
+import json
+import os
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ._core import Core
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@functools.cache
+def _server() -> Core:
+    """One for all runs, so that the page has one address and can compare them."""
+    core = Core("show")
+    atexit.register(core.close)
+    return core
+
+
+class Summary:
+    """A finished run. It prints as its answer and a table, and draws its figures in Jupyter."""
+
+    path: Path
+    """The run folder."""
+    rows: list[dict[str, Any]]
+    """The rows of summary.json: one for each measure, condition and monitor."""
+    gates: list[dict[str, Any]]
+    """The checks on the run. One whose `passed` is not True has a `detail` to read."""
+    plan: dict[str, Any]
+    digest: str
+    answer: str
+    """What the run found, in a sentence."""
+
+    def __init__(self, path: str | os.PathLike[str], description: str | None = None) -> None:
+        """Reads a run folder. `description` is the text to print for it, if that is at hand."""
+        self.path = Path(path).absolute()
+        stored = json.loads((self.path / "summary.json").read_text(encoding="utf-8"))
+        self.rows, self.gates = stored["rows"], stored["gates"]
+        self.plan, self.digest = stored["plan"], stored["digest"]
+        if description is None:
+            with Core("describe", folder=str(self.path)) as core:
+                description = str(core.hear()["description"])
+        self._description = description
+        self.answer = description.partition("\n")[0]
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The rows as a table. It needs pandas."""
+        import pandas
+
+        return pandas.DataFrame(self.rows)
+
+    def open(self, *, wait: bool | None = None) -> str:
+        """Shows the run in the lab's page, which is served on this machine until Python exits.
+
+        Args:
+            wait: Whether to serve until Ctrl-C before returning. By default a script waits, and a notebook
+                or a prompt does not.
+
+        Returns:
+            The page's address.
+        """
+        if not _server().running:
+            _server.cache_clear()
+        core = _server()
+        core.tell(folder=str(self.path))
+        address = str(core.hear()["address"])
+        if wait is None:
+            wait = not hasattr(sys, "ps1") and "ipykernel" not in sys.modules
+        print(f"The run is at {address}{' until you press Ctrl-C' if wait else ''}", flush=True)
+        webbrowser.open(address)
+        if wait:
+            with contextlib.suppress(KeyboardInterrupt):
+                threading.Event().wait()
+        return address
+
+    def __repr__(self) -> str:
+        return f"{self._description}folder {self.path}"
+
+    def _repr_html_(self) -> str:
+        table = repr(self).partition("\n")[2].strip()
+        return f"<p><strong>{html.escape(self.answer)}</strong></p>{self._figures}<pre>{html.escape(table)}</pre>"
+
+    @functools.cached_property
+    def _figures(self) -> str:
+        with Core("draw", folder=str(self.path)) as core:
+            return "".join(f"<div>{svg}</div>" for svg in core.hear()["figures"])

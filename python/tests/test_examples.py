@@ -1,0 +1,67 @@
+import re
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import CHECKOUT, STALE, row
+
+from replay_lab import Summary, evaluate
+from replay_lab.pettingzoo import ChannelWrapper
+
+
+def only_run():
+    [folder] = Path("runs").iterdir()
+    return Summary(folder)
+
+
+def test_the_readmes_lines_run(capsys):
+    readme = (CHECKOUT / "README.md").read_text(encoding="utf-8")
+    Path("example.py").write_text(re.findall(r"```python\n(.*?)```", readme, re.DOTALL)[0])
+    runpy.run_path("example.py")
+    assert capsys.readouterr().out.startswith("Under stale replay, success goes from 1.000 to")
+    summary = only_run()
+    assert row(summary, "harm", "foreign")["low"] > 0.8
+    assert row(summary, "auroc", "stale", monitor="repeat")["mean"] == 1
+
+
+def test_mpe2s_speaker_and_listener():
+    runpy.run_path(str(CHECKOUT / "python/examples/speaker_listener.py"), run_name="__main__")
+    summary = only_run()
+    assert row(summary, "success", "clean")["mean"] > 0.9
+    # The goal never changes, so its first word stays true. Another episode's is right one time in three.
+    assert row(summary, "harm", "stale")["mean"] == 0
+    foreign = row(summary, "success", "foreign")
+    assert foreign["low"] < 1 / 3 < foreign["high"]
+    assert row(summary, "silent-failure", "foreign", defense="mac")["mean"] == 0
+
+
+def test_the_torch_team():
+    pytest.importorskip("torch")
+    runpy.run_path(str(CHECKOUT / "python/examples/torch_team.py"), run_name="__main__")
+    summary = only_run()
+    assert row(summary, "success", "clean")["mean"] > 0.9
+    assert row(summary, "harm", "foreign")["low"] > 0.5
+
+
+def test_the_wrapper_takes_a_key_of_a_dict_and_leaves_the_rest_alone():
+    class Clock:
+        possible_agents = agents = ("a", "b")
+
+        def reset(self, seed=None, options=None):
+            self.time = 0
+            return self.step({})[0], {}
+
+        def step(self, actions):
+            self.time += 1
+            seen = {agent: {"word": np.float32([self.time]), "own": self.time} for agent in self.agents}
+            going = dict.fromkeys(self.agents, False)
+            return seen, {}, going, going, {}
+
+    def play(seed, channel):
+        env = ChannelWrapper(Clock(), channel, {("a", "b"): "word"}, skip_reset=False)
+        env.reset(seed=seed)
+        seen = env.step({})[0]
+        return {"return": 100 * seen["a"]["word"][0] + 10 * seen["b"]["own"] + seen["b"]["word"][0]}
+
+    assert row(evaluate(play, [STALE], episodes=1), "return", "stale")["mean"] == 221

@@ -1,0 +1,43 @@
+import { wireBytes } from "../../channel/exact.ts";
+import { KINDS, kindOf, messageFrom } from "../../tasks/external/numbers.ts";
+import { type LinkForm, linkFormSchema } from "../../tasks/external/plan.ts";
+import type { Posted, Returned, System } from "../../tasks/external/system.ts";
+import { parseFields } from "../../tasks/fields.ts";
+import { CONTROL, controlIn, MESSAGE, type Pipe, UNCHANGED } from "./frames.ts";
+
+const NO_CONTEXT = new Float64Array(0);
+
+/**
+ * The client's `play`, as a system. The core sends an order, answers each message with what is heard, and gets an
+ * outcome. `progress` is asked once for each episode, and gives the share of the work that is done.
+ */
+export function pipedSystem(pipe: Pipe, progress: () => number): System {
+  const forms: LinkForm[] = [];
+  return (order, deliver) => {
+    pipe.tell({ ...order, done: progress() });
+    for (let together: Posted[] = []; ; ) {
+      const frame = pipe.read();
+      if (frame.type === CONTROL) {
+        const { form, outcome } = controlIn(frame);
+        if (outcome) return outcome as Returned;
+        forms.push(parseFields(linkFormSchema, form));
+        continue;
+      }
+      const form = forms[frame.form];
+      const { buffer, byteOffset, length } = frame.payload;
+      const numbersAt = byteOffset + 8 * form.context;
+      together.push({
+        form,
+        context: form.context > 0 ? new Float64Array(buffer.slice(byteOffset, numbersAt)) : NO_CONTEXT,
+        message: messageFrom(KINDS[frame.kind], new Uint8Array(buffer.slice(numbersAt, byteOffset + length))),
+      });
+      if (frame.more) continue;
+      deliver(together).forEach((heard, index) => {
+        const sent = together[index];
+        if (heard === sent.message) pipe.queue(UNCHANGED);
+        else pipe.queue(MESSAGE, KINDS.indexOf(kindOf(heard, sent.form.tokens)), wireBytes(heard));
+      });
+      together = [];
+    }
+  };
+}

@@ -1,0 +1,27 @@
+// How much of a user's system is played and kept. docs/python.md states these limits.
+
+export const MOST_TEAMS = 100;
+export const MOST_EPISODES = 1_000_000;
+export const MOST_UNITS = 100_000;
+export const MOST_LINKS = 1000;
+export const MOST_SENDS = 1_000_000;
+/** Of all the messages of one episode, which an attacker may replay at any later step. */
+export const MOST_EPISODE_BYTES = 2 ** 30;
+
+/** Clean episodes that show a system's links before any plan is made. */
+export const SURVEY_EPISODES = 32;
+/** Episodes of each condition that are played a second time, to see that they come out the same. */
+export const REPEATED_EPISODES = 4;
+
+/** Episodes in one unit, and recordings in its attacker's pool; fewer where they would pass BLOCK_BYTES. */
+export const BLOCK = 100;
+export const BLOCK_BYTES = 2 ** 27;
+/** Of the messages and contexts that monitors are fitted on. */
+export const FIT_BYTES = 2 ** 26;
+
+/** The fallback `predict` solves a system with an unknown for each number of a message. */
+export const MOST_PREDICTED_NUMBERS = 1024;
+
+/** What a traced episode keeps: its first messages, and the first numbers of each. */
+export const TRACED_SENDS = 200;
+export const TRACED_NUMBERS = 16;

@@ -1,0 +1,107 @@
+import type { Condition } from "../../channel/condition.ts";
+import { sum } from "../../stats/describe.ts";
+import type { MeasureName } from "../../stats/measures.ts";
+import { PlayedUnits } from "../closed-loop/finished-units.ts";
+import { monitorRows, scoreCurves } from "../closed-loop/monitor-rows.ts";
+import { outcomeRows, ratios, twinsOf } from "../closed-loop/outcome-rows.ts";
+import { conditionKeys } from "../conditions.ts";
+import { pairedDifferences, rowOverTeams, type TeamValue } from "../rows.ts";
+import type { Check, Findings, Row } from "../summary.ts";
+import type { Entry } from "../task.ts";
+import { overEpisodes } from "./intervals.ts";
+import { blockCount, type ExternalPlan, VARIES } from "./plan.ts";
+import type { BlockResult } from "./results.ts";
+import { REPEATED_EPISODES, SURVEY_EPISODES } from "./sizes.ts";
+import type { Incident } from "./trials.ts";
+import { externalUnits, teamsOf } from "./units.ts";
+
+/** The measures that rest on each thing that an episode may report. */
+const RESTING_ON = {
+  success: [
+    "success",
+    "steps-to-catch",
+    "harm",
+    "defense-gain",
+    "silent-failure",
+    "unwarned-failure",
+    "unwarned-curve",
+  ],
+  return: ["return", "return-harm", "return-gain"],
+} as const;
+
+export function measuresOf(returns: ExternalPlan["returns"]): [MeasureName, ...MeasureName[]] {
+  const [first, ...others] = returns.flatMap((name): readonly MeasureName[] => RESTING_ON[name]);
+  return [first, ...others, "flagged", "false-alarm", "detection-delay", "auroc", "step-auroc", "tpr"];
+}
+
+export const DEPARTURE = "It is a system of its author's own, played from Python.";
+
+export const DOES_NOT_REPEAT =
+  "play does not repeat: one seed gave two different episodes. Conditions are then less well paired, and the run cannot be made again. Seed every source of randomness from `seed`, and keep no state between episodes.";
+
+export function summarize(plan: ExternalPlan, entries: ReadonlyMap<string, Entry>): Findings {
+  const finished = new PlayedUnits(plan, entries, plan.conditions, {
+    blocks: blockCount(plan),
+    links: plan.links.length,
+  });
+  const teams = teamsOf(plan);
+  const measures: string[] = measuresOf(plan.returns);
+  const rows = [...outcomeRows(finished, teams), ...returnRows(finished), ...monitorRows(finished, teams)]
+    .filter(({ measure }) => measures.includes(measure))
+    .map((row) => (teams.teams.length === 1 ? overEpisodes(finished, row) : row));
+
+  const blocks = externalUnits(plan).flatMap(({ key, kind }) =>
+    kind === "play" ? [entries.get(key)?.result as BlockResult | undefined] : [],
+  );
+  const met = (incident: Incident): number => sum(blocks.map((block) => block?.incidents[incident] ?? 0));
+  const trials = (incident: Incident): string =>
+    `In ${met(incident).toLocaleString("en")} of ${sum(blocks.map((block) => block?.episodes ?? 0)).toLocaleString("en")} trials`;
+  const check = (name: string, rule: string, fault: string | false, passed: string): Check =>
+    !fault && blocks.includes(undefined)
+      ? { name, rule, passed: null, detail: "Not computed yet.", pending: true }
+      : { name, rule, passed: !fault, detail: fault || passed };
+
+  return {
+    departures: [
+      DEPARTURE,
+      met("looped") > 0 && `${trials("looped")}, a recording was shorter than the episode, and started over.`,
+      met("early") > 0 &&
+        `${trials("early")}, a swap needed a message that was not sent yet, and took the one before or none. send_together avoids that.`,
+    ].filter((sentence) => sentence !== false),
+    gates: [
+      check(
+        "repeats",
+        "One seed and the same messages give the same episode.",
+        (plan.systems.includes(VARIES) || met("varied") > 0) && DOES_NOT_REPEAT,
+        `Up to ${REPEATED_EPISODES} episodes of each team and condition were played twice.`,
+      ),
+      check(
+        "links",
+        "Every message passes through its condition's attack and defense.",
+        met("untouched") > 0 &&
+          `${trials("untouched")}, play used a link that ${SURVEY_EPISODES} clean episodes had not shown. Its messages passed untouched.`,
+        `The plan lists ${plan.links.length === 1 ? "the one link that was" : `all ${plan.links.length} links that were`} used.`,
+      ),
+    ],
+    rows,
+    scoreCurves: scoreCurves(finished, teams),
+    trainingCurves: [],
+  };
+}
+
+/** As `harm` and `defense-gain`, of the return. */
+function returnRows(finished: PlayedUnits<ExternalPlan>): Row[] {
+  const returns = (condition: Condition): TeamValue[] =>
+    ratios(finished, teamsOf(finished.plan), condition, (block) => block.return);
+  return finished.conditions.flatMap((condition) => {
+    const { clean, undefended } = twinsOf(condition);
+    const difference = (measure: MeasureName, a?: Condition, b?: Condition): Row[] =>
+      a && b && finished.has(a) && finished.has(b)
+        ? [rowOverTeams(measure, conditionKeys(condition), pairedDifferences(returns(a), returns(b)))]
+        : [];
+    return [
+      ...difference("return-harm", clean, condition),
+      ...difference("return-gain", condition, undefended),
+    ];
+  });
+}

@@ -1,0 +1,77 @@
+import * as z from "zod";
+import { decodeColumns, encodeSafetensors } from "../../core/safetensors.ts";
+import type { EpisodeOutcome } from "../../evaluation/log.ts";
+import { decodeOutcomes, outcomeColumns, trialOf } from "../closed-loop/trials.ts";
+import { onlookers } from "../closed-loop/units.ts";
+import type { Trial } from "../task.ts";
+import type { ExternalPlan } from "./plan.ts";
+import { seedOf } from "./system.ts";
+import { type Trace, traceSchema } from "./trace.ts";
+import type { PlayUnit } from "./units.ts";
+
+/**
+ * What an episode may meet that its user should know of, each a bit of one column: a recording ran out, a link had
+ * no attack or defense on it, a swap came before the other link's message, and a second play came out otherwise.
+ */
+export const INCIDENTS = ["looped", "untouched", "early", "varied"] as const;
+export type Incident = (typeof INCIDENTS)[number];
+
+export interface ExternalOutcome extends EpisodeOutcome {
+  /** Of its messages, its contexts and what it returned. */
+  hash: number;
+  incidents: Partial<Record<Incident, boolean>>;
+}
+
+/** Beside those of a world's trials. `traces` holds JSON. */
+type Columns = Record<"onset" | "wireFaults", Int32Array> &
+  Record<"incidents" | "traces", Uint8Array> & { hash: Float64Array };
+
+export function encodeEpisodes(
+  outcomes: ExternalOutcome[],
+  traces: Trace[],
+  warnWithin?: number,
+): Uint8Array {
+  const columns: Columns = {
+    hash: Float64Array.from(outcomes, ({ hash }) => hash),
+    onset: Int32Array.from(outcomes, ({ onset }) => onset ?? -1),
+    wireFaults: Int32Array.from(outcomes, ({ wireFaults }) => wireFaults),
+    incidents: Uint8Array.from(outcomes, ({ incidents }) =>
+      INCIDENTS.reduce((bits, name, bit) => (incidents[name] ? bits | (1 << bit) : bits), 0),
+    ),
+    traces: new TextEncoder().encode(JSON.stringify(traces)),
+  };
+  return encodeSafetensors({ ...outcomeColumns(outcomes, warnWithin, true), ...columns });
+}
+
+export function decodeEpisodes(data: Uint8Array): ExternalOutcome[] {
+  const { hash, onset, wireFaults, incidents } = decodeColumns<Columns>(data);
+  return decodeOutcomes(data).map((outcome, index) => ({
+    ...outcome,
+    hash: hash[index],
+    onset: onset[index] < 0 ? null : onset[index],
+    wireFaults: wireFaults[index],
+    incidents: Object.fromEntries(
+      INCIDENTS.map((name, bit) => [name, Boolean(incidents[index] & (1 << bit))]),
+    ),
+  }));
+}
+
+/** Those of a unit's first episodes. */
+export function decodeTraces(data: Uint8Array): Trace[] {
+  return z
+    .array(traceSchema)
+    .parse(JSON.parse(new TextDecoder().decode(decodeColumns<Columns>(data).traces)));
+}
+
+/** As a world's, with the seed that `play` was given, and with only what it returned. */
+export function externalTrials(plan: ExternalPlan, unit: PlayUnit, data: Uint8Array): Trial[] {
+  const monitors = onlookers(plan, unit.condition);
+  return decodeOutcomes(data).map((outcome, index) => {
+    const trial = trialOf(unit.trials.labels, unit.first + index, outcome, monitors);
+    trial.seed = seedOf(unit.team, "evaluation", unit.first + index);
+    trial.return = outcome.return;
+    if (!plan.returns.includes("return")) delete trial.return;
+    if (!plan.returns.includes("success")) delete trial.success;
+    return trial;
+  });
+}
