@@ -18,7 +18,7 @@ export function departuresOf(plan: ClosedLoopPlan): string[] {
   const settings = changedSettings(plan);
   const changed = settings.length > 0 ? [`It departs from the protocol in ${settings.join(", ")}.`] : [];
   const world = worldOf(plan);
-  if (world !== STUDY_WORLD) return [`It is exploratory: the study had no ${world.label} world.`, ...changed];
+  if (world !== STUDY_WORLD) return [`It is exploratory: the study did not have ${world.label}.`, ...changed];
   const conditions = sweptConditions(plan).map(conditionId);
   const studied = STUDY_CONDITIONS.map(conditionId);
   const covers = <Item>(ours: readonly Item[], needed: readonly Item[]): boolean =>
