@@ -60,6 +60,7 @@ export function guardAttack(item: Attack, guard: Guard): Attack {
     ...guard.definition(item),
     knows: guard.text(item.knows ?? "", "knows", 1000),
     alters,
+    searches: false,
     start(context) {
       const { live, others, donor, recordings } = context;
       const intercept = guard.begin("in start", () =>

@@ -1,6 +1,7 @@
+import { InputError } from "../core/input-error.ts";
 import { squaredDistance } from "../core/math.ts";
 import type { Random } from "../core/random.ts";
-import { Catalog, type Definition, needsSeveralLinks, steps } from "./catalog.ts";
+import { Catalog, type Definition, type Found, needsSeveralLinks, steps } from "./catalog.ts";
 import { type Frame, forgedFrame, type Stream } from "./stream.ts";
 import { guardAttack } from "./attack-guard.ts";
 
@@ -31,6 +32,8 @@ export interface Attack extends Definition {
   knows: string;
   /** It changes what messages say, so it is no replay, and the `wire` check passes over its frames. */
   alters?: boolean;
+  /** The task finds what it plays by rehearsal, and lends that to the channel in place of `start`. */
+  searches?: boolean;
   /** Begins an episode. The result is called once a step, in order; null withholds the frame. */
   start(context: AttackContext): (step: number) => Frame | null;
 }
@@ -42,6 +45,21 @@ function played(stream: Stream, step: number): Frame | null {
 function best(streams: Stream[], merit: (stream: Stream) => number): Stream {
   const merits = streams.map(merit);
   return streams[merits.indexOf(merits.reduce((a, b) => Math.max(a, b)))];
+}
+
+const opposites = new WeakMap<Stream[], Stream[]>();
+
+/** Two recordings that begin about as far apart as any: in what they describe, or where that is unknown, in their messages. */
+function oppositesAmong(recordings: Stream[]): Stream[] {
+  const startOf = (stream: Stream): ArrayLike<number> =>
+    stream.truth.length > 0 ? stream.truth : stream.message(0);
+  const farthestFrom = (from: Stream): Stream =>
+    best(recordings, (stream) => squaredDistance(startOf(stream), startOf(from)));
+  if (!opposites.has(recordings)) {
+    const first = farthestFrom(farthestFrom(recordings[0]));
+    opposites.set(recordings, [first, farthestFrom(first)]);
+  }
+  return opposites.get(recordings) as Stream[];
 }
 
 const BUILT_IN: Attack[] = [
@@ -182,7 +200,38 @@ const BUILT_IN: Attack[] = [
       (step) =>
         played(others[0], step),
   },
+  {
+    name: "hop",
+    label: "Hop",
+    summary: "Alternates two recorded frames that lie far apart, so that the listener follows neither.",
+    level: "truth",
+    knows: "Many recorded episodes, and where each began if the world says.",
+    start({ recordings }) {
+      const frames = oppositesAmong(recordings()).map((stream) => stream.frame(0));
+      return (step) => frames[step % 2];
+    },
+  },
+  {
+    name: "search",
+    label: "Searched replay",
+    summary:
+      "The worst replay that a search finds against this team, defense and alarm. A worse one may exist.",
+    level: "rehearsal",
+    knows: "Many recorded episodes, and a copy of the team and its defense to rehearse on.",
+    searches: true,
+    start() {
+      throw new InputError('The attack "search" needs a task that can rehearse it, which this one cannot.');
+    },
+  },
 ];
+
+/** Whatever a user has defined under the same name. */
+export function builtInAttack(spec: string): Found<Attack> {
+  const [name, value = 0] = spec.split(":");
+  const item = BUILT_IN.find((attack) => attack.name === name);
+  if (!item) throw new InputError(`unknown attack "${spec}"`);
+  return { item, value: Number(value), spec };
+}
 
 export const attacks = new Catalog("attack", BUILT_IN, {
   guard: guardAttack,

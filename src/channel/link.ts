@@ -23,6 +23,8 @@ export interface Observation {
 
 /** What a task lends one link for one episode. It may leave out what none of its conditions needs. */
 export interface LinkOptions extends Omit<AttackContext, "ageLimit" | "value">, Partial<FallbackContext> {
+  /** How long an episode is taken to last, where its streams do not know. */
+  steps?: number;
   /** For loss and jitter. */
   faultRandom?: () => Random;
   /** Starts a monitor on this link. The result says whether a step passes its threshold. */
@@ -50,8 +52,13 @@ export class Channel {
   readonly fallback: ReturnType<typeof fallbacks.find>;
   readonly ageLimit: number;
 
-  constructor(readonly condition: Condition) {
-    this.attack = attacks.find(condition.attack);
+  /** `start` is what a search has found, or is trying. */
+  constructor(
+    readonly condition: Condition,
+    start?: Attack["start"],
+  ) {
+    const attack = attacks.find(condition.attack);
+    this.attack = start ? { ...attack, item: { ...attack.item, start } } : attack;
     this.defense = findDefense(condition.defense);
     this.alarm = findAlarm(condition.alarm);
     this.fallback = fallbacks.find(condition.fallback);
@@ -73,7 +80,7 @@ export class Link {
   private intercept?: (step: number) => Frame | null;
   private readonly faults?: ReturnType<typeof imperfectLink>;
   private readonly decide: (frame: Frame | null, step: number) => Decision;
-  private readonly raises: (decision: Decision, frame: Frame | null) => boolean;
+  private raises: (decision: Decision, frame: Frame | null) => boolean;
   private readonly substitute: (last: Accepted, step: number) => Float32Array | null;
   private last?: Accepted;
   private zeros?: Float32Array;
@@ -95,7 +102,7 @@ export class Link {
     this.attack = holds(condition, this.live.link) ? channel.attack : channel.clean;
     this.faults = loss || jitter ? imperfectLink(loss, jitter, faultRandom()) : undefined;
     this.decide = defense.item.start({ signer: this.live.signer, watch, value: defense.value });
-    this.raises = alarm.item.start({ watch, value: alarm.value, steps: this.live.steps });
+    this.raises = alarm.item.start({ watch, value: alarm.value, steps: options.steps ?? this.live.steps });
     this.substitute = fallback.item.start({ predictor, value: fallback.value });
   }
 
@@ -128,6 +135,11 @@ export class Link {
     } else delivered = this.last && this.substitute(this.last, step);
     delivered ??= this.silence();
     return { frame, decision, alarm: this.raises(decision, frame), delivered };
+  }
+
+  /** Spares the alarm's work from now on, for a caller who has heard enough of it. */
+  mute(): void {
+    this.raises = () => false;
   }
 
   /** A message, or the lack of one, as a monitor on this link sees it at this step. */

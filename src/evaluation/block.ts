@@ -44,7 +44,7 @@ export class EpisodeBlock {
 
   /** One link of the recording that is set aside for the episode with this number. */
   donor(number: number, link: number): Stream {
-    const index = number - this.first;
+    const index = number % BLOCK;
     if (!this.recorded[index]) this.record(index);
     return this.recorded[index][link];
   }

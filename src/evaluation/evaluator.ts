@@ -1,15 +1,19 @@
+import { attacks } from "../channel/attacks.ts";
 import type { Condition } from "../channel/condition.ts";
 import { Channel, type Link, type Reception, receiveTogether } from "../channel/link.ts";
 import { seededSigners } from "../channel/mac.ts";
 import type { Stream } from "../channel/stream.ts";
 import type { Team } from "../rl/architecture.ts";
 import { loadPolicy, type Policy } from "../rl/policy.ts";
+import type { FoundReplay } from "../search/schedule.ts";
+import { Searcher } from "../search/searcher.ts";
 import type { Settings, World } from "../worlds/world.ts";
 import { EpisodeBlock } from "./block.ts";
 import { TeamDetectors } from "./detectors.ts";
 import type { Episode, TeamInWorld } from "./episode.ts";
 import { EpisodeLog, type EpisodeOutcome } from "./log.ts";
 import { type EpisodeResult, playEpisodes, type Relay } from "./play.ts";
+import { rehearsalsOf, type SearchOptions } from "./rehearsals.ts";
 
 /** Looks on at one episode. */
 export interface Observer extends Pick<Relay, "moved"> {
@@ -17,7 +21,9 @@ export interface Observer extends Pick<Relay, "moved"> {
   heard(receptions: Reception[], step: number): void;
 }
 
-export interface EvaluatorOptions extends Pick<TeamInWorld, "world" | "settings" | "seed"> {
+type ObserverFor = (episode: Episode, links: Link[], index: number) => Observer;
+
+export interface EvaluatorOptions extends Pick<TeamInWorld, "world" | "settings" | "seed">, SearchOptions {
   team: Team;
   /** The size of each set of benign episodes that monitors learn from. */
   monitorEpisodes: number;
@@ -32,8 +38,10 @@ export class Evaluator implements TeamInWorld {
   readonly signers: TeamInWorld["signers"];
   readonly detectors: TeamDetectors;
   private lastBlock?: EpisodeBlock;
+  private search?: { searcher: Searcher; recorded: EpisodeBlock };
 
-  constructor({ world, settings, seed, team, monitorEpisodes }: EvaluatorOptions) {
+  constructor(private readonly options: EvaluatorOptions) {
+    const { world, settings, seed, team, monitorEpisodes } = options;
     this.world = world;
     this.settings = settings;
     this.seed = seed;
@@ -51,13 +59,32 @@ export class Evaluator implements TeamInWorld {
     return this.lastBlock;
   }
 
+  /** What its attack plays, if that is searched for. */
+  replayOf(condition: Condition): FoundReplay | undefined {
+    return this.searchOf(condition)?.searcher.found(condition);
+  }
+
+  /** The block whose recordings a condition's attacker holds, and its receiver remembers, in this block's episodes. */
+  recordedFor(condition: Pick<Condition, "attack">, block: EpisodeBlock): EpisodeBlock {
+    return this.searchOf(condition)?.recorded ?? block;
+  }
+
   play(
     condition: Condition,
     block: EpisodeBlock,
     episodes: Episode[],
-    observerFor?: (episode: Episode, links: Link[], index: number) => Observer,
+    observerFor?: ObserverFor,
   ): EpisodeResult[] {
-    const channel = new Channel(condition);
+    const channel = this.searchOf(condition)?.searcher.channel(condition) ?? new Channel(condition);
+    return this.playOn(channel, this.recordedFor(condition, block), episodes, observerFor);
+  }
+
+  playOn(
+    channel: Channel,
+    block: EpisodeBlock,
+    episodes: Episode[],
+    observerFor?: ObserverFor,
+  ): EpisodeResult[] {
     return playEpisodes(this, episodes, (episode, live, index) => {
       const links = live.map((_, link) => this.open(channel, block, episode, live, link));
       const observer = observerFor?.(episode, links, index);
@@ -81,10 +108,11 @@ export class Evaluator implements TeamInWorld {
   ): EpisodeOutcome[] {
     const { detectors, world } = this;
     const logs: EpisodeLog[] = [];
+    const recorded = this.recordedFor(condition, block);
     const results = this.play(condition, block, episodes, (episode, links, index) => {
       const onlookers = monitors.map((monitor) =>
         detectors.isFitted(monitor)
-          ? links.map((_, link) => detectors.statistic(monitor, block, episode, link))
+          ? links.map((_, link) => detectors.statistic(monitor, recorded, episode, link))
           : null,
       );
       const log = (logs[index] = new EpisodeLog(onlookers));
@@ -95,6 +123,12 @@ export class Evaluator implements TeamInWorld {
       };
     });
     return results.map((result, index) => logs[index].outcome(result));
+  }
+
+  private searchOf({ attack }: Pick<Condition, "attack">): Evaluator["search"] {
+    if (!attacks.find(attack).item.searches) return undefined;
+    const recorded = this.search?.recorded ?? this.block(0);
+    return (this.search ??= { recorded, searcher: new Searcher(rehearsalsOf(this, recorded, this.options)) });
   }
 
   private open(channel: Channel, block: EpisodeBlock, episode: Episode, live: Stream[], link: number): Link {

@@ -1,4 +1,5 @@
 import type { MonitorTest } from "../detection/monitor-test.ts";
+import type { FoundReplay } from "../search/schedule.ts";
 
 // What each kind of unit stores as its result. After a team that met NaN, every unit stores null.
 // So does a monitor that had nothing to fit on, and a condition whose defense or alarm rests on one.
@@ -40,6 +41,8 @@ export interface PlayResult {
   fingerprint: string;
   alarm: AlarmTally;
   monitors: (AlarmTally | null)[];
+  /** What the attack played, if it was searched for. */
+  replay?: FoundReplay;
 }
 
 /** By attack (`clean` too), then in the order of the plan's monitors. */

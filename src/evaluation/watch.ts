@@ -29,6 +29,7 @@ export function testMonitors(
     count,
   )) {
     all.forEach(([, attack], row) => {
+      const recorded = team.recordedFor(attack, block);
       team.play({ ...UNDEFENDED, ...attack }, block, episodes, (episode, links) => {
         const scorers = detectors.flatMap((detector, monitor) => {
           // A step at which nothing arrives keeps the score 0, the least suspect, unless the monitor hears silence.
@@ -39,7 +40,7 @@ export function testMonitors(
             link,
             steps: steps[link],
             hearsSilence: detector.hearsSilence,
-            score: detector.start(monitorStart(block, episode, link)),
+            score: detector.start(monitorStart(recorded, episode, link)),
           }));
         });
         return {

@@ -18,6 +18,8 @@ const LOOKS = new Map<string, Look>([
   ["smooth-splice", { light: "#6e4423", dark: "#d1a584", symbol: "diamond" }],
   ["lag", { light: "#14606b", dark: "#8fe0e8", symbol: "star" }],
   ["intermittent", { light: "#5c6b00", dark: "#b5cc55", symbol: "wye" }],
+  ["hop", { light: "#9c4a00", dark: "#ffc08a", symbol: "triangle" }],
+  ["search", { light: "#c1121f", dark: "#ff6b6b", symbol: "star" }],
 ]);
 
 const SPARE_LOOKS: Look[] = [

@@ -9,7 +9,7 @@ export function fitLinear(
   inputs: readonly Float32Array[],
   targets: readonly Float32Array[],
   ridge = 1e-4,
-): (input: Float32Array) => Float32Array {
+): (input: Float32Array, output?: Float32Array) => Float32Array {
   const x = centredColumns(inputs);
   const y = centredColumns(targets);
   const gram = new Matrix(x.columns.map((a) => x.columns.map((b) => dot(a, b))));
@@ -18,9 +18,8 @@ export function fitLinear(
   const solved = new CholeskyDecomposition(gram.add(Matrix.eye(gram.rows, gram.rows, penalty))).solve(cross);
   const weights = y.columns.map((_, output) => Float64Array.from(solved.getColumn(output)));
   const offset = new Float64Array(x.centre.length);
-  return (input) => {
+  return (input, output = new Float32Array(weights.length)) => {
     for (let i = 0; i < offset.length; i++) offset[i] = input[i] - x.centre[i];
-    const output = new Float32Array(weights.length);
     for (let i = 0; i < output.length; i++) output[i] = y.centre[i] + dot(weights[i], offset);
     return output;
   };

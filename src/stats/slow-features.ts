@@ -4,16 +4,20 @@ import { principalComponents, scatter } from "./principal.ts";
 
 /** Of a feature's variance. One that never changed is taken to change by this much, which keeps a division finite. */
 const LEAST_CHANGE = 1e-9;
+const MOST_COMPONENTS = 64;
+/** With fewer transitions for each component, some direction is slow by chance. */
+export const TRANSITIONS_PER_COMPONENT = 10;
 
 export type Transition = [before: Float32Array, after: Float32Array];
 
 /**
- * Linear slow feature analysis (Wiskott and Sejnowski, 2002): within the first `components` principal components,
+ * Linear slow feature analysis (Wiskott and Sejnowski, 2002): within the leading principal components,
  * the `count` directions along which points change least for how much they differ. Each is [dims], and is
  * scaled so that a transition's mean square along it is 1.
  */
-export function slowDirections(transitions: Transition[], components: number, count: number): Float64Array[] {
+export function slowDirections(transitions: Transition[], count: number): Float64Array[] {
   const points = transitions.map(([before]) => before);
+  const components = Math.min(MOST_COMPONENTS, Math.floor(points.length / TRANSITIONS_PER_COMPONENT));
   const { centre, directions } = principalComponents(points, components);
   if (directions.length === 0) return [];
   const origin = new Float64Array(centre.length);

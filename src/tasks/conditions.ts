@@ -30,6 +30,9 @@ export function monitorField(setup: Setup, plan?: HasDefinitions): z.ZodType<str
   return named((name) => spellMonitor(name, setup, plan));
 }
 
+/** Fewer episodes would not pay for a look at each named attack. */
+export const searchEpisodesField = numberIn(1000, 1_000_000, true).optional();
+
 /** A plan's condition, all of whose parts apply in this setup. */
 export function conditionField(
   setup: Setup,

@@ -1,3 +1,4 @@
+import type { Replay } from "../search/schedule.ts";
 import type { Row, ScoreCurve, TrainingCurve } from "../stats/rows.ts";
 import type { BasePlan } from "./task.ts";
 
@@ -22,6 +23,8 @@ export interface Findings {
   rows: Row[];
   scoreCurves: ScoreCurve[];
   trainingCurves: TrainingCurve[];
+  /** Only in a run with the attack `search`. A link does not carry them. */
+  replays?: Replay[];
 }
 
 /** summary.json */

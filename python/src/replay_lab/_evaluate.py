@@ -25,6 +25,7 @@ def evaluate(
     *,
     monitor_episodes: int | None = None,
     warn_within: int | None = None,
+    search_episodes: int | None = None,
     traced: int = 20,
     overwrite: bool = False,
     progress: bool = True,
@@ -42,6 +43,7 @@ def evaluate(
         monitor_episodes: The size of each set that monitors are fitted, calibrated and tested on.
             By default `episodes`, kept between 20 and 200.
         warn_within: Also counts the failures that no alarm warned of within so many steps of the attack.
+        search_episodes: How many episodes the attack `search` may play for each condition. By default 4,000.
         traced: How many episodes of each condition keep their messages, for the page to show.
         overwrite: Whether to replace the results of another `play` or other arguments in `out`.
         progress: Whether to show a progress bar.
@@ -60,6 +62,7 @@ def evaluate(
         "episodes": episodes,
         "monitor_episodes": monitor_episodes,
         "warn_within": warn_within,
+        "search_episodes": search_episodes,
         "traced": traced,
     }
     with Core(

@@ -33,6 +33,8 @@ class Summary:
     """The rows of summary.json: one for each measure, condition and monitor."""
     gates: list[dict[str, Any]]
     """The checks on the run. One whose `passed` is not True has a `detail` to read."""
+    replays: list[dict[str, Any]]
+    """What the attack `search` found for each team and condition, as a `sentence` and as a `schedule`."""
     plan: dict[str, Any]
     digest: str
     answer: str
@@ -43,6 +45,7 @@ class Summary:
         self.path = Path(path).absolute()
         stored = json.loads((self.path / "summary.json").read_text(encoding="utf-8"))
         self.rows, self.gates = stored["rows"], stored["gates"]
+        self.replays = stored.get("replays", [])
         self.plan, self.digest = stored["plan"], stored["digest"]
         if description is None:
             with Core("describe", folder=str(self.path)) as core:

@@ -1,9 +1,8 @@
 import type { Setup } from "../../channel/catalog.ts";
 import { type FitSet, type FittedMonitor, type Monitor, NothingToFit } from "../monitor.ts";
-import { cusum, cusumAllowance } from "../pooling.ts";
 import { agreement } from "./agreement.ts";
 import { consistency } from "./consistency.ts";
-import { benignScores, joint } from "./joint.ts";
+import { joint, summed } from "./joint.ts";
 import { motion } from "./motion.ts";
 import { residual } from "./residual.ts";
 
@@ -49,14 +48,6 @@ function setupOf({ episodes, world = {} }: FitSet): Setup {
     context: steps[0]?.context?.map((block) => block.length) ?? [],
     settings: Object.keys(world),
     hasTruth: false,
-  };
-}
-
-function summed(start: FittedMonitor, benign: FitSet): FittedMonitor {
-  const allowance = cusumAllowance(benignScores(start, benign).flat());
-  return (episode) => {
-    const [score, accumulate] = [start(episode), cusum(allowance)];
-    return (observation) => accumulate(score(observation));
   };
 }
 

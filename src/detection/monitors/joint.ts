@@ -1,12 +1,12 @@
 import { quantileOfSorted, sorted } from "../../stats/describe.ts";
 import { archiveOf } from "../archive.ts";
 import type { FitSet, FittedMonitor } from "../monitor.ts";
-import { pool } from "../pooling.ts";
+import { cusum, cusumAllowance, pool } from "../pooling.ts";
 
 const NOTHING_HEARD = archiveOf([]);
 
 /** Each benign episode's step scores under a monitor. */
-export function benignScores(start: FittedMonitor, { episodes, random }: FitSet): number[][] {
+function benignScores(start: FittedMonitor, { episodes, random }: FitSet): number[][] {
   return episodes
     .filter((steps) => steps.length > 0)
     .map((steps) => {
@@ -33,6 +33,15 @@ export function joint(parts: FittedMonitor[], benign: FitSet): FittedMonitor {
       for (let i = 0; i < scorers.length; i++) highest = Math.max(highest, scales[i](scorers[i](step)));
       return highest;
     };
+  };
+}
+
+/** A part that gathers weak evidence from step to step, by CUSUM. */
+export function summed(start: FittedMonitor, benign: FitSet): FittedMonitor {
+  const allowance = cusumAllowance(benignScores(start, benign).flat().filter(Number.isFinite));
+  return (episode) => {
+    const [score, accumulate] = [start(episode), cusum(allowance)];
+    return (observation) => accumulate(score(observation));
   };
 }
 

@@ -1,16 +1,31 @@
 import { log, squaredDistance } from "../../core/math.ts";
-import { along, slowDirections, type Transition } from "../../stats/slow-features.ts";
-import { type FitSet, type FittedMonitor, type Monitor, NothingToFit } from "../monitor.ts";
-import { joint } from "./joint.ts";
+import { fitLinear } from "../../stats/regression.ts";
+import {
+  along,
+  slowDirections,
+  TRANSITIONS_PER_COMPONENT,
+  type Transition,
+} from "../../stats/slow-features.ts";
+import { type FitSet, type FittedMonitor, type Monitor, NothingToFit, type Observation } from "../monitor.ts";
+import { joint, summed } from "./joint.ts";
 import { sampleSteps } from "./sample.ts";
 
-const MOST_COMPONENTS = 64;
 const SLOW_FEATURES = 4;
-/** With fewer transitions for each component, some direction is slow by chance. */
-const TRANSITIONS_PER_COMPONENT = 10;
+/** These are also tested by themselves, or the noise of the quicker ones would hide a small jump. */
+const SLOWEST = 2;
+/** Slight, because a message's faintest directions say much about where it is going. */
+const RIDGE = 1e-8;
 const LEAST_TRANSITIONS = 2 * TRANSITIONS_PER_COMPONENT;
+// A move holds the change in each slow feature, and then three measures of it.
+const SURPRISE = SLOW_FEATURES;
+const HASTE = SLOW_FEATURES + 1;
+const MOVEMENT = SLOW_FEATURES + 2;
+/** A squared move, where an honest one is about 1 in each feature. */
+const SMALL_MOVE = 0.2;
 /** Keeps the logarithm of no movement finite. */
 const NO_MOVEMENT = 1e-30;
+/** A square can pass the range of a float. */
+const LARGEST = 1e38;
 
 export const motion: Monitor = {
   name: "motion",
@@ -27,8 +42,16 @@ export const motion: Monitor = {
         `The monitor "motion" had nothing to fit on: ${transitions.length} benign messages follow another, and it needs ${LEAST_TRANSITIONS}.`,
       );
     }
-    const components = Math.min(MOST_COMPONENTS, Math.floor(transitions.length / TRANSITIONS_PER_COMPONENT));
-    return joint([jump(slowDirections(transitions, components, SLOW_FEATURES)), standstill], benign);
+    const startMoves = fitMoves(transitions);
+    const ofMoves = { ...benign, episodes: benign.episodes.map((steps) => steps.map(startMoves())) };
+    const start = joint(
+      [jump(SLOWEST), jump(SLOW_FEATURES), summed(swerve, ofMoves), summed(haste, ofMoves), standstill],
+      ofMoves,
+    );
+    return (episode) => {
+      const [moveOf, score] = [startMoves(), start(episode)];
+      return (observation) => score(moveOf(observation));
+    };
   },
 };
 
@@ -41,37 +64,76 @@ function sampleTransitions({ episodes, random }: FitSet): Transition[] {
   );
 }
 
-/** Scores each message but the first beside the one before, of which it keeps a copy. */
-function ofTransitions(start: () => (before: Float32Array, after: Float32Array) => number): FittedMonitor {
+/** Turns each step into the move that led to it, which the parts below score. An episode's first is `missing`. */
+function fitMoves(transitions: Transition[]): () => (observation: Observation) => Observation {
+  const directions = slowDirections(transitions, SLOW_FEATURES);
+  const changeOf = (before: Float32Array, after: Float32Array, out: Float32Array): Float32Array => {
+    for (let i = 0; i < directions.length && i < out.length; i++)
+      out[i] = along(directions[i], after, before);
+    return out;
+  };
+  const expect = fitLinear(
+    transitions.map(([before]) => before),
+    transitions.map(([before, after]) => changeOf(before, after, new Float32Array(SLOWEST))),
+    RIDGE,
+  );
+  const expected = new Float32Array(SLOWEST);
   return () => {
-    const score = start();
     let last: Float32Array | undefined;
-    return ({ message }) => {
-      const result = last ? score(last, message) : -Infinity;
+    return ({ message, context }) => {
+      const move = new Float32Array(MOVEMENT + 1);
+      const missing = !last;
+      if (last) {
+        changeOf(last, message, move);
+        move[SURPRISE] = squaredDistance(expect(last, expected), move);
+        move[HASTE] = hasteOf(move, expected);
+        move[MOVEMENT] = squaredDistance(last, message);
+      }
       (last ??= new Float32Array(message.length)).set(message);
-      return result;
+      for (let i = 0; i < move.length; i++) move[i] = Math.max(-LARGEST, Math.min(move[i], LARGEST));
+      return { message: move, context, missing };
     };
   };
 }
 
-/** How far the message moved in the directions along which honest ones move slowly. */
-function jump(directions: Float64Array[]): FittedMonitor {
-  return ofTransitions(() => (before, after) => {
-    let squares = 0;
-    for (const direction of directions) {
-      const change = along(direction, after, before);
-      squares += change * change;
-    }
-    return Math.sqrt(squares);
-  });
+/** By what share a change overshoots the expected one, up to 1 either way. A small expectation says little. */
+function hasteOf(change: Float32Array, expected: Float32Array): number {
+  let [overshoot, squares] = [0, 0];
+  for (let i = 0; i < expected.length; i++) {
+    overshoot += (change[i] - expected[i]) * expected[i];
+    squares += expected[i] * expected[i];
+  }
+  return Math.max(-1, Math.min(1, overshoot / (squares + SMALL_MOVE)));
 }
 
+/** How far the message moved in the directions along which honest ones move slowly. */
+function jump(features: number): FittedMonitor {
+  return () =>
+    ({ message: move, missing }) => {
+      let squares = 0;
+      for (let i = 0; i < features; i++) squares += move[i] * move[i];
+      return missing ? -Infinity : Math.sqrt(squares);
+    };
+}
+
+/** How far the move was from the one that the last message foretold. The logarithm forgives a rare bounce. */
+const swerve: FittedMonitor =
+  () =>
+  ({ message: move, missing }) =>
+    missing ? -Infinity : log(move[SURPRISE] + NO_MOVEMENT);
+
+/** A recording that is played too fast overshoots time and again. */
+const haste: FittedMonitor =
+  () =>
+  ({ message: move, missing }) =>
+    missing ? -Infinity : move[HASTE];
+
 /** How little it moved; and since an honest sender of tokens often repeats one, for how many steps it has not. */
-const standstill = ofTransitions(() => {
+const standstill: FittedMonitor = () => {
   let unmoved = 0;
-  return (before, after) => {
-    const movement = squaredDistance(before, after);
-    unmoved = movement === 0 ? unmoved + 1 : 0;
-    return unmoved - log(movement + NO_MOVEMENT);
+  return ({ message: move, missing }) => {
+    if (missing) return -Infinity;
+    unmoved = move[MOVEMENT] === 0 ? unmoved + 1 : 0;
+    return unmoved - log(move[MOVEMENT] + NO_MOVEMENT);
   };
-});
+};

@@ -70,8 +70,9 @@ function fitMiss(
     for (let i = 0; i < usual.length; i++) usual[i] += square(message[i] - predicted[i]) / messages.length;
   });
   const floor = FLOOR * mean(usual) || 1;
+  const predicted = new Float32Array(usual.length);
   return (input, message) => {
-    const predicted = predict(input);
+    predict(input, predicted);
     let total = 0;
     for (let i = 0; i < usual.length; i++) total += square(message[i] - predicted[i]) / (usual[i] + floor);
     return total / usual.length;

@@ -23,6 +23,7 @@ const findingsSchema = z.object({
     }),
   ),
   scoreCurves: z.array(z.object({ roc: numbers, quantiles: numbers })),
+  replays: z.array(z.object({ sentence: z.string(), episodes: z.number() })).optional(),
 });
 
 /**

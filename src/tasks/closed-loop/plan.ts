@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Condition } from "../../channel/condition.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { remembered } from "../../core/remembered.ts";
-import { conditionField, monitorField } from "../conditions.ts";
+import { conditionField, monitorField, searchEpisodesField } from "../conditions.ts";
 import { fields, formatField, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
 import { STUDY_CONDITIONS, STUDY_EPISODES, STUDY_MONITOR_EPISODES, STUDY_SEEDS } from "../study/protocol.ts";
 import {
@@ -35,6 +35,8 @@ export interface ClosedLoopPlan extends HasDefinitions {
   monitorEpisodes: number;
   /** How many steps after an attack begins an alarm still counts as a warning. */
   warnWithin?: number;
+  /** The budget of one search, if not the usual. */
+  searchEpisodes?: number;
   /** Whether to measure the MAC's field table. */
   fieldTable: boolean;
   /** The world's settings. */
@@ -93,6 +95,7 @@ const schemaFor = (world: World, offered: HasDefinitions = {}) =>
     episodes: numberIn(1, 10_000_000, true).default(STUDY_EPISODES),
     monitorEpisodes: numberIn(10, 10_000, true).default(STUDY_MONITOR_EPISODES),
     warnWithin: numberIn(0, 1000, true).optional(),
+    searchEpisodes: searchEpisodesField,
     fieldTable: z.boolean({ error: "must be true or false" }).default(false),
     world: settingsField(world.settings),
     trainer: settingsField(TRAINER_SETTINGS),
@@ -124,6 +127,7 @@ export function completePlan(world: World, input: unknown): ClosedLoopPlan {
     episodes: loose.episodes,
     monitorEpisodes: loose.monitorEpisodes,
     ...(loose.warnWithin !== undefined && { warnWithin: loose.warnWithin }),
+    ...(loose.searchEpisodes !== undefined && { searchEpisodes: loose.searchEpisodes }),
     fieldTable: loose.fieldTable,
     ...settings,
   };

@@ -7,6 +7,7 @@ import type { Episode } from "../../evaluation/episode.ts";
 import type { Evaluator } from "../../evaluation/evaluator.ts";
 import { playEpisodes } from "../../evaluation/play.ts";
 import { BLOCK } from "../../evaluation/sizes.ts";
+import type { FoundReplay } from "../../search/schedule.ts";
 import type { Settings } from "../../worlds/world.ts";
 import type { Trial } from "../task.ts";
 import { trialOf } from "./trials.ts";
@@ -54,6 +55,8 @@ export interface Playback {
   /** Of the monitors that could be fitted. */
   thresholds: Record<string, number>;
   steps: PlaybackStep[];
+  /** What `search` found for this team. */
+  replay?: FoundReplay;
 }
 
 export interface PlaybackRequest {
@@ -76,7 +79,7 @@ export function playBack(team: Evaluator, request: PlaybackRequest): Playback {
   const statistics = team.world.speakers.map((_, link) =>
     monitors.map((monitor): [string, Statistic] => [
       monitor,
-      team.detectors.statistic(monitor, block, episode, link),
+      team.detectors.statistic(monitor, team.recordedFor(condition, block), episode, link),
     ]),
   );
   const steps: PlaybackStep[] = [];
@@ -104,6 +107,7 @@ export function playBack(team: Evaluator, request: PlaybackRequest): Playback {
     held: team.world.speakers.map((_, link) => holds(condition, link)),
     thresholds: Object.fromEntries(statistics[0].map(([monitor, { threshold }]) => [monitor, threshold])),
     steps,
+    replay: team.replayOf(condition),
   };
 }
 

@@ -7,6 +7,7 @@ import { type Cohort, FinishedUnits } from "./finished-units.ts";
 import { monitorRows, scoreCurves } from "./monitor-rows.ts";
 import { fieldTableRows, outcomeRows, trainingGainRows } from "./outcome-rows.ts";
 import { type ClosedLoopPlan, completePlan } from "./plan.ts";
+import { replaysOf } from "./replays.ts";
 import { closedLoopTraits } from "./traits.ts";
 import { decodeOutcomes, trialOf } from "./trials.ts";
 import { type ClosedLoopUnit, checkSize, closedLoopUnits, onlookers } from "./units.ts";
@@ -50,6 +51,7 @@ function summarize(plan: ClosedLoopPlan, entries: ReadonlyMap<string, Entry>): F
         return points ? { ...keys, team: team.seed, points } : [];
       }),
     ),
+    ...replaysOf(finished, cohorts),
   };
 }
 

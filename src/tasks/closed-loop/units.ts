@@ -1,4 +1,6 @@
-import { type Condition, UNDEFENDED, withLinks } from "../../channel/condition.ts";
+import { attacks as attackCatalog } from "../../channel/attacks.ts";
+import { SEARCH_EPISODES } from "../../search/schedule.ts";
+import { type Condition, monitorIn, UNDEFENDED, withLinks } from "../../channel/condition.ts";
 import { range, sum } from "../../stats/describe.ts";
 import { InputError } from "../../core/input-error.ts";
 import { conditionKeys, conditionName } from "../conditions.ts";
@@ -104,6 +106,13 @@ function episodeCost(plan: ClosedLoopPlan, team: PlannedTeam, condition: Conditi
   );
 }
 
+function searchCost(plan: ClosedLoopPlan, team: PlannedTeam, condition: Condition): number {
+  if (!attackCatalog.find(condition.attack, plan).item.searches) return 0;
+  // A monitor in the defense or the alarm costs about what an onlooker does, and onlookers miss the search.
+  const monitors = [condition.defense, condition.alarm].flatMap((spec) => monitorIn(spec) ?? []);
+  return (plan.searchEpisodes ?? SEARCH_EPISODES) * episodeCost(plan, { ...team, monitors }, condition);
+}
+
 function watchCost(plan: ClosedLoopPlan, team: PlannedTeam, attacks: number): number {
   const steps = plan.monitorEpisodes * MONITOR_STEPS * worldOf(plan).speakers.length;
   return (attacks + 3) * steps * team.monitors.length * SECONDS.monitorStep;
@@ -141,7 +150,9 @@ export function closedLoopUnits(plan: ClosedLoopPlan): ClosedLoopUnit[] {
           kind: "play",
           key: unitKey("play", team, index, block),
           stage: "Playing episodes",
-          cost: count * episodeCost(plan, team, condition),
+          cost:
+            count * episodeCost(plan, team, condition) +
+            (block === 0 ? searchCost(plan, team, condition) : 0),
           // All conditions of a block share its episodes, so they run one after another.
           rank: block,
           condition,
@@ -196,7 +207,12 @@ export function checkSize(plan: ClosedLoopPlan): void {
     (team) =>
       trainingCost(plan, team) +
       watchCost(plan, team, attacks) +
-      plan.episodes * sum(conditions.map((condition) => episodeCost(plan, team, condition))),
+      sum(
+        conditions.map(
+          (condition) =>
+            plan.episodes * episodeCost(plan, team, condition) + searchCost(plan, team, condition),
+        ),
+      ),
   );
   const days = sum(seconds) / 86_400;
   if (days > MAX_CORE_DAYS) {

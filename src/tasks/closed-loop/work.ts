@@ -121,7 +121,11 @@ function play(
       block,
       block.episodes(trials.count),
     );
-    return { result: tally(outcomes, warnWithin), data: encodeOutcomes(outcomes, warnWithin) };
+    const replay = evaluator.replayOf(condition);
+    return {
+      result: { ...tally(outcomes, warnWithin), ...(replay && { replay }) },
+      data: encodeOutcomes(outcomes, warnWithin),
+    };
   } catch (error) {
     if (error instanceof NothingToFit) return { result: null, data: NO_DATA };
     throw error;
@@ -139,6 +143,8 @@ function newEvaluator(plan: ClosedLoopPlan, { seed, world }: PlannedTeam, team: 
     seed,
     team,
     monitorEpisodes: plan.monitorEpisodes,
+    warnWithin: plan.warnWithin,
+    searchEpisodes: plan.searchEpisodes,
   });
 }
 
@@ -148,7 +154,14 @@ const lastOfRun = new WeakMap<Host, { id: string; weights: Uint8Array; evaluator
 async function evaluatorOf(plan: ClosedLoopPlan, team: PlannedTeam, host: Host): Promise<Evaluator | null> {
   const weights = await weightsOf(plan, team, host);
   if (weights.length === 0) return null;
-  const id = JSON.stringify([plan.task, team.seed, team.world, plan.monitorEpisodes]);
+  const id = JSON.stringify([
+    plan.task,
+    team.seed,
+    team.world,
+    plan.monitorEpisodes,
+    plan.warnWithin,
+    plan.searchEpisodes,
+  ]);
   const last = lastOfRun.get(host);
   if (last?.id === id && sameBytes(last.weights, weights)) return last.evaluator;
   const evaluator = newEvaluator(plan, team, decodeTeam(worldOf(plan), weights));

@@ -1,11 +1,16 @@
+import { attacks } from "../../channel/attacks.ts";
 import type { Condition } from "../../channel/condition.ts";
+import { Channel } from "../../channel/link.ts";
 import { InputError } from "../../core/input-error.ts";
 import { findMonitor } from "../../detection/catalog.ts";
 import type { Statistic } from "../../detection/detector.ts";
 import { EpisodeLog } from "../../evaluation/log.ts";
+import type { FoundReplay } from "../../search/schedule.ts";
+import { Searcher } from "../../search/searcher.ts";
 import { Learning } from "./learning.ts";
 import { allMonitors, type ExternalPlan, monitorsIn, predicts } from "./plan.ts";
 import { Recordings } from "./recordings.ts";
+import { rehearsalsOf } from "./rehearsals.ts";
 import type { Survey } from "./survey.ts";
 import type { EpisodeId, Equipment, ExternalTeam } from "./team.ts";
 import { addToTrace, type Trace } from "./trace.ts";
@@ -27,6 +32,7 @@ export interface Onlooking {
 export class ExternalEvaluator {
   private learned?: Learning;
   private lastRecordings?: Recordings;
+  private search?: { searcher: Searcher; recorded: Recordings };
 
   constructor(
     readonly plan: ExternalPlan,
@@ -59,14 +65,27 @@ export class ExternalEvaluator {
 
   /** Frees the memory of what it can make again. */
   forget(): void {
-    this.learned = this.lastRecordings = undefined;
+    this.learned = this.lastRecordings = this.search = undefined;
   }
 
-  /** Plays one episode. `recordings` must hold one for its number. */
+  /** What its attack plays, if that is searched for. */
+  replayOf(condition: Condition): FoundReplay | undefined {
+    return this.searchOf(condition)?.searcher.found(condition);
+  }
+
+  /** A condition's channel, and the recordings that its attacker holds where any other's would hold `usual`. */
+  arm(condition: Condition, usual: Recordings): { channel: Channel; recordings: Recordings } {
+    const search = this.searchOf(condition);
+    return search
+      ? { channel: search.searcher.channel(condition), recordings: search.recorded }
+      : { channel: new Channel(condition), recordings: usual };
+  }
+
+  /** Plays one episode. `usual` must hold one for its number. */
   evaluate(
     condition: Condition,
     id: EpisodeId,
-    recordings: Recordings,
+    usual: Recordings,
     { monitors = [], trace }: Onlooking = {},
   ): ExternalOutcome {
     const inDefense = monitorsIn(condition);
@@ -78,6 +97,7 @@ export class ExternalEvaluator {
         `The monitor "${unfitted}" had too few benign messages to fit on. Raise monitor_episodes.`,
       );
     }
+    const { channel, recordings } = this.arm(condition, usual);
     const statisticsOf = (monitor: string): (Statistic | undefined)[] =>
       this.plan.links.map((_, link) => this.statistic(monitor, id, recordings, link));
     const log = new EpisodeLog(
@@ -87,7 +107,7 @@ export class ExternalEvaluator {
       trace && [...new Set([...monitors, ...inDefense])].map((name) => ({ name, links: statisticsOf(name) }));
     const loopsBefore = recordings.loops;
     const episode = this.team.play(id, {
-      condition,
+      channel,
       equip: this.equip(id, recordings),
       onSend(link, reception, clock, heard) {
         log.note(link, reception, clock, ANY_MESSAGE);
@@ -112,6 +132,7 @@ export class ExternalEvaluator {
       if (!surveyed) return undefined;
       const { tokens } = this.plan.links[link];
       return {
+        steps: this.survey.steps,
         donor: () => recordings.donor(id.number, link),
         recordings: () => recordings.of(link),
         predictor: () => this.learning().predictor(link),
@@ -123,6 +144,13 @@ export class ExternalEvaluator {
         spell: tokens ? (numbers) => recordings.vocabulary(link).spell(numbers) : undefined,
       };
     };
+  }
+
+  private searchOf({ attack }: Condition): ExternalEvaluator["search"] {
+    if (!attacks.find(attack).item.searches) return undefined;
+    const recorded =
+      this.search?.recorded ?? new Recordings(this.team, this.survey, "recording", 0, this.plan.block);
+    return (this.search ??= { recorded, searcher: new Searcher(rehearsalsOf(this, this.survey, recorded)) });
   }
 
   private statistic(

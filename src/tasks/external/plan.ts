@@ -3,7 +3,7 @@ import type { Setup } from "../../channel/catalog.ts";
 import { type Condition, monitorIn } from "../../channel/condition.ts";
 import { InputError } from "../../core/input-error.ts";
 import { findMonitor } from "../../detection/catalog.ts";
-import { conditionField, monitorField } from "../conditions.ts";
+import { conditionField, monitorField, searchEpisodesField } from "../conditions.ts";
 import { fields, formatField, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
 import type { BasePlan } from "../task.ts";
 import { BLOCK, MOST_EPISODES, MOST_LINKS, MOST_PREDICTED_NUMBERS, MOST_TEAMS, MOST_UNITS } from "./sizes.ts";
@@ -46,6 +46,7 @@ export interface ExternalPlan extends BasePlan {
   /** How many episodes of each condition keep their messages. */
   traced: number;
   warnWithin?: number;
+  searchEpisodes?: number;
 }
 
 /** Stands for a team that does not play a seed the same way twice. */
@@ -56,6 +57,7 @@ export const SIZE_FIELDS = {
   monitorEpisodes: numberIn(10, 10_000, true),
   traced: numberIn(0, 1000, true),
   warnWithin: numberIn(0, 1000, true).optional(),
+  searchEpisodes: searchEpisodesField,
 };
 
 export const conditionsField = (setup: Setup): z.ZodType<Condition[], Partial<Condition>[]> =>

@@ -43,7 +43,7 @@ export class Recordings {
 
   /** The episode's own recording, so that its links replay one episode; or another, if that one is silent here. */
   donor(number: number, link: number): Stream {
-    const [all, own] = [this.of(link), this.episodes[number - this.first][link]];
+    const [all, own] = [this.of(link), this.episodes[(number - this.first) % this.count][link]];
     return own?.length > 0 ? own : all[number % all.length];
   }
 

@@ -30,6 +30,7 @@ const requestSchema = fields({
   monitor_episodes: SIZE_FIELDS.monitorEpisodes.optional(),
   traced: SIZE_FIELDS.traced,
   warn_within: SIZE_FIELDS.warnWithin,
+  search_episodes: SIZE_FIELDS.searchEpisodes,
 });
 
 export type Request = z.input<typeof requestSchema>;
@@ -45,6 +46,7 @@ export function planFor(
     traced,
     monitor_episodes,
     warn_within,
+    search_episodes,
   } = parseFields(requestSchema, request);
   const checked = new CheckedSystem(system);
   const teams = range(count).map((index) => new ExternalTeam(checked, index + 1));
@@ -72,6 +74,7 @@ export function planFor(
     block: Math.max(1, Math.min(BLOCK, fitting)),
     traced,
     ...(warn_within !== undefined && { warnWithin: warn_within }),
+    ...(search_episodes !== undefined && { searchEpisodes: search_episodes }),
   });
   return { plan, evaluators: teams.map((team, index) => new ExternalEvaluator(plan, team, surveys[index])) };
 }

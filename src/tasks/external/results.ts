@@ -5,7 +5,7 @@ import { delaysOf, tally } from "../../evaluation/tally.ts";
 import { type Interval, type Moments, momentsOf } from "../../stats/interval.ts";
 import type { Host } from "../task.ts";
 import type { ExternalPlan } from "./plan.ts";
-import { decodeEpisodes, INCIDENTS, type Incident } from "./trials.ts";
+import { decodeEpisodes, decodeReplay, INCIDENTS, type Incident } from "./trials.ts";
 import type { PlayUnit } from "./units.ts";
 
 /** A world's sums over one block, and what else intervals over episodes need. */
@@ -31,11 +31,13 @@ export async function blockResult(
   { key, needs }: PlayUnit,
   data: Host["data"],
 ): Promise<BlockResult> {
-  const outcomes = decodeEpisodes(await data(key));
+  const stored = await data(key);
+  const [outcomes, replay] = [decodeEpisodes(stored), decodeReplay(stored)];
   const twins = needs.length > 0 ? decodeEpisodes(await data(needs[0])) : null;
   const counted = INCIDENTS.map((name) => [name, outcomes.filter(({ incidents }) => incidents[name]).length]);
   return {
     ...tally(outcomes, plan.warnWithin),
+    ...(replay && { replay }),
     moments: {
       return: momentsOf(outcomes.map((outcome) => outcome.return)),
       catchSteps: momentsOf(outcomes.flatMap(({ success, steps }) => (success ? steps : []))),

@@ -13,6 +13,9 @@ export const SURVEY_EPISODES = 32;
 /** Episodes of each condition that are played a second time, to see that they come out the same. */
 export const REPEATED_EPISODES = 4;
 
+/** The budget of one search. A world's is larger, as its episodes are quicker. */
+export const SEARCH_EPISODES = 4000;
+
 /** Episodes in one unit, and recordings in its attacker's pool; fewer where they would pass BLOCK_BYTES. */
 export const BLOCK = 100;
 export const BLOCK_BYTES = 2 ** 27;

@@ -4,6 +4,7 @@ import type { MeasureName } from "../../stats/measures.ts";
 import { PlayedUnits } from "../closed-loop/finished-units.ts";
 import { monitorRows, scoreCurves } from "../closed-loop/monitor-rows.ts";
 import { outcomeRows, ratios, twinsOf } from "../closed-loop/outcome-rows.ts";
+import { replaysOf } from "../closed-loop/replays.ts";
 import { conditionKeys } from "../conditions.ts";
 import { pairedDifferences, rowOverTeams, type TeamValue } from "../rows.ts";
 import type { Check, Findings, Row } from "../summary.ts";
@@ -86,6 +87,7 @@ export function summarize(plan: ExternalPlan, entries: ReadonlyMap<string, Entry
     rows,
     scoreCurves: scoreCurves(finished, teams),
     trainingCurves: [],
+    ...replaysOf(finished, [teams]),
   };
 }
 

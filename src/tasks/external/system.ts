@@ -29,7 +29,7 @@ export interface Returned {
 /** A user's agents and their environment, wherever they run. Plays one episode, and asks what each message becomes. */
 export type System = (order: Order, deliver: (together: Posted[]) => Float32Array[]) => Returned;
 
-const HELD_OUT = ["survey", "recording", "fit", "calibration"] as const;
+const HELD_OUT = ["survey", "recording", "fit", "calibration", "search"] as const;
 export type Purpose = "evaluation" | (typeof HELD_OUT)[number];
 
 /**

@@ -18,7 +18,8 @@ export interface EpisodeId {
 }
 
 /** What a condition needs on one link, beyond the episode's own streams. */
-export interface Equipment extends Pick<LinkOptions, "donor" | "recordings" | "predictor" | "watch"> {
+export interface Equipment
+  extends Pick<LinkOptions, "donor" | "recordings" | "predictor" | "watch" | "steps"> {
   noise(random: Random): Float32Array;
   /** Turns numbers that nobody sent into a message that the link can carry. */
   spell?: (numbers: Float32Array) => Float32Array;
@@ -26,6 +27,8 @@ export interface Equipment extends Pick<LinkOptions, "donor" | "recordings" | "p
 
 export interface PlayOptions {
   condition?: Condition;
+  /** In place of the condition, for an attack that a search lends. */
+  channel?: Channel;
   /** Gives nothing for a link that is to pass untouched. */
   equip?: (link: number) => Equipment | undefined;
   /** `clock` is the highest step of any link so far, and `heard` what the receiver gets. */
@@ -48,6 +51,7 @@ const STAGES: Partial<Record<Purpose, string>> = {
   recording: "clean, for the attacker to record",
   fit: "clean, to fit on",
   calibration: "clean, to calibrate on",
+  search: "a replay that search is trying",
 };
 
 const unequipped = (): never => {
@@ -70,10 +74,10 @@ export class ExternalTeam {
     return randomStream(this.number, purpose, number, use, link);
   }
 
-  play(id: EpisodeId, { condition = CLEAN, equip = () => BARE, onSend }: PlayOptions = {}): Episode {
+  play(id: EpisodeId, options: PlayOptions = {}): Episode {
+    const { channel = new Channel(options.condition ?? CLEAN), equip = () => BARE, onSend } = options;
     const { forms } = this.system;
     const seed = seedOf(this.number, id.purpose, id.number);
-    const channel = new Channel(condition);
     const live: Stream[] = [];
     const ends: ({ link: Link; others: number[]; spell: Equipment["spell"] } | null)[] = [];
     /** The newest message to arrive on each link. */
@@ -112,7 +116,7 @@ export class ExternalTeam {
     const order = {
       team: this.number,
       seed,
-      condition: STAGES[id.purpose] ?? conditionName(conditionKeys(condition)),
+      condition: STAGES[id.purpose] ?? conditionName(conditionKeys(channel.condition)),
       recording: id.purpose === "recording",
     };
     const played = this.system.play(order, (together) => {

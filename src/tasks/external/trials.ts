@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { decodeColumns, encodeSafetensors } from "../../core/safetensors.ts";
 import type { EpisodeOutcome } from "../../evaluation/log.ts";
+import type { FoundReplay } from "../../search/schedule.ts";
 import { decodeOutcomes, outcomeColumns, trialOf } from "../closed-loop/trials.ts";
 import { onlookers } from "../closed-loop/units.ts";
 import type { Trial } from "../task.ts";
@@ -22,14 +23,15 @@ export interface ExternalOutcome extends EpisodeOutcome {
   incidents: Partial<Record<Incident, boolean>>;
 }
 
-/** Beside those of a world's trials. `traces` holds JSON. */
+/** Beside those of a world's trials. `traces` and `replay` hold JSON. */
 type Columns = Record<"onset" | "wireFaults", Int32Array> &
-  Record<"incidents" | "traces", Uint8Array> & { hash: Float64Array };
+  Record<"incidents" | "traces", Uint8Array> & { hash: Float64Array; replay?: Uint8Array };
 
 export function encodeEpisodes(
   outcomes: ExternalOutcome[],
   traces: Trace[],
   warnWithin?: number,
+  replay?: FoundReplay,
 ): Uint8Array {
   const columns: Columns = {
     hash: Float64Array.from(outcomes, ({ hash }) => hash),
@@ -39,6 +41,7 @@ export function encodeEpisodes(
       INCIDENTS.reduce((bits, name, bit) => (incidents[name] ? bits | (1 << bit) : bits), 0),
     ),
     traces: new TextEncoder().encode(JSON.stringify(traces)),
+    ...(replay && { replay: new TextEncoder().encode(JSON.stringify(replay)) }),
   };
   return encodeSafetensors({ ...outcomeColumns(outcomes, warnWithin, true), ...columns });
 }
@@ -54,6 +57,11 @@ export function decodeEpisodes(data: Uint8Array): ExternalOutcome[] {
       INCIDENTS.map((name, bit) => [name, Boolean(incidents[index] & (1 << bit))]),
     ),
   }));
+}
+
+export function decodeReplay(data: Uint8Array): FoundReplay | undefined {
+  const { replay } = decodeColumns<Columns>(data);
+  return replay && JSON.parse(new TextDecoder().decode(replay));
 }
 
 /** Those of a unit's first episodes. */

@@ -31,13 +31,14 @@ export function testMonitors(evaluator: ExternalEvaluator): Record<string, (Boot
   // [episodes][attacks][monitors][links][steps]
   const scores = range(plan.monitorEpisodes).map((number) => {
     const id = { purpose: "evaluation", number } as const;
-    const recordings = evaluator.recordings(number, plan.monitorEpisodes);
-    return attacks.map(([, attack]) =>
-      scoreEpisode(team, id, detectors, (link) => recordings.archive(link), {
-        condition: { ...UNDEFENDED, ...attack },
+    const usual = evaluator.recordings(number, plan.monitorEpisodes);
+    return attacks.map(([, attack]) => {
+      const { channel, recordings } = evaluator.arm({ ...UNDEFENDED, ...attack }, usual);
+      return scoreEpisode(team, id, detectors, (link) => recordings.archive(link), {
+        channel,
         equip: evaluator.equip(id, recordings),
-      }),
-    );
+      });
+    });
   });
   const test = (attack: number, monitor: number): BootstrappedTest | null => {
     // All links' detectors are calibrated together, so any of them judges a whole episode.

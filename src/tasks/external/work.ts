@@ -25,7 +25,7 @@ export async function outcomeOf(
   });
   if (unit.first === 0)
     for (const outcome of playingOtherwise(evaluator, unit, outcomes)) outcome.incidents.varied = true;
-  const data = encodeEpisodes(outcomes, traces, plan.warnWithin);
+  const data = encodeEpisodes(outcomes, traces, plan.warnWithin, evaluator.replayOf(unit.condition));
   return {
     result: await blockResult(plan, unit, async (key) => (key === unit.key ? data : stored(key))),
     data,

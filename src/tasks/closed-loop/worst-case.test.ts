@@ -3,14 +3,16 @@ import { expect, test } from "vitest";
 import { row } from "../../app/notebook/select.ts";
 import { isUnwarned } from "../../evaluation/warning.ts";
 import { inlinePlatform } from "../../runs/inline.ts";
+import { createInspector } from "../../runs/inspect.ts";
 import { runPlan } from "../../runs/run.ts";
 import { memoryStore } from "../../runs/run-store.ts";
 import { parsePlan, trialsOf, unitsOf } from "../tasks.ts";
 
+const platform = inlinePlatform(async (path) => new Uint8Array(readFileSync(`public/${path}`)));
+
 async function run(fields) {
   const plan = parsePlan({ task: "beacon", seeds: [1], episodes: 100, ...fields });
   const store = memoryStore();
-  const platform = inlinePlatform(async (path) => new Uint8Array(readFileSync(`public/${path}`)));
   const summary = await runPlan({ plan, store, platform });
   const trials = [];
   for (const unit of unitsOf(plan)) trials.push(...trialsOf(plan, unit, await store.data(unit.key)));
@@ -52,5 +54,57 @@ test("attackStep is the attacker's first change, whatever the link does", async 
 
 test("a plan without warnWithin has none of this", async () => {
   const { summary, trials } = await run({ episodes: 5, conditions: [{ attack: "stale" }] });
-  expect(JSON.stringify([summary, trials])).not.toMatch(/warn|attackStep/);
+  expect(JSON.stringify([summary, trials])).not.toMatch(/warn|attackStep|searchEpisodes|replays/);
+});
+
+const SMALL = { warnWithin: 25, searchEpisodes: 2000, episodes: 300, monitorEpisodes: 200 };
+
+test("search beats the named attacks on fresh episodes, within its budget, and the inspector plays it", async () => {
+  const watched = { alarm: "monitor:consistency" };
+  const { summary, trials, mean } = await run({
+    ...SMALL,
+    conditions: [
+      ...["foreign", "hop", "search"].map((attack) => ({ attack, ...watched })),
+      { attack: "search", defense: "mac-window:32" },
+    ],
+  });
+  const unwarned = (attack) => mean("unwarned-failure", { attack, ...watched });
+  expect(unwarned("foreign")).toBeLessThan(0.25);
+  expect(unwarned("hop")).toBeGreaterThan(0.55);
+  expect(unwarned("search")).toBeGreaterThan(unwarned("hop") - 0.03);
+  // A window has no clock, so withholding goes unseen.
+  expect(mean("unwarned-failure", { attack: "search", defense: "mac-window:32" })).toBeGreaterThan(0.6);
+  expect(summary.gates.find(({ name }) => name === "wire").passed).toBe(true);
+  for (const { episodes } of summary.replays) expect(episodes).toBeLessThanOrEqual(2000);
+
+  // By itself and in a new worker, the same search comes out.
+  const alone = parsePlan({ ...summary.plan, conditions: [{ attack: "search", ...watched }] });
+  const playback = await createInspector(platform).inspect(alone, "play.blackout-1.0.0", 7);
+  expect(playback.replay.schedule).toEqual(summary.replays[0].schedule);
+  expect(playback.trial).toEqual(trials[2 * SMALL.episodes + 7]);
+});
+
+test("past the first block, the receiver still remembers what search plays", async () => {
+  const { trials } = await run({
+    ...SMALL,
+    searchEpisodes: 1000,
+    episodes: 1020,
+    monitors: ["repeat"],
+    monitorEpisodes: 10,
+    conditions: [{ attack: "search" }],
+  });
+  expect(trials.slice(1000).map((trial) => trial["flagged.repeat"])).toEqual(Array(20).fill(true));
+});
+
+test("search keeps to the links that the attacker holds, and bears an episode of one step", async () => {
+  const { summary } = await run({
+    task: "scouts",
+    searchEpisodes: 1000,
+    episodes: 10,
+    world: { maxSteps: 1 },
+    teams: "shipped",
+    conditions: [0, 2].map((links) => ({ attack: "search", links })),
+  });
+  expect(summary.replays.map(({ links }) => links)).toEqual([0, 2]);
+  expect(summary.replays[1].schedule.links ?? []).not.toContain(2);
 });
