@@ -1,7 +1,6 @@
-/** "1 team", "2,000 episodes". */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
+import { counted } from "../../core/words.ts";
+
+export { counted };
 
 /** Rounded as coarsely as an estimate deserves. */
 export function roughDuration(seconds: number): string {

@@ -1,9 +1,13 @@
-/** A file of traffic, with its episodes in the order of their ids and its messages in the order of their steps. */
+/** An id as the file gives it, or a place along the senders' axis. */
+export type Sender = string | number;
+
+/** One sender's traffic, with its episodes in the order of their ids and its messages in the order of their steps. */
 export interface Log {
+  /** The file's. */
   name: string;
+  /** Only where the file has several. */
+  sender?: Sender;
   dims: number;
-  /** The names of a message's numbers, where the file has any. */
-  columns: string[] | null;
   ids: string[];
   /** The row at which each episode starts, and then the number of rows. */
   starts: Uint32Array;
@@ -11,12 +15,18 @@ export interface Log {
   steps: Float64Array;
   /** [rows, dims] */
   values: Float32Array;
-  /** What the reader passed over, a sentence each. */
-  notes: string[];
+  /** What the receiver saw, as [rows, dims]. Empty if the file does not say. */
+  context: { dims: number; values: Float32Array };
+  /** Where the values stand for tokens: for each place in a message, the codes of the tokens seen there. */
+  vocabulary?: Float32Array[][];
 }
 
 export function lengthOf({ starts }: Log, episode: number): number {
   return starts[episode + 1] - starts[episode];
+}
+
+export function lengthsOf(log: Log): number[] {
+  return log.ids.map((_, episode) => lengthOf(log, episode));
 }
 
 /** [steps, dims] */
@@ -24,10 +34,16 @@ export function numbersOf({ starts, dims, values }: Log, episode: number): Float
   return values.subarray(starts[episode] * dims, starts[episode + 1] * dims);
 }
 
-export function messagesOf({ starts, dims, values }: Log, episode: number): Float32Array[] {
+export function rowOf({ dims, values }: Log["context"], row: number): Float32Array {
+  return values.subarray(row * dims, (row + 1) * dims);
+}
+
+export function messagesOf(log: Log, episode: number): Float32Array[] {
   const messages: Float32Array[] = [];
-  for (let row = starts[episode]; row < starts[episode + 1]; row++) {
-    messages.push(values.subarray(row * dims, (row + 1) * dims));
-  }
+  for (let row = log.starts[episode]; row < log.starts[episode + 1]; row++) messages.push(rowOf(log, row));
   return messages;
+}
+
+export function isSame(a: Float32Array, b: Float32Array): boolean {
+  return a.every((value, i) => value === b[i]);
 }

@@ -1,148 +1,160 @@
-import { BlobReader, configure, Uint8ArrayWriter, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import { parse } from "npyjs";
-import { decodeSafetensors, valuesOf } from "../../../core/safetensors.ts";
-import { InputError, messageOf } from "../../../core/input-error.ts";
-import type { Log } from "../log.ts";
-import { checkCounts, checkLimit, isUsable, LIMITS, quoted, unusable } from "./limits.ts";
+// Arrays with roles and named axes, as rows.
+import { InputError } from "../../../core/input-error.ts";
+import { range, sum } from "../../../stats/describe.ts";
+import { type Axis, type Role, ROLE_NAMES } from "../layout.ts";
+import type { ArrayData, StoredArray } from "./array-files.ts";
+import { companionAxes, coordinate, type Grid, gridOf, messageAxes, type Placement, placementOf, product, shapeText } from "./axes.ts";
+import { patternsOf, tellPatterns } from "./bookkeeping.ts";
+import { type Rows, sortedLogs } from "./episodes.ts";
+import { LabelList, type Labels } from "./labels.ts";
+import { checkCounts, isUsable, unusable } from "./limits.ts";
+import type { Contents, Reading } from "./reading.ts";
+import { adviseOnUnread, castOf, give, guessArray } from "./roles.ts";
+import { HEAD_ROWS, Table, type TableRow } from "./table.ts";
 
-type ArrayLog = Omit<Log, "name">;
-/** npyjs types its result as any view of a buffer. */
-type Numbers = ArrayBufferView & ArrayLike<number>;
+type Loaded = Placement & { label: string; data: ArrayData };
 
-/** Longer than any header that NumPy writes for an array of numbers. */
-const HEAD_BYTES = 4096;
-
-export function pickled(): InputError {
-  return new InputError(
-    "The file is a pickle, which can run code when opened. Save its array with numpy.save.",
-  );
-}
-
-export function readNpy(buffer: ArrayBuffer, label = "The array"): ArrayLog {
-  const { shape, dtype, fortranOrder, dataStart } = npyHeader(buffer);
-  checkShape(shape, label);
-  const surplus = buffer.byteLength - dataStart - shape.reduce((a, b) => a * b, Number(dtype.slice(1)));
-  if (surplus < 0) throw new InputError(`${label} lacks its last ${-surplus} bytes: the file was cut short.`);
-  if (surplus > 0) {
-    throw new InputError(`${label} is followed by ${surplus} more bytes. Save one array to a file.`);
-  }
-  return logOf(parse(buffer).data as Numbers, shape, label, fortranOrder);
-}
-
-/** Parses only the file's start, so that its size is checked before its numbers are converted. */
-function npyHeader(buffer: ArrayBuffer): {
-  shape: number[];
-  dtype: string;
-  fortranOrder: boolean;
-  dataStart: number;
-} {
-  const head = buffer.slice(0, Math.min(HEAD_BYTES, buffer.byteLength - (buffer.byteLength % 8)));
-  const [first, second] = new Uint8Array(head);
-  if (first === 0x80) throw pickled();
-  if (first === 0x50 && second === 0x4b)
-    throw new InputError("The file is a zip. If numpy.savez wrote it, name it .npz.");
-  let parsed: ReturnType<typeof parse>;
-  try {
-    parsed = parse(head);
-  } catch (error) {
-    const dtype = /^Unsupported dtype: (.*)/.exec(messageOf(error))?.[1];
-    if (dtype === "|O") {
-      throw new InputError(
-        "The array is a pickle of Python objects. For episodes of unequal length, use CSV or JSONL.",
-      );
-    }
-    throw dtype
-      ? wrongType(dtype)
-      : new InputError("The file is not a plain .npy array, or its header is cut or damaged.");
-  }
-  const { data, shape, dtype, fortranOrder } = parsed;
-  if (!/^[fiub]\d$/.test(dtype)) throw wrongType(dtype);
-  const dataStart = head.byteLength - (data as Numbers).length * Number(dtype.slice(1));
-  return { shape, dtype, fortranOrder, dataStart };
-}
-
-function wrongType(dtype: string): InputError {
-  return new InputError(
-    `The array's dtype is ${quoted(dtype)}. Save real numbers, as array.astype("<f4") gives.`,
-  );
-}
-
-export async function readNpz(file: Blob): Promise<ArrayLog> {
-  const damaged = (error: unknown): never => {
-    throw new InputError(`The file is not a whole zip: it is damaged or cut short (${messageOf(error)}).`);
-  };
-  configure({ useWebWorkers: false });
-  const entries = await new ZipReader(new BlobReader(file), { checkCrc32: true }).getEntries().catch(damaged);
-  if (entries.some(({ filename }) => filename.endsWith(".pkl"))) throw pickled();
-  const arrays = entries.filter((entry) => !entry.directory);
-  const [name, entry] = theOnly(
-    arrays.map((array) => [array.filename.replace(/\.npy$/, ""), array] as const),
-  );
-  // zip.js stops at the declared size, so a zip that lies about it cannot pass this.
-  checkLimit(entry.uncompressedSize, LIMITS.arrayBytes, "bytes once inflated");
-  const bytes = await entry.getData(new Uint8ArrayWriter()).catch(damaged);
-  return readNpy(
-    bytes.length === bytes.buffer.byteLength ? bytes.buffer : bytes.slice().buffer,
-    `Array ${quoted(name)}`,
-  );
-}
-
-export function readSafetensors(buffer: ArrayBuffer): ArrayLog {
-  const [name, tensor] = theOnly([...decodeSafetensors(new Uint8Array(buffer))]);
-  const label = `Tensor ${quoted(name)}`;
-  checkShape(tensor.shape, label);
-  return logOf(valuesOf(tensor, name), tensor.shape, label, false);
-}
-
-function theOnly<Named extends readonly [string, unknown]>(arrays: Named[]): Named {
-  if (arrays.length === 1) return arrays[0];
+export async function readArrays(arrays: StoredArray[], given: Reading): Promise<Contents> {
   if (arrays.length === 0) throw new InputError("The file holds no array.");
-  const names = arrays.slice(0, 5).map(([name]) => quoted(name));
-  throw new InputError(
-    `The file holds ${arrays.length} arrays (${names.join(", ")}). Save only the messages.`,
-  );
-}
+  const { layout, outline } = given;
+  const isBare = arrays.length === 1 && arrays[0].name === "";
+  if (arrays.length === 1 && /^\d+(,\d+)*$/.test(layout.episode ?? layout.done ?? "")) return readAsTable(arrays[0], given);
+  // An .npy has no names, so one that is meant for the other file is no fault.
+  const reading = isBare ? { ...given, layout: { ...layout, messages: undefined } } : given;
+  outline.noun = "array";
+  outline.fields = arrays.map((array) => ({ name: array.name, samples: [sampleOf(array)] }));
+  const cast = castOf(reading);
+  if (cast.messages.length === 0) give(cast, "messages", [guessArray(outline.fields)]);
+  const arraysOf = (role: Role): StoredArray[] => cast[role].map((field) => arrays[outline.fields.indexOf(field)]);
 
-function checkShape(shape: number[], label: string): void {
-  if (shape.length < 2 || shape.length > 3 || !shape.every((size) => Number.isInteger(size) && size >= 0)) {
-    throw new InputError(
-      `${label} has shape [${shape.join(", ")}]; use [episodes, steps, dims] or [rows, dims].`,
-    );
-  }
-  checkCounts(
-    shape.slice(0, -1).reduce((a, b) => a * b),
-    shape[shape.length - 1],
-  );
-}
+  const [first] = arraysOf("messages");
+  const { shape } = first.header();
+  outline.axes = shape.map((size) => ({ size }));
+  const packed = shape.length < 3 && !layout.axes?.includes("episode") && (await packedEnds(arraysOf("lengths"), shape));
+  const isFlat = Boolean(packed) || [...arraysOf("done"), ...arraysOf("episode")].some((array) => product(array.header().shape) === shape[0]);
+  const axes = messageAxes(first, layout, isFlat);
+  outline.axes = shape.map((size, place) => ({ size, name: axes[place] }));
+  const grid = gridOf(axes, shape);
+  const count = product(grid.values());
 
-function logOf(data: ArrayLike<number>, shape: number[], label: string, fortranOrder: boolean): ArrayLog {
-  const [episodes, length, dims] = shape.length === 3 ? shape : [shape[0], 1, shape[1]];
-  const [perEpisode, perStep, perNumber] = fortranOrder
-    ? [1, episodes, episodes * length]
-    : [length * dims, dims, 1];
-  const values = new Float32Array(episodes * length * dims);
-  for (let episode = 0, at = 0; episode < episodes; episode++) {
-    for (let step = 0; step < length; step++) {
-      for (let i = 0; i < dims; i++) {
-        // Number() also converts 64-bit integers and booleans.
-        const value = Number(data[episode * perEpisode + step * perStep + i * perNumber]);
-        if (!isUsable(value)) {
-          throw unusable(
-            `${label} at [${(shape.length === 3 ? [episode, step, i] : [episode, i]).join(", ")}]`,
-            String(value),
-          );
-        }
-        values[at++] = value;
-      }
+  const axesOf = (array: StoredArray, role: Role): Axis[] => companionAxes(array, role, axes, grid);
+  const widthOf = (role: Role): number =>
+    sum(arraysOf(role).map((array) => product(array.header().shape.filter((_, place) => axesOf(array, role)[place] === "dim"))));
+  const [dims, contextDims] = [widthOf("messages"), widthOf("context")];
+  checkCounts(count, dims, contextDims);
+  const loaded = {} as Record<Role, Loaded[]>;
+  for (const role of ROLE_NAMES) {
+    loaded[role] = [];
+    for (const array of role === "lengths" && packed ? [] : arraysOf(role)) {
+      loaded[role].push({ ...placementOf(array, axesOf(array, role), grid), label: array.label, data: await array.load() });
     }
   }
+
+  const sorted = sortedLogs(
+    {
+      count,
+      dims,
+      contextDims,
+      episodes: labelsOf(loaded.episode, grid, "episode"),
+      senders: labelsOf(loaded.sender, grid, "sender"),
+      step: wholeNumbers(loaded.step),
+      lengths: wholeNumbers(loaded.lengths),
+      done: packed ? (row) => Number(packed.has(coordinate(grid, "step")(row) + 1)) : flags(loaded.done),
+      mask: flags(loaded.mask),
+      copy(row, log, place) {
+        copy(loaded.messages, row, log.values, place * dims);
+        copy(loaded.context, row, log.context.values, place * contextDims);
+      },
+      places: (row, other) => `Rows ${row} and ${other}`,
+    },
+    reading,
+  );
+  const isTable = shape.length === 2 && arrays.length === 1;
+  const advice = isTable
+    ? "If the array is a table, name its columns by number, as in --episode 0 --step 1."
+    : "If that is wrong, leave it out of the array.";
+  if (!layout.tokens) tellPatterns(patternsOf(sorted), String, advice, reading);
+  adviseOnUnread(reading, cast);
+  const names = (role: Role): string[] => (isBare ? [] : cast[role].map(({ name }) => name));
   return {
-    dims,
+    logs: sorted.map(({ log }) => log),
+    chosen: { messages: names("messages"), context: names("context") },
     columns: null,
-    ids: Array.from({ length: episodes }, (_, episode) => String(episode)),
-    starts: new Uint32Array(episodes + 1).map((_, episode) => episode * length),
-    steps: new Float64Array(episodes * length).map((_, row) => row % length),
-    values,
-    notes: [],
   };
+}
+
+function sampleOf(array: StoredArray): string {
+  try {
+    return shapeText(array.header().shape);
+  } catch {
+    return "not numbers";
+  }
+}
+
+/** As DataFrame.to_numpy gives: the columns are named by their numbers, from 0. */
+async function readAsTable(array: StoredArray, reading: Reading): Promise<Contents> {
+  const { shape } = array.header();
+  if (shape.length !== 2) {
+    throw new InputError(`${array.label} has shape ${shapeText(shape)}. Only one of two axes has columns to name.`);
+  }
+  checkCounts(shape[0], shape[1]);
+  const { startOf, offsets } = placementOf(array, ["step", "dim"], new Map([["step", shape[0]]]));
+  const data = await array.load();
+  const rowAt = (row: number): TableRow => ({ line: row, cellAt: (place) => data[startOf(row) + offsets[place]] });
+  const table = new Table(range(shape[1]).map(String), range(Math.min(shape[0], HEAD_ROWS)).map(rowAt), reading, "Row");
+  for (let row = 0; row < shape[0]; row++) table.add(rowAt(row));
+  return table.finish();
+}
+
+/** Where each episode ends, if `lengths` add up to the first axis: then the episodes lie end to end, with no padding. */
+async function packedEnds([lengths]: StoredArray[], shape: number[]): Promise<Set<number> | false> {
+  const count = lengths && product(lengths.header().shape);
+  if (!count || count >= shape[0]) return false;
+  checkCounts(count, 1);
+  let end = 0;
+  const ends = new Set(Array.from(await lengths.load(), (length) => (end += Number(length))));
+  if (end === shape[0]) return ends;
+  throw new InputError(
+    `${lengths.label} adds up to ${end}, but the messages have ${shape[0]} rows. If they are padded, give --axes.`,
+  );
+}
+
+function copy(parts: Loaded[], row: number, out: Float32Array, start: number): void {
+  for (const { data, offsets, label, startOf, indexOf } of parts) {
+    const from = startOf(row);
+    for (let i = 0; i < offsets.length; i++) {
+      const value = Number(data[from + offsets[i]]);
+      if (!isUsable(value)) throw unusable(`${label} at ${indexOf(from + offsets[i])}`, String(value));
+      out[start++] = value;
+    }
+  }
+}
+
+function labelsOf(parts: Loaded[], grid: Grid, axis: "episode" | "sender"): Labels | undefined {
+  const size = grid.get(axis);
+  if (parts.length === 0) return size ? { names: range(size).map(String), rankOf: coordinate(grid, axis) } : undefined;
+  const labels = new LabelList();
+  for (let row = 0; row < product(grid.values()); row++) {
+    labels.add(parts.map((part) => part.data[part.startOf(row)]).join("/"));
+  }
+  return labels.finish();
+}
+
+/** Each row's number, which `isRight` must allow. */
+function checked(part: Loaded, isRight: (value: number) => boolean, what: string): (row: number) => number {
+  return (row) => {
+    const at = part.startOf(row);
+    const value = Number(part.data[at]);
+    if (isRight(value)) return value;
+    throw new InputError(`${part.label} at ${part.indexOf(at)} is ${value}, not ${what}.`);
+  };
+}
+
+function wholeNumbers([part]: Loaded[]): Rows["step"] {
+  return part && checked(part, Number.isSafeInteger, "a whole number");
+}
+
+function flags(parts: Loaded[]): Rows["done"] {
+  const each = parts.map((part) => checked(part, (value) => value === 0 || value === 1, "true or false"));
+  return each.length > 0 ? (row) => Number(each.some((flagOf) => flagOf(row))) : undefined;
 }

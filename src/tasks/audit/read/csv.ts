@@ -1,155 +1,142 @@
 import Papa from "papaparse";
 import { InputError } from "../../../core/input-error.ts";
-import type { Log } from "../log.ts";
-import { Decimals } from "./decimals.ts";
-import { isUsable, quoted, unusable } from "./limits.ts";
-import type { LineReader } from "./lines.ts";
-import { Rows } from "./rows.ts";
+import { type Layout, matching, patternsIn } from "../layout.ts";
+import { kindOf } from "./cells.ts";
+import { quoted } from "./limits.ts";
+import { checkLength, type LineReader } from "./lines.ts";
+import type { Reading } from "./reading.ts";
+import { afterHead, Table, type TableRow } from "./table.ts";
 
 const DELIMITERS = [",", ";", "\t", "|", " "];
 const MOST_TITLE_LINES = 50;
-/** What pandas, R and spreadsheets call a column of row numbers. */
-const INDEX = /^(|index|level_0|unnamed: \d+(\.\d+)?)$/;
-const TOTAL = /^\s*((grand |sub)?totals?|sum|average):?\s*$/i;
 
-type Split = (text: string) => Papa.ParseResult<string[]>;
-
-interface Header {
-  split: Split;
+interface Line {
+  text: string;
   line: number;
-  /** As written. */
-  names: string[];
-  /** Places in a row. */
-  episode: number;
-  step: number;
-  numbers: number[];
-  indexes: number[];
 }
 
-/** The header is the first line that names both `episode` and `step`; it also settles the separator. */
-export function csvReader(): LineReader<Omit<Log, "name">> {
-  const titles: { text: string; line: number }[] = [];
-  const decimals = new Decimals();
-  let table: { header: Header; rows: Rows } | undefined;
+interface Header {
+  delimiter: string;
+  split(text: string): Papa.ParseResult<string[]>;
+  line: number;
+  /** As written, but for empty ones at the end. */
+  names: string[];
+}
 
-  function takeTitle(text: string, line: number): void {
-    const header = headerIn(text, line);
-    if (!header) {
-      if (titles.push({ text, line }) > MOST_TITLE_LINES) throw noHeader(titles[0].text);
-      return;
-    }
-    const stray = titles.find((title) => looksLikeRow(header, title.text));
-    if (stray) throw new InputError(`Line ${stray.line} holds a message, above the header on line ${line}.`);
-    table = { header, rows: new Rows(header.numbers.length) };
+/** The header is the first line that names the episode and the step; it also settles the separator. */
+export function csvReader(reading: Reading): LineReader {
+  const above: Line[] = [];
+  let body: Omit<LineReader, "ending"> | undefined;
+
+  function begin(header: Header): NonNullable<typeof body> {
+    const titles = above.filter(({ line }) => line < header.line);
+    const stray = titles.find(({ text }) => looksLikeRow(header, text));
+    if (stray) throw new InputError(`Line ${stray.line} holds a message, above the header on line ${header.line}.`);
+    if (titles.length > 0) reading.notes.push(`Took the text above line ${header.line} for a title.`);
+    body = bodyReader(header, reading);
+    for (const { text, line } of above) if (line > header.line) body.take(text, line);
+    return body;
   }
 
   return {
     ending: /\r?\n|\r(?!$)/,
-    take: (text, line) =>
-      table ? takeRow(table.header, table.rows, decimals, text, line) : takeTitle(text, line),
-    finish() {
-      if (!table) throw titles.length > 0 ? noHeader(titles[0].text) : new InputError("The file is empty.");
-      decimals.check();
-      const { names, numbers, indexes, line } = table.header;
-      const notes = [
-        ...(titles.length > 0 ? [`Took the text above line ${line} for a title.`] : []),
-        ...indexes.map((place) => `Left out column ${place + 1}, which is empty or numbers the rows.`),
-      ];
-      return { ...table.rows.finish(), columns: numbers.map((place) => names[place]), notes };
+    take(text, line) {
+      if (body) return body.take(text, line);
+      above.push({ text, line });
+      const header = headersIn({ text, line }).find((header) => namesKeys(header, reading.layout));
+      if (header) begin(header);
+      else if (above.length > MOST_TITLE_LINES) begin(likeliestHeader(above));
     },
+    finish: () => (body ?? begin(likeliestHeader(above))).finish(),
   };
 }
 
-function noHeader(first: string): InputError {
-  return new InputError(
-    `No header names the columns "episode" and "step". The file starts ${quoted(first)}.`,
-  );
-}
-
-function headerIn(text: string, line: number): Header | undefined {
-  for (const delimiter of DELIMITERS) {
+/** The line as a header, by each separator. */
+function headersIn({ text, line }: Line): Header[] {
+  return DELIMITERS.map((delimiter) => {
     const parser = new Papa.Parser({ delimiter, newline: "\n" });
-    const split: Split = (row) =>
+    const split: Header["split"] = (row) =>
       parser.parse(delimiter === " " ? row.trim().replace(/ +/g, " ") : row, 0, false);
     // numpy.savetxt writes its header as a comment.
     const names = (split(text.replace(/^# */, "")).data[0] ?? []).map((name) => name.trim());
-    const keys = names.map((name) => name.toLowerCase());
-    const [episode, step] = [keys.indexOf("episode"), keys.indexOf("step")];
-    // A title such as "Messages by episode and step" is no header, though spaces part it.
-    if (episode < 0 || step < 0 || (delimiter === " " && episode + step > 1)) continue;
-
-    const others = [...keys.keys()].filter((place) => place !== episode && place !== step);
-    const numbers = others.filter((place) => !INDEX.test(keys[place]));
-    const seen = new Set(["episode", "step"]);
-    const twice = numbers.find((place) => seen.size === seen.add(keys[place]).size);
-    if (twice !== undefined)
-      throw new InputError(`Line ${line} names the column ${quoted(names[twice])} twice.`);
-    if (numbers.length === 0) throw new InputError(`Line ${line} names no column for the message's numbers.`);
-    return {
-      split,
-      line,
-      names,
-      episode,
-      step,
-      numbers,
-      indexes: others.filter((place) => INDEX.test(keys[place])),
-    };
-  }
-  return undefined;
+    return { delimiter, split, line, names: names.slice(0, names.findLastIndex(Boolean) + 1) };
+  });
 }
 
-function looksLikeRow({ split, step, numbers }: Header, text: string): boolean {
+function namesKeys({ names, delimiter }: Header, layout: Layout): boolean {
+  const fields = names.map((name) => ({ name, samples: [] }));
+  const places = [layout.episode ?? layout.done ?? "episode", layout.step ?? "step"]
+    .flatMap((value) => patternsIn(value, fields).slice(0, 1))
+    .map((pattern) => fields.findIndex((field) => field === matching(pattern, fields)[0]));
+  // A title such as "Messages by episode and step" is no header, though spaces part it.
+  const isTitle = delimiter === " " && places.some((place) => place > 1);
+  return names.length > 1 && places.length > 0 && !places.includes(-1) && !isTitle;
+}
+
+/** Where no line has the expected names: the first that holds a word, above a row of as many cells that holds numbers. */
+function likeliestHeader(lines: Line[]): Header {
+  if (lines.length === 0) throw new InputError("The file is empty.");
+  for (const [place, line] of lines.entries()) {
+    const below = lines.slice(place + 1).map(({ text }) => text);
+    const header = headersIn(line).find(({ names, split, delimiter }) => {
+      const { data, errors } = split(delimiter === " " ? (below[0] ?? "") : below.join("\n"));
+      const cells = data[0] ?? [];
+      // A printed array can run over more lines than are here.
+      const isWhole = data.length > 1 || errors.length === 0;
+      const fits = cells.slice(names.length).every(isBlank) && (cells.length >= names.length || !isWhole);
+      const hasNumbers = ["number", "list"].includes(kindOf(cells));
+      return names.length > 1 && fits && hasNumbers && names.some((name) => kindOf([name]) === "text");
+    });
+    if (header) return header;
+  }
+  throw new InputError(
+    `No header names the columns, such as "episode" and "step". The file starts ${quoted(lines[0].text)}.`,
+  );
+}
+
+function looksLikeRow({ split, names }: Header, text: string): boolean {
   const [cells] = split(text).data;
-  return [step, ...numbers].every((place) => isUsable(new Decimals().read(cells[place] ?? "", 0)));
+  const numbers = cells.filter((cell) => ["number", "list"].includes(kindOf([cell])));
+  return cells.length >= names.length && numbers.length > names.length / 2;
 }
 
-function takeRow(header: Header, rows: Rows, decimals: Decimals, text: string, line: number): void {
-  const { names, numbers, indexes } = header;
-  const { data, errors } = header.split(text);
-  if (errors.length > 0) throw new InputError(`Line ${line} has a stray or unclosed quotation mark.`);
-  const [cells] = data;
-  if (cells.every(isBlank)) return;
-  if (cells.length < names.length || !cells.slice(names.length).every(isBlank)) {
-    throw new InputError(
-      `Line ${line} has ${cells.length} cells, but the header on line ${header.line} has ${names.length}.`,
-    );
-  }
-  if (cells[header.step].trim() === names[header.step]) {
-    throw new InputError(
-      `Line ${line} repeats the header. If files were joined, check their episode ids and remove it.`,
-    );
-  }
-  if (TOTAL.test(cells[header.episode])) {
-    throw new InputError(
-      `Line ${line} looks like a row of totals. Remove it, or give that episode another id.`,
-    );
-  }
-  for (const place of indexes) {
-    // Row numbers come before the message. Anything else under such a name may be a part of it.
-    if (!isBlank(cells[place]) && !(place < numbers[0] && /^\s*\d+\s*$/.test(cells[place]))) {
-      throw new InputError(
-        `Line ${line} has ${quoted(cells[place])} in column ${place + 1}. Give that column a name of its own, or remove it.`,
-      );
-    }
-  }
-  const message = rows.add(cells[header.episode], cells[header.step], line);
-  for (let i = 0; i < numbers.length; i++) {
-    const cell = cells[numbers[i]];
-    const value = decimals.read(cell, line);
-    if (!isUsable(value)) {
-      throw unusable(
-        `Line ${line}, column ${quoted(names[numbers[i]])}`,
-        isBlank(cell) ? "blank" : quoted(cell),
-        adviceOn(cell),
-      );
-    }
-    message[i] = value;
-  }
-}
+function bodyReader(header: Header, reading: Reading): Omit<LineReader, "ending"> {
+  const names = header.names.map((name, place) => name || `column ${place + 1}`);
+  const seen = new Set<string>();
+  const twice = names.find((name) => seen.size === seen.add(name.toLowerCase()).size);
+  if (twice) throw new InputError(`Line ${header.line} names the column ${quoted(twice)} twice.`);
+  const rows = afterHead<TableRow>((head) => ({ table: new Table(names, head, reading, "Line"), rowOf: (row) => row }));
+  /** A row whose quoted cell goes on in the next line. */
+  let open: Line | undefined;
+  const strayQuote = (line: number): InputError => new InputError(`Line ${line} has a stray or unclosed quotation mark.`);
 
-function adviceOn(cell: string): string {
-  if (/\d[.,\s]\d{3}[.,\s]\d/.test(cell)) return " Save it with no thousands separator.";
-  return /^[^\d]{4,}$/.test(cell) ? " Remove any column that is not part of the message." : "";
+  return {
+    take(more, at) {
+      const { text, line } = open ? { text: `${open.text}\n${more}`, line: open.line } : { text: more, line: at };
+      const { data, errors } = open && !more.includes('"') ? { data: [], errors: [] } : header.split(text);
+      if (errors.some(({ code }) => code !== "MissingQuotes")) throw strayQuote(line);
+      open = data.length === 0 || errors.length > 0 ? { text, line } : undefined;
+      if (open) return checkLength(text, line);
+      const [cells] = data;
+      if (cells.every(isBlank)) return;
+      if (cells.length < names.length || !cells.slice(names.length).every(isBlank)) {
+        const advice = /[[(]/.test(text) ? " A list in a cell needs quotation marks." : "";
+        throw new InputError(
+          `Line ${line} has ${cells.length} cells, but the header on line ${header.line} has ${names.length}.${advice}`,
+        );
+      }
+      if (header.names.every((name, place) => cells[place].trim() === name)) {
+        throw new InputError(
+          `Line ${line} repeats the header. If files were joined, check their episode ids and remove it.`,
+        );
+      }
+      rows.add({ line, cellAt: (place) => cells[place] });
+    },
+    finish() {
+      if (open) throw strayQuote(open.line);
+      return rows.finish();
+    },
+  };
 }
 
 function isBlank(cell: string): boolean {

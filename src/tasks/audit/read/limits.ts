@@ -8,6 +8,11 @@ export const LIMITS = {
   /** Room for the most numbers as float64. An .npz may inflate to no more. */
   arrayBytes: 1_100_000_000,
   lineLength: 1_000_000,
+  /** Blank ones too. */
+  lines: 20_000_000,
+  senders: 100,
+  /** Parquet is decoded a row group at a time, into arrays that take several times the numbers' size. */
+  rowGroupValues: 50_000_000,
 };
 
 /** Squared distances between larger numbers could overflow float32. */
@@ -18,16 +23,18 @@ export function isUsable(value: number): boolean {
 }
 
 export function unusable(place: string, value: string, advice = ""): InputError {
+  const padding = /^"?(blank|null|nan|-?inf)/i.test(value) ? " If it is padding, give --lengths or --mask." : "";
   return new InputError(
-    `${place} is ${value}, but a message holds only numbers between -1e15 and 1e15.${advice}`,
+    `${place} is ${value}, but a message holds only numbers between -1e15 and 1e15.${padding}${advice}`,
   );
 }
 
-export function checkCounts(messages: number, dims: number): void {
+export function checkCounts(messages: number, dims: number, contextDims = 0): void {
   if (messages === 0 || dims === 0) throw new InputError("The file holds no messages.");
   checkLimit(dims, LIMITS.dims, "numbers in a message");
+  checkLimit(contextDims, LIMITS.dims, "numbers in a step's context");
   checkLimit(messages, LIMITS.messages, "messages");
-  checkLimit(messages * dims, LIMITS.numbers, "numbers in all");
+  checkLimit(messages * (dims + contextDims), LIMITS.numbers, "numbers in all");
 }
 
 export function checkLimit(count: number, limit: number, what: string): void {

@@ -1,53 +1,86 @@
 import { InputError } from "../../../core/input-error.ts";
-import type { Log } from "../log.ts";
-import { pickled, readNpy, readNpz, readSafetensors } from "./arrays.ts";
+import type { Layout, Outline } from "../layout.ts";
+import { accountOf } from "./account.ts";
+import { npyArrays, npzArrays, pickled, type StoredArray, safetensorsArrays } from "./array-files.ts";
+import { readArrays } from "./arrays.ts";
 import { csvReader } from "./csv.ts";
 import { jsonlReader } from "./jsonl.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
+import { LIMITS } from "./limits.ts";
 import { type LineReader, readLines } from "./lines.ts";
+import type { Contents, Reading } from "./reading.ts";
+import { gzipSource, plainSource, type Source } from "./source.ts";
 
 export interface LogFile {
   name: string;
   blob: Blob;
 }
 
+/** A file as it was read. */
+export interface Recording extends Contents, Pick<Reading, "name" | "outline" | "notes" | "doubts"> {
+  account: string[];
+}
+
 interface Format {
   mostBytes: number;
-  read(blob: Blob, onProgress: (done: number) => void): Promise<Omit<Log, "name">>;
+  read(source: Source, reading: Reading): Promise<Contents>;
 }
 
-function text(reader: () => LineReader<Omit<Log, "name">>): Format {
-  return { mostBytes: LIMITS.textBytes, read: (blob, onProgress) => readLines(blob, reader(), onProgress) };
+function text(reader: (reading: Reading) => LineReader): Format {
+  return {
+    mostBytes: LIMITS.textBytes,
+    read: (source, reading) => readLines(source, reader(reading), reading.onProgress),
+  };
 }
 
-function array(read: Format["read"]): Format {
-  return { mostBytes: LIMITS.arrayBytes, read };
+function binary(read: (blob: Blob, reading: Reading) => Promise<Contents>): Format {
+  return { mostBytes: LIMITS.arrayBytes, read: async (source, reading) => read(await source.whole(), reading) };
 }
+
+function arrays(open: (blob: Blob) => Promise<StoredArray[]>): Format {
+  return binary(async (blob, reading) => readArrays(await open(blob), reading));
+}
+
+const parquet = binary(async (blob, reading) => (await import("./parquet.ts")).readParquet(blob, reading));
 
 const FORMATS = new Map([
-  [".npy", array(async (blob) => readNpy(await blob.arrayBuffer()))],
-  [".npz", array(readNpz)],
-  [".safetensors", array(async (blob) => readSafetensors(await blob.arrayBuffer()))],
+  [".npy", arrays(npyArrays)],
+  [".npz", arrays(npzArrays)],
+  [".safetensors", arrays(safetensorsArrays)],
   [".csv", text(csvReader)],
   [".tsv", text(csvReader)],
   [".txt", text(csvReader)],
   [".jsonl", text(jsonlReader)],
   [".ndjson", text(jsonlReader)],
+  [".parquet", parquet],
+  [".pq", parquet],
 ]);
+
+export function emptyOutline(): Outline {
+  return { noun: "column", fields: [], axes: [] };
+}
 
 /** Reads a log in the format that its name's ending says. Every refusal starts with that name. */
 export async function readLog(
   { name, blob }: LogFile,
-  onProgress = (_done: number): void => {},
-): Promise<Log> {
+  layout: Layout = {},
+  options: Partial<Pick<Reading, "like" | "outline" | "onProgress">> = {},
+): Promise<Recording> {
+  const { like, outline = emptyOutline(), onProgress = () => {} } = options;
+  const reading: Reading = { name, layout, like, outline, notes: [], doubts: [], onProgress };
   try {
-    const ending = /\.\w+$/.exec(name.toLowerCase())?.[0] ?? "";
+    const [, ending = "", gzip] = /(\.\w+?)(\.gz|\.gzip)?$/.exec(name.toLowerCase()) ?? [];
     if ([".pt", ".pth", ".pkl", ".pickle"].includes(ending)) throw pickled();
     const format = FORMATS.get(ending);
-    if (!format) throw new InputError(`A log's name must end in one of ${[...FORMATS.keys()].join(", ")}.`);
-    checkLimit(blob.size, format.mostBytes, "bytes");
-    if (blob.size === 0) throw new InputError("The file is empty.");
-    return { name, ...(await format.read(blob, onProgress)) };
+    if (!format) {
+      throw new InputError(`A log's name must end in one of ${[...FORMATS.keys()].join(", ")}, with or without .gz.`);
+    }
+    // pandas' own example names a Parquet file with gzip inside it so.
+    const isPacked = gzip && blob.size > 0 && (await blob.slice(0, 4).text()) !== "PAR1";
+    const source = await (isPacked ? gzipSource : plainSource)(blob, format.mostBytes);
+    if (source.size === 0) throw new InputError("The file is empty.");
+    const contents = await format.read(source, reading);
+    const { notes, doubts } = reading;
+    return { ...contents, name, outline, notes, doubts, account: accountOf(contents, reading) };
   } catch (error) {
     if (error instanceof InputError) throw new InputError(`${name}: ${error.message}`);
     // What a Blob throws when the file behind it has changed or gone.

@@ -1,0 +1,107 @@
+// What the user says about how a file is laid out. Each name is an option of the command line.
+import { InputError } from "../../core/input-error.ts";
+
+/** What an array, a field or a column can be, and what each then says. */
+export const ROLES = {
+  messages: "the message",
+  context: "what the receiver saw",
+  episode: "the episode's id",
+  step: "the step's number",
+  sender: "who sent the message",
+  done: "true at an episode's last step",
+  lengths: "how many of an episode's steps are not padding",
+  mask: "true at the steps that are not padding",
+};
+export type Role = keyof typeof ROLES;
+export const ROLE_NAMES = Object.keys(ROLES) as Role[];
+
+export const AXES = ["episode", "step", "sender", "dim"] as const;
+export type Axis = (typeof AXES)[number];
+
+/** A role's value is names with commas between them, in which * stands for any text. An empty one means none. */
+export type Layout = Partial<Record<Role, string>> & {
+  /** Such as "step,episode,dim". */
+  axes?: string;
+  /** The message's numbers are ids, with no size or order. */
+  tokens?: boolean;
+};
+
+/** An array, a field or a column. */
+export interface Field {
+  name: string;
+  /** Its first few cells, or an array's shape. */
+  samples: string[];
+  role?: Role;
+  /** Why it has no role, where there is more to say than that nothing named it. */
+  reason?: string;
+}
+
+/** What a file holds and what each part was taken for. A reader fills it in as it goes, so a refusal leaves one too. */
+export interface Outline {
+  noun: "column" | "field" | "array";
+  fields: Field[];
+  /** The messages' array. An axis has no name until one is known. */
+  axes: { size: number; name?: Axis }[];
+}
+
+/** The parts of `options` that are a layout, and are given. */
+export function layoutIn(options: Layout): Layout {
+  const keys = [...ROLE_NAMES, "axes", "tokens"] as const;
+  return Object.fromEntries(keys.flatMap((key) => ((options[key] ?? false) === false ? [] : [[key, options[key]]])));
+}
+
+export function parseAxes(text: string): Axis[] {
+  const axes = text.split(",").map((name) => name.trim().toLowerCase().replace(/s$/, "")) as Axis[];
+  if (axes.some((axis, place) => !AXES.includes(axis) || (axis !== "dim" && axes.indexOf(axis) < place))) {
+    throw new InputError(
+      `--axes ${text} must name each axis as one of ${AXES.join(", ")}. Only dim may come twice.`,
+    );
+  }
+  return axes;
+}
+
+/** The patterns in a role's value. A field's whole name is one, whatever it holds. */
+export function patternsIn(value: string, fields: Field[]): string[] {
+  if (value && fields.some(({ name }) => name === value)) return [value];
+  return value.split(",").flatMap((pattern) => pattern.trim() || []);
+}
+
+/** The fields that a pattern names, in the file's order. Case counts only where it must. */
+export function matching(pattern: string, fields: Field[]): Field[] {
+  const exact = fields.filter(({ name }) => name === pattern);
+  if (exact.length > 0) return exact;
+  const parts = pattern.split(/\*+/).map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
+  const expression = new RegExp(`^${parts.join(".*")}$`, "is");
+  return fields.filter(({ name }) => expression.test(name));
+}
+
+/** What numbered fields share: "msg_" of "msg_3". Undefined for a name with no number at its end. */
+export function stemOf(name: string): string | undefined {
+  return /^(.*?)\d+[\])]?$/s.exec(name)?.[1];
+}
+
+/** The shortest value that names these of a file's fields, and no others. */
+export function selectorOf(chosen: Field[], fields: Field[]): string {
+  const wanted = new Set(chosen);
+  const patterns = new Map<string | undefined, string | undefined>([[undefined, undefined]]);
+  const names = chosen.map(({ name }) => {
+    const stem = stemOf(name);
+    if (!patterns.has(stem)) {
+      const family = matching(`${stem}*`, fields);
+      const isWhole = family.length > 1 && family.every((field) => wanted.has(field));
+      patterns.set(stem, isWhole ? `${stem}*` : undefined);
+    }
+    return (patterns.get(stem) ?? name).replaceAll(",", "*");
+  });
+  return [...new Set(names)].join();
+}
+
+/** As a POSIX shell takes them. */
+export function commandLine(options: Record<string, string | boolean | null | undefined>): string {
+  const quote = (word: string): string =>
+    /^[\w./,:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const words = Object.entries(options).flatMap(([name, value]) =>
+    typeof value === "string" ? `--${name} ${quote(value)}` : value ? `--${name}` : [],
+  );
+  return ["node scripts/lab.js audit", ...words].join(" ");
+}
