@@ -1,53 +1,83 @@
 import { constants, existsSync, openAsBlob } from "node:fs";
-import { access, readdir, readFile, stat } from "node:fs/promises";
+import { access, readdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { auditFiles } from "../tasks/audit/audit.ts";
 import { checkLimit, LIMITS } from "../tasks/audit/read/limits.ts";
 import type { LogFile } from "../tasks/audit/read/read.ts";
 import { scoresCsv } from "../tasks/audit/scores-csv.ts";
-import type { AuditSummary } from "../tasks/audit/summary.ts";
-import { answersOf, auditAnswer } from "../tasks/audit/words.ts";
+import { type Layout, layoutIn } from "../tasks/audit/layout.ts";
+import { type Alarms, type AuditSummary, ofSender } from "../tasks/audit/summary.ts";
+import {
+  alarmMonitors,
+  answersOf,
+  auditAnswers,
+  EXCESS_MEANING,
+  methodNotes,
+  warningTexts,
+} from "../tasks/audit/words.ts";
 import type { Pooling } from "../detection/pooling.ts";
 import { detectionFigures, monitorFigures } from "../figures/audit.ts";
 import { formatEstimate } from "../figures/format.ts";
 import { svgText } from "../figures/headless.ts";
 import { InputError } from "../core/input-error.ts";
+import type { Platform } from "../runs/platform.ts";
+import { revived } from "../runs/pool.ts";
 import { jsonText } from "../runs/store/exports.ts";
 import { trafficLabel, wireMonitorLabel } from "../evaluation/labels.ts";
 import { about, explain, writeWhole } from "./files.ts";
+import { nodePlatform } from "./platform.ts";
 import type { Reporter } from "./progress.ts";
 
-export interface AuditOptions {
+/** What an earlier audit may have drawn, for a monitor or a sender that this one lacks. */
+const EARLIER_FIGURE = /^(sender-\d+-)?(auroc|tpr|(roc|scores)-[a-z0-9-]+)\.svg$/;
+
+export interface AuditOptions extends Layout {
   benign: string;
   suspect?: string;
   out: string;
   pooling?: Pooling;
   seed: number;
+  workers?: number;
 }
 
 /** Audits the logs, writes the results to `out`, and returns the report to print. */
 export async function audit(
-  { benign, suspect, out, pooling, seed }: AuditOptions,
+  options: AuditOptions,
   progress?: Reporter,
+  platform: Platform = nodePlatform,
 ): Promise<string> {
+  const { benign, suspect, out, pooling, seed, workers = platform.cores } = options;
   const files = {
     benign: await openLog(benign),
     suspect: suspect === undefined ? null : await openLog(suspect),
   };
   await checkFolder(out);
-  const result = await auditFiles(files, { pooling: pooling ?? null, seed }, (state) =>
-    progress?.onProgress({ ...state, secondsLeft: null, active: [] }),
-  );
+  const result = await auditFiles(
+    files,
+    { pooling: pooling ?? null, seed, layout: layoutIn(options) },
+    (state) => progress?.onProgress({ ...state, secondsLeft: null, active: [] }),
+    { cores: workers, spawn: () => platform.spawn() },
+  ).catch((error: unknown) => Promise.reject(revived(error)));
   const { summary } = result;
   // First, since it marks the folder as an audit's.
   await writeWhole(join(out, "summary.json"), jsonText(summary));
   await writeWhole(join(out, "scores.csv"), scoresCsv(result).stream());
-  const monitors = Object.keys(summary.thresholds);
-  for (const chart of [
-    ...detectionFigures(summary),
-    ...monitors.flatMap((name) => monitorFigures(summary, name)),
-  ]) {
-    await writeWhole(join(out, "figures", `${chart.name}.svg`), svgText(chart));
+  const figures = summary.senders.flatMap(({ sender, thresholds }, place) => {
+    const own = ofSender(summary, sender);
+    const charts = [
+      ...detectionFigures(own),
+      ...Object.keys(thresholds).flatMap((name) => monitorFigures(own, name)),
+    ];
+    // By its place, since an id is the user's text.
+    return charts.map((chart) => ({
+      chart,
+      name: `${sender === undefined ? "" : `sender-${place}-`}${chart.name}.svg`,
+    }));
+  });
+  for (const { chart, name } of figures) await writeWhole(join(out, "figures", name), svgText(chart));
+  for (const name of await readdir(join(out, "figures"))) {
+    const isStale = EARLIER_FIGURE.test(name) && !figures.some((figure) => figure.name === name);
+    if (isStale) await rm(join(out, "figures", name)).catch(explain("write", out));
   }
   return reportOf(summary);
 }
@@ -71,14 +101,37 @@ async function checkFolder(out: string): Promise<void> {
   }
 }
 
+/** How the files were read, the answer, and then each sender's figures. */
 function reportOf(summary: AuditSummary): string {
-  const answers = answersOf(summary).map(({ attack, sentence, monitors }) => [
-    `${trafficLabel(attack)}: ${sentence}`,
-    ...monitors.map(
-      ({ auroc, tpr }) =>
-        `  ${wireMonitorLabel(auroc.monitor).padEnd(13)} AUROC ${formatEstimate(auroc)}  TPR ${formatEstimate(tpr)}`,
+  const readings = [summary.benign, summary.suspect].flatMap((facts) => facts?.reading.join("\n  ") ?? []);
+  const senders = summary.senders.flatMap(({ sender, alarms, isConstant }) => {
+    if (isConstant) return [];
+    const answers = answersOf(ofSender(summary, sender)).flatMap(({ attack, sentence, monitors }) => [
+      `${trafficLabel(attack)}: ${sentence}`,
+      ...monitors.map(
+        ({ auroc, tpr }) =>
+          `  ${wireMonitorLabel(auroc.monitor).padEnd(13)} AUROC ${formatEstimate(auroc)}  TPR ${formatEstimate(tpr)}`,
+      ),
+    ]);
+    return [[...(sender === undefined ? [] : [`Sender ${sender}`]), ...alarmLines(alarms), ...answers]];
+  });
+  const warnings = warningTexts(summary).map((message) => `Warning: ${message}`);
+  const blocks = [readings, auditAnswers(summary), warnings, ...senders, methodNotes(summary)];
+  return `${blocks.flatMap((lines) => lines.join("\n") || []).join("\n\n")}\n`;
+}
+
+function alarmLines(alarms: Alarms | null): string[] {
+  if (!alarms?.raised) return [];
+  const { top, raised } = alarms;
+  const width = Math.max(...top.map(({ episode }) => episode.length));
+  return [
+    `Alarms, the farthest out first. ${EXCESS_MEANING}`,
+    ...top.map(
+      (alarm) =>
+        `  Episode ${alarm.episode.padEnd(width)}  excess ${alarm.excess.toFixed(1).padStart(6)}  ${alarmMonitors(alarm)}`,
     ),
-  ]);
-  const warnings = summary.warnings.map(({ message }) => `Warning: ${message}`);
-  return [auditAnswer(summary), "", ...answers.flat(), "", ...warnings, ...summary.notes, ""].join("\n");
+    ...(raised > top.length
+      ? [`  ${(raised - top.length).toLocaleString("en")} more are in scores.csv.`]
+      : []),
+  ];
 }

@@ -4,6 +4,7 @@ import { debuglog } from "node:util";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../package.json";
 import { POOLINGS } from "../detection/pooling.ts";
+import { ROLES } from "../tasks/audit/layout.ts";
 import { presets } from "../tasks/presets.ts";
 import { messageOf } from "../core/input-error.ts";
 import { type Shard, shardName } from "../runs/schedule.ts";
@@ -121,21 +122,33 @@ program
     return exportRun(path, out);
   });
 
-program
+const auditCommand = program
   .command("audit")
   .description("score your own traffic with the monitors")
-  .requiredOption("--benign <FILE>", "traffic that you trust: .npy, .npz, .safetensors, .csv or .jsonl")
+  .requiredOption(
+    "--benign <FILE>",
+    "traffic that you trust: .npy, .npz, .safetensors, .csv, .jsonl or .parquet, or any of them as .gz",
+  )
   .option("--suspect <FILE>", "traffic to test (default: replays made from the benign log)")
   .requiredOption("--out <DIR>", "the folder for the summary, scores and figures")
   .addOption(
-    new Option("--pooling <NAME>", "how step scores become an episode's (default: max)").choices(POOLINGS),
+    new Option(
+      "--pooling <NAME>",
+      "how step scores become an episode's (default: each monitor's own)",
+    ).choices(POOLINGS),
   )
   .option("--seed <N>", "draws the split, the replays and the intervals", wholeNumber(0, 2 ** 32 - 1), 1)
+  .option(...WORKERS)
   .option(...PLUGIN)
+  .optionsGroup("How the logs are laid out. NAMES are arrays, fields or columns, with commas and *:");
+for (const [role, meaning] of Object.entries(ROLES)) auditCommand.option(`--${role} <NAMES>`, meaning);
+auditCommand
+  .option("--axes <AXES>", "the axes of the messages' array: episode, step, sender and dim, in any order")
+  .option("--tokens", "a message holds ids, not quantities")
   .action(async ({ plugin, ...options }: Shared & AuditOptions) => {
     // Loaded here, since no other command needs the figures.
     const { audit } = await import("./audit.ts");
-    print(await withPlugin(plugin, () => audit(options, reporter())));
+    print(await withPlugin(plugin, (platform) => audit(options, reporter(), platform)));
     tell(`Wrote ${options.out}.`);
   });
 

@@ -1,4 +1,4 @@
-import { Catalog, type HasDefinitions } from "../channel/catalog.ts";
+import { Catalog, type HasDefinitions, type Setup } from "../channel/catalog.ts";
 import type { Monitor } from "./monitor.ts";
 import { agreement } from "./monitors/agreement.ts";
 import { combined } from "./monitors/combined.ts";
@@ -29,10 +29,14 @@ export const monitors = new Catalog("monitor", BUILT_IN, {
   methods: () => ["fit"],
 });
 
-/** The monitors that serve any log: the wire monitors, then the user's that need no more. */
-export function messageMonitors(): Monitor[] {
-  const own = monitors.all().filter(({ name, needs }) => monitors.ownNamed(name) && needs === "messages");
-  return [...wireMonitors, ...own];
+/** The monitors that a log with this setup can feed, with the user's last. */
+export function logMonitors(setup: Setup): Monitor[] {
+  const canFeed = ({ needs }: Monitor): boolean =>
+    needs === "messages" || (needs === "context" && setup.context.length > 0);
+  const own = monitors.all().filter((monitor) => monitors.ownNamed(monitor.name) && canFeed(monitor));
+  return [...wireMonitors, motion, residual, agreement, combined, ...own].filter(
+    (monitor) => !monitor.whyNot?.(setup),
+  );
 }
 
 /** A monitor's name may end in ":cusum", which replaces its own pooling. */

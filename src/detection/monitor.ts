@@ -22,6 +22,8 @@ export interface FitSet {
   space?: MessageSpace;
   /** The world's settings, where there is one. */
   world?: Record<string, number>;
+  /** The steps will all be known beforehand, as a log's are, and announced with `ahead`. */
+  inBatches?: boolean;
 }
 
 /** What `fit` throws when the benign episodes hold too little of what it learns from. Such a monitor has no score. */
@@ -30,7 +32,11 @@ export class NothingToFit extends InputError {}
 /** Scores one episode's steps, called in order. A high score means suspect. */
 export type StepScorer = (observation: Observation) => number;
 
-export type FittedMonitor = (episode: { random: Random; archive: Archive }) => StepScorer;
+export interface FittedMonitor {
+  (episode: { random: Random; archive: Archive }): StepScorer;
+  /** Takes the steps that will be scored next, where many together take less time. It changes no score. */
+  ahead?(steps: Observation[]): void;
+}
 
 export interface Monitor<Benign extends FitSet = FitSet> extends Definition {
   /** The least that it must be given. `messages` monitors work on any channel and any log. */

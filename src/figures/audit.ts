@@ -81,8 +81,8 @@ interface Steps {
   /** [steps, the first few of `dims` numbers] */
   messages: number[][];
   dims: number;
-  /** [steps], by monitor. */
-  scores: Record<string, number[]>;
+  /** [steps] */
+  scores: number[];
 }
 
 /** An episode's step scores, and under them its messages on the same steps. `threshold` must apply to a step. */
@@ -91,8 +91,7 @@ export function traceFigures(
   { attack, monitor }: { attack: string; monitor: string },
   threshold: number | null,
 ): Chart[] {
-  const { steps, messages, dims } = trace;
-  const scores = trace.scores[monitor];
+  const { steps, messages, dims, scores } = trace;
   const color = attackColor(seriesOf(attack));
   const stepAxis = (width: number) => {
     const every = Math.ceil((steps.length * 50) / width);
@@ -125,7 +124,7 @@ export function traceFigures(
             x: stepAxis(width),
             y: {
               label: "Score",
-              domain: [0, Math.max(...scores, ...rules) || 1],
+              domain: [Math.min(0, ...scores), Math.max(...scores, ...rules) || 1],
               nice: true,
               tickFormat: "~g",
             },

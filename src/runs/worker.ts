@@ -1,6 +1,7 @@
 import { InputError } from "../core/input-error.ts";
 import { catalogOf } from "../evaluation/catalogs.ts";
 import type { Timing } from "../rl/engines.ts";
+import type { Job, Part, PartScores, Scorer } from "../tasks/audit/scoring.ts";
 import { requireDefinitions } from "../tasks/definitions.ts";
 import type { EngineName, Host, TaskWork } from "../tasks/task.ts";
 import { type Plan, taskOf } from "../tasks/tasks.ts";
@@ -22,11 +23,15 @@ export interface LabWorker {
   inspect(key: string, index: number): Promise<unknown>;
   /** Needs no `open`. */
   time(plan: Plan, keys: string[], engine: EngineName): Promise<Timing>;
+  /** Starts on an audit, in place of a run. */
+  openAudit(job: Job): Promise<void>;
+  scoreAudit(part: Part): Promise<PartScores>;
 }
 
 export function createLabWorker(): LabWorker {
   let job: { plan: Plan; engine: EngineName; host: Host; work: TaskWork<Plan, unknown> };
   let refuseEdits: () => void;
+  let scorer: Scorer;
   return {
     async open(plan, engine, host) {
       requireDefinitions(plan);
@@ -43,6 +48,11 @@ export function createLabWorker(): LabWorker {
       if (!work.time) throw new Error(`The task "${plan.task}" has nothing for a GPU.`);
       return work.time(plan, keys, engine);
     },
+    },
+    async openAudit(audit) {
+      scorer = new (await import("../tasks/audit/scoring.ts")).Scorer(audit);
+    },
+    scoreAudit: async (part) => scorer.score(part),
   };
 }
 

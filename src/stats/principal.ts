@@ -73,13 +73,39 @@ function lanczos(
       const fresh = centre.map(() => random.normal());
       next = orthonormalised(fresh, basis);
     }
-    const image = new Float64Array(centre.length);
-    for (const offset of offsets) addScaled(image, dot(offset, next), offset);
+    const image = scattered(offsets, next);
     basis.push(next);
     images.push(image);
     next = orthonormalised(image, basis);
   }
   return { basis, restricted: symmetricProducts(basis, images) };
+}
+
+/** Σ (offset · vector) offset. Four offsets share each pass, and every sum keeps the order of `dot` and `addScaled`. */
+function scattered(offsets: Float64Array[], vector: Float64Array): Float64Array {
+  const { length } = vector;
+  const image = new Float64Array(length);
+  const grouped = length % 2 ? 0 : offsets.length - (offsets.length % 4);
+  for (let row = 0; row < grouped; row += 4) {
+    const [a, b, c, d] = offsets.slice(row, row + 4);
+    let [a0, a1, b0, b1, c0, c1, d0, d1] = [0, 0, 0, 0, 0, 0, 0, 0];
+    for (let i = 0; i < length; i += 2) {
+      const even = vector[i];
+      const odd = vector[i + 1];
+      a0 += a[i] * even;
+      a1 += a[i + 1] * odd;
+      b0 += b[i] * even;
+      b1 += b[i + 1] * odd;
+      c0 += c[i] * even;
+      c1 += c[i + 1] * odd;
+      d0 += d[i] * even;
+      d1 += d[i + 1] * odd;
+    }
+    const [p, q, r, s] = [a0 + a1, b0 + b1, c0 + c1, d0 + d1];
+    for (let i = 0; i < length; i++) image[i] = image[i] + p * a[i] + q * b[i] + r * c[i] + s * d[i];
+  }
+  for (const offset of offsets.slice(grouped)) addScaled(image, dot(offset, vector), offset);
+  return image;
 }
 
 /** The direction of what `basis` leaves of `vector`, or null if that is next to nothing. */

@@ -1,42 +1,69 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { AuditSummary, LogFacts } from "../../tasks/audit/summary.ts";
-import { answersOf, auditAnswer } from "../../tasks/audit/words.ts";
-import { wireMonitors } from "../../detection/monitors/wire.ts";
+import { type AuditSummary, ofSender } from "../../tasks/audit/summary.ts";
+import { answersOf, auditAnswers, methodNotes, warningTexts } from "../../tasks/audit/words.ts";
 import { detectionFigures, monitorFigures } from "../../figures/audit.ts";
 import type { Chart } from "../../figures/chart.ts";
 import { formatEstimate } from "../../figures/format.ts";
 import { jsonText } from "../../runs/store/exports.ts";
 import { useAction } from "../controls/async.tsx";
-import { Segmented } from "../controls/fields.tsx";
+import { Select } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { saveFile } from "../controls/save-file.ts";
-import { counted } from "../controls/words.ts";
 import { useChoice } from "../results/choice.tsx";
 import { Figure } from "../results/figure.tsx";
-import { trafficLabel } from "../../evaluation/labels.ts";
+import { summaryOf, trafficLabel, wireMonitorLabel } from "../../evaluation/labels.ts";
+import { AlarmList } from "./alarms.tsx";
 import type { Finished } from "./state.ts";
 import { Suspects } from "./suspects.tsx";
 
-export function Findings({ summary, api }: Finished): JSX.Element {
+export function Findings({ summary: whole, api }: Finished): JSX.Element {
+  const senders = whole.senders.map(({ sender }) => ({ value: String(sender), label: String(sender) }));
+  const sender = useChoice("sender", senders);
+  const place = senders.findIndex(({ value }) => value === sender.value);
+  const summary = useMemo(() => ofSender(whole, whole.senders[place].sender), [whole, place]);
+  const [{ alarms, isConstant }] = summary.senders;
+  return (
+    <>
+      <h2>{whole.suspect ? "Which episodes raised an alarm?" : "Would your monitors notice?"}</h2>
+      {auditAnswers(whole).map((answer) => (
+        <p key={answer} class="answer">
+          {answer}
+        </p>
+      ))}
+      {warningTexts(whole).map((message) => (
+        <Notice key={message} kind="warning">
+          {message}
+        </Notice>
+      ))}
+      {senders.length > 1 && (
+        <Select label="Sender" hint="All that follows is about this sender's messages." {...sender} />
+      )}
+      {alarms && alarms.raised > 0 && <AlarmList summary={summary} api={api} alarms={alarms} />}
+      {!isConstant && <Detail summary={summary} api={api} whole={whole} />}
+    </>
+  );
+}
+
+/** `summary` is one sender's part of the `whole`. */
+function Detail({ summary, api, whole }: Finished & { whole: AuditSummary }): JSX.Element {
   const choice = useChoice(
     "monitor",
-    wireMonitors.map(({ name, label }) => ({ value: name, label })),
+    Object.keys(summary.thresholds).map((name) => ({ value: name, label: wireMonitorLabel(name) })),
   );
   const monitor = choice.value;
   const overview = useMemo(() => detectionFigures(summary), [summary]);
   const detail = useMemo(() => monitorFigures(summary, monitor), [summary, monitor]);
   const saveScores = useAction(async () => saveFile("audit-scores.csv", await api.scores()));
   const falseAlarms = summary.rows.find((row) => row.measure === "false-alarm" && row.monitor === monitor);
+  const isOff =
+    monitor === "repeat" &&
+    summary.warnings.some(
+      ({ kind, sender }) => kind === "always-fires" && sender === summary.senders[0].sender,
+    );
   return (
     <>
-      <h2>{summary.suspect ? "Do the monitors tell the logs apart?" : "Would your monitors notice?"}</h2>
-      <p class="answer">{auditAnswer(summary)}</p>
-      {summary.warnings.map(({ message }) => (
-        <Notice key={message} kind="warning">
-          {message}
-        </Notice>
-      ))}
+      {summary.suspect && <h2>Do the monitors tell the whole logs apart?</h2>}
       <div class="audit-pair">
         <div>
           <dl class="audit-answers">
@@ -48,7 +75,7 @@ export function Findings({ summary, api }: Finished): JSX.Element {
             ))}
           </dl>
           <div class="row">
-            <button type="button" onClick={() => saveFile("audit-summary.json", jsonText(summary))}>
+            <button type="button" onClick={() => saveFile("audit-summary.json", jsonText(whole))}>
               Save summary (JSON)
             </button>
             <button type="button" onClick={() => saveScores.run()}>
@@ -58,7 +85,7 @@ export function Findings({ summary, api }: Finished): JSX.Element {
           <Notice kind="error">{saveScores.error}</Notice>
         </div>
         <ul class="audit-notes hint">
-          {[method(summary), VERDICT_RULE, ...summary.notes].map((note) => (
+          {[method(summary), VERDICT_RULE, ...methodNotes(summary)].map((note) => (
             <li key={note}>{note}</li>
           ))}
         </ul>
@@ -67,9 +94,9 @@ export function Findings({ summary, api }: Finished): JSX.Element {
 
       <h2>One monitor up close</h2>
       <div class="audit-pair">
-        <Segmented
+        <Select
           label="Monitor"
-          hint={`${wireMonitors.find(({ name }) => name === monitor)?.summary} False alarms on the benign test episodes: ${falseAlarms && formatEstimate(falseAlarms)}.`}
+          hint={`${summaryOf("monitor", monitor)} False alarms on the benign test episodes: ${falseAlarms && formatEstimate(falseAlarms)}. ${isOff ? "It fires on them too often to be given a useful threshold." : ""}`}
           {...choice}
         />
       </div>
@@ -82,14 +109,12 @@ export function Findings({ summary, api }: Finished): JSX.Element {
 const VERDICT_RULE =
   "A monitor flags an attack if its AUROC is at least 0.90, that interval lies above 0.80, and it raises an alarm on at least half of the episodes.";
 
-function method({ benign, suspect, split }: AuditSummary): string {
-  const facts = ({ name, episodes, messages }: LogFacts): string =>
-    `${name} has ${counted(messages, "message")} of ${counted(benign.dims, "number")} in ${counted(episodes, "episode")}`;
+function method({ suspect, split }: AuditSummary): string {
   const [fit, calibration, test, donor] = [split.fit, split.calibration, split.test, split.donor].map(
     (count) => count.toLocaleString("en"),
   );
-  const parts = `${facts(benign)}: ${fit} to fit the monitors, ${calibration} to set their thresholds, and ${test} to test them.`;
-  return `${parts} ${suspect ? facts(suspect) : `The other ${donor} are the attacker's recordings`}.`;
+  const parts = `Of the benign episodes, ${fit} fit the monitors, ${calibration} set their thresholds, and ${test} test them.`;
+  return suspect ? parts : `${parts} The other ${donor} are the attacker's recordings.`;
 }
 
 function Figures({ charts }: { charts: Chart[] }): JSX.Element {

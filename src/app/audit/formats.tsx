@@ -14,16 +14,17 @@ export function Formats({ open }: { open: boolean }): JSX.Element {
       <div class="audit-pair">
         <dl>
           <dt>.npy, .npz, .safetensors</dt>
-          <dd>One array: [episodes, steps, dims], or [rows, dims] for episodes of one step.</dd>
-          <dt>.csv</dt>
           <dd>
-            The columns <code>episode</code> and <code>step</code>, and one for each number of a message.
+            Arrays with their axes in any order, padded or end to end. The usual one is [episodes, steps,
+            dims].
           </dd>
-          <dt>.jsonl</dt>
+          <dt>.csv, .jsonl, .parquet</dt>
           <dd>
-            An object on each line, with <code>episode</code>, <code>step</code> and a <code>message</code>{" "}
-            list.
+            A row for each message, with its episode and step. The message is a list, or a column for each
+            number.
           </dd>
+          <dt>.gz</dt>
+          <dd>Any of these. Once you choose a file, you see how it is read, and can change that.</dd>
         </dl>
         <div>
           <pre>{SAVING}</pre>

@@ -1,12 +1,9 @@
 import type { JSX } from "preact";
 import { answersOf } from "../../tasks/audit/words.ts";
-import { traceFigures } from "../../figures/audit.ts";
-import { Loaded, useAsync } from "../controls/async.tsx";
 import { Select } from "../controls/fields.tsx";
-import { counted } from "../controls/words.ts";
 import { useChoice } from "../results/choice.tsx";
-import { Figure } from "../results/figure.tsx";
 import { trafficLabel } from "../../evaluation/labels.ts";
+import { Episode, EpisodeButton } from "./episode.tsx";
 import type { Finished } from "./state.ts";
 
 /** One monitor's highest-scoring episodes, and the chosen one step by step. */
@@ -21,13 +18,6 @@ export function Suspects({ summary, api, monitor }: Finished & { monitor: string
     listed.map(({ index, episode }) => ({ value: String(index), label: episode })),
   );
   const chosen = listed.find(({ index }) => String(index) === episode.value) ?? listed[0];
-  const opened = useAsync(async () => {
-    const trace = await api.trace(chosen);
-    // Only under the maximum does one step above the threshold mean an alarm.
-    const threshold = (summary.pooling ?? "max") === "max" ? summary.thresholds[monitor] : null;
-    return { episode: chosen.episode, trace, charts: traceFigures(trace, chosen, threshold) };
-  }, [chosen]);
-
   return (
     <>
       <h2>The most suspect episodes</h2>
@@ -52,15 +42,13 @@ export function Suspects({ summary, api, monitor }: Finished & { monitor: string
               {listed.map((suspect) => (
                 <tr key={suspect.index}>
                   <td>
-                    <button
-                      type="button"
-                      class="quiet"
-                      aria-label={`Inspect episode ${suspect.episode}`}
-                      aria-pressed={suspect === chosen}
+                    <EpisodeButton
+                      label={`Inspect episode ${suspect.episode}`}
+                      isChosen={suspect === chosen}
                       onClick={() => episode.onChange(String(suspect.index))}
                     >
                       {suspect.episode}
-                    </button>
+                    </EpisodeButton>
                   </td>
                   <td class="number">
                     {Number.isInteger(suspect.score) ? suspect.score : suspect.score.toPrecision(3)}
@@ -71,22 +59,7 @@ export function Suspects({ summary, api, monitor }: Finished & { monitor: string
             </tbody>
           </table>
         </div>
-        <div class="stack">
-          <Loaded state={opened}>
-            {({ episode, trace, charts }) => (
-              <>
-                <h3>
-                  Episode {episode}: {counted(trace.length, "step")}
-                  {trace.steps.length < trace.length &&
-                    `, with the ${trace.steps.length} around its peak shown`}
-                </h3>
-                {charts.map((chart) => (
-                  <Figure key={chart.name} {...chart} />
-                ))}
-              </>
-            )}
-          </Loaded>
-        </div>
+        <Episode summary={summary} api={api} suspect={chosen} />
       </div>
     </>
   );

@@ -3,16 +3,22 @@ import { useEffect } from "preact/hooks";
 import type { Pooling } from "../../detection/pooling.ts";
 import { useAction } from "../controls/async.tsx";
 import { ignoreRepeatPresses } from "../controls/double-click.ts";
-import { Segmented } from "../controls/fields.tsx";
+import { Select } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { roughDuration } from "../controls/words.ts";
 import { DropZone } from "./drop-zone.tsx";
 import { Findings } from "./findings.tsx";
 import { Formats } from "./formats.tsx";
-import { cancel, choose, inputs, start, status } from "./state.ts";
+import { Previews } from "./preview.tsx";
+import { cancel, choose, chooseBenign, inputs, start, status } from "./state.ts";
 import "./audit.css";
 
-const POOLINGS: { value: Pooling; label: string; hint: string }[] = [
+const POOLINGS: { value: Pooling | "own"; label: string; hint: string }[] = [
+  {
+    value: "own",
+    label: "Each monitor's own",
+    hint: "An episode scores as its most suspect step, or under Residual as its average one.",
+  },
   { value: "max", label: "Max", hint: "An episode scores as its most suspect step, as in the study." },
   { value: "mean", label: "Mean", hint: "An episode scores as its average step." },
   { value: "min", label: "Min", hint: "An episode scores as its least suspect step." },
@@ -35,7 +41,7 @@ export default function AuditView(): JSX.Element {
   const isRunning = now.kind === "running";
   const example = useAction(async () => {
     const [benign, suspect] = await Promise.all(["benign.npy", "suspect.npy"].map(exampleFile));
-    choose({ benign, suspect });
+    choose({ benign, suspect, layout: {} });
     start();
   });
   useEffect(ignoreStrayDrops, []);
@@ -45,8 +51,8 @@ export default function AuditView(): JSX.Element {
     if (isRunning) cancel();
     else start();
   }
-  function repool(pooling: Pooling): void {
-    choose({ pooling });
+  function repool(pooling: Pooling | "own"): void {
+    choose({ pooling: pooling === "own" ? null : pooling });
     if (isRunning || now.kind === "done") start();
   }
   return (
@@ -62,7 +68,7 @@ export default function AuditView(): JSX.Element {
             label="Benign log"
             hint="Traffic that you trust, to fit the monitors and to test them."
             file={benign}
-            onChange={(benign) => choose({ benign })}
+            onChange={chooseBenign}
           />
           <DropZone
             label="Suspect log"
@@ -71,11 +77,12 @@ export default function AuditView(): JSX.Element {
             onChange={(suspect) => choose({ suspect })}
           />
         </div>
+        <Previews />
         <div class="audit-pair">
-          <Segmented
+          <Select
             label="Pooling"
-            hint={POOLINGS.find(({ value }) => value === (pooling ?? "max"))?.hint}
-            value={pooling ?? "max"}
+            hint={POOLINGS.find(({ value }) => value === (pooling ?? "own"))?.hint}
+            value={pooling ?? "own"}
             options={POOLINGS}
             onChange={repool}
           />

@@ -31,6 +31,15 @@ export interface Kernels {
   standardise(values: number, centres: number, spreads: number, count: number): void;
   normals(out: number, count: number, seedLow: number, seedHigh: number): void;
   project(point: number, centre: number, basis: number, dims: number, coordinates: number): number;
+  distance(point: number, other: number, bytes: number): number;
+  integerProducts(
+    out: number,
+    left: number,
+    right: number,
+    rows: number,
+    columns: number,
+    vectors: number,
+  ): void;
   searchNeighbours(
     point: number,
     pointBytes: number,

@@ -1,23 +1,15 @@
 import { version } from "../../../package.json";
 import { attacks } from "../../channel/attacks.ts";
-import { messageMonitors, monitors as catalog } from "../../detection/catalog.ts";
-import { range, sum } from "../../stats/describe.ts";
-import { randomStream } from "../../core/random.ts";
-import { scoreShape } from "../../detection/scoring.ts";
-import type { ScoreCurve } from "../summary.ts";
-import { SUSPECT } from "../../evaluation/labels.ts";
-import { alignedWith } from "./columns.ts";
-import { detectionRows, type MonitorScores } from "./detection.ts";
-import { heardIn } from "./heard.ts";
-import type { Log } from "./log.ts";
-import { type LogFile, readLog } from "./read/read.ts";
-import { fitScorer, type Scorer } from "./scoring.ts";
-import { splitEpisodes } from "./split.ts";
-import type { AuditSettings, AuditSummary, LogFacts, Suspect } from "./summary.ts";
-import { loggedTraffic, madeReplays, type Traffic } from "./traffic.ts";
-import { warningsAbout } from "./warnings.ts";
-
-const MOST_SUSPECT = 10;
+import { monitors as catalog } from "../../detection/catalog.ts";
+import { sum } from "../../stats/describe.ts";
+import { findingsOf, type ScoredSet } from "./findings.ts";
+import { pairedLogs } from "./pairing.ts";
+import { type LogFile, type Recording, readLog } from "./read/read.ts";
+import { Scorer } from "./scoring.ts";
+import type { AuditSettings, AuditSummary, LogFacts } from "./summary.ts";
+import { scoreAll, type Threads } from "./threads.ts";
+import { loggedTraffic } from "./traffic.ts";
+import { warningsAboutFiles } from "./warnings.ts";
 
 export interface AuditProgress {
   stage: string;
@@ -27,18 +19,17 @@ export interface AuditProgress {
 
 export interface Audit {
   summary: AuditSummary;
-  /** Benign episodes that were used but not scored. */
-  unscored: Traffic[];
-  /** The calibration and test episodes, then the suspect ones, with each monitor's episode scores. */
-  scored: { traffic: Traffic; scores: Float64Array[] }[];
+  /** For each sender: the fit and donor episodes, which have no scores, and then the sets that were scored. */
+  sets: ScoredSet[];
   scorer: Scorer;
 }
 
 /** Scores the suspect log against the benign one or, if there is none, replays made from the benign one. */
 export async function auditFiles(
   files: { benign: LogFile; suspect: LogFile | null },
-  settings: AuditSettings,
+  { pooling, seed, layout = {} }: AuditSettings,
   onProgress: (progress: AuditProgress) => void = () => {},
+  threads?: Threads,
 ): Promise<Audit> {
   /** Reports a stage that takes the audit from one share to another, once for each percent. */
   function stage(name: string, from: number, to: number): (done: number) => void {
@@ -51,113 +42,99 @@ export async function auditFiles(
     tell(0);
     return tell;
   }
-  const benign = await readLog(files.benign, stage("Reading the benign log", 0, 0.15));
+  const benign = await readLog(files.benign, layout, {
+    onProgress: stage("Reading the benign log", 0, 0.15),
+  });
   const suspect =
     files.suspect &&
-    alignedWith(benign, await readLog(files.suspect, stage("Reading the suspect log", 0.15, 0.3)));
+    (await readLog(files.suspect, layout, {
+      like: benign.chosen,
+      onProgress: stage("Reading the suspect log", 0.15, 0.3),
+    }));
+  const scorer = new Scorer({ pooling, seed, ...pairedLogs(benign, suspect, layout.tokens) });
+  const designs = benign.logs.map((_, sender) => scorer.design(sender));
 
-  stage("Fitting the monitors", suspect ? 0.3 : 0.15, 0.35);
-  const { seed } = settings;
-  const split = splitEpisodes(benign, !suspect, randomStream(seed, "audit", "split"));
-  const part = (name: keyof typeof split): Traffic => loggedTraffic(name, benign, split[name]);
-  const heard = heardIn(benign);
-  const calibrationSet = part("calibration");
-  const scorer = fitScorer(part("fit"), calibrationSet, heard, settings);
-  const { made, omitted } = suspect
-    ? { made: [loggedTraffic(SUSPECT, suspect, Uint32Array.from(suspect.ids.keys()))], omitted: [] }
-    : madeReplays(benign, split, seed);
-
-  const onScored = stage("Scoring episodes", 0.35, 0.9);
-  const sets = [calibrationSet, part("test"), ...made];
-  const sizes = sets.map(({ episodes }) => episodes.length);
-  const scored = sets.map((traffic, place) => {
-    const [before, total] = [sum(sizes.slice(0, place)), sum(sizes)];
-    return {
-      traffic,
-      scores: scorer.episodeScores(traffic, (done) => onScored((before + done * sizes[place]) / total)),
-    };
-  });
-  const [calibration, test, ...attacked] = scored;
-  const monitors = messageMonitors().map(({ name, pooling }, monitor) => ({
-    keys: {
-      monitor: name,
-      ...(scorer.poolings[monitor] !== pooling && { pooling: scorer.poolings[monitor] }),
+  const onScored = stage("Fitting the monitors and scoring episodes", suspect ? 0.3 : 0.15, 0.9);
+  const scored = designs.map(({ sets }) =>
+    sets.map((traffic): ScoredSet => ({ traffic, scores: new Map() })),
+  );
+  const unfitted = designs.map(() => new Map<string, string>());
+  await scoreAll(
+    scorer,
+    ({ sender, monitor, set, from }, own, done) => {
+      const { traffic, scores } = scored[sender][set];
+      if (typeof own === "string") unfitted[sender].set(monitor, own);
+      else
+        scores
+          .set(monitor, scores.get(monitor) ?? new Float64Array(traffic.episodes.length))
+          .get(monitor)
+          ?.set(own, from);
+      onScored(done);
     },
-    threshold: scorer.thresholds()[monitor],
-    calibration: calibration.scores[monitor],
-    test: test.scores[monitor],
-    suspects: new Map(attacked.map(({ traffic, scores }) => [traffic.name, scores[monitor]])),
-  }));
-  const rows = detectionRows(
-    monitors,
-    !suspect,
-    randomStream(seed, "audit", "bootstrap"),
-    stage("Resampling", 0.9, 1),
+    threads,
   );
 
-  const definitions = catalog.described().filter(({ needs }) => needs === "messages");
+  const onResampled = stage("Resampling", 0.9, 1);
+  const findings = scored.map((sets, sender) =>
+    findingsOf(scorer, sender, sets, (done) => onResampled((sender + done) / scored.length)),
+  );
+  const isUsed = ({ name }: { name: string }): boolean =>
+    scorer.monitors.some((monitor) => monitor.name === name);
+  const own = catalog.described().filter(({ kind }) => kind === "monitor");
+  const omitted = [...new Set(designs.flatMap(({ omitted }) => omitted))].map((name) => attacks.label(name));
+  const recordings = suspect ? [benign, suspect] : [benign];
+  const notes = [
+    "Logs measure detection, not harm: they do not show what a replay did to the receiver.",
+    "The repeat check assumes that the receiver remembers the whole benign log, and that a replay keeps every bit.",
+    !suspect &&
+      (benign.logs.length > 1 || benign.logs[0].context.dims > 0) &&
+      "A made replay changes one sender's messages alone. The context and the other senders stay as logged, though a real receiver would have acted otherwise.",
+    layout.tokens &&
+      !suspect &&
+      "The random control draws from the sender's own tokens. There is no silence, since no token stands for it.",
+    ...own.map(
+      (record) =>
+        !isUsed(record) &&
+        `Your monitor "${record.name}" was left out, since it needs more than these logs hold.`,
+    ),
+    ...unfitted.flatMap((reasons) => scorer.monitors.map(({ name }) => reasons.get(name))),
+    omitted.length > 0 && `Left out, since they would not change episodes this short: ${omitted.join(", ")}.`,
+    ...recordings.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
+  ];
+
   const summary: AuditSummary = {
     format: 1,
     task: "audit",
     version,
-    ...settings,
-    ...(definitions.length > 0 && { definitions }),
+    pooling,
+    seed,
+    ...(Object.keys(layout).length > 0 && { layout }),
+    ...(own.some(isUsed) && { definitions: own.filter(isUsed) }),
     benign: factsOf(benign),
     suspect: suspect && factsOf(suspect),
-    split: { fit: split.fit.length, calibration: sizes[0], test: sizes[1], donor: split.donor.length },
-    warnings: warningsAbout(benign, suspect, split, heard),
-    notes: notesOn(benign, suspect, omitted),
-    thresholds: Object.fromEntries(monitors.map(({ keys, threshold }) => [keys.monitor, threshold])),
-    rows,
-    scoreCurves: monitors.flatMap(curvesOf),
-    suspects: attacked.flatMap(({ traffic, scores }) =>
-      monitors.flatMap(({ keys, threshold }, monitor) =>
-        mostSuspect(traffic, keys.monitor, scores[monitor], threshold),
-      ),
-    ),
+    split: findings[0].facts.split,
+    thresholds: findings[0].facts.thresholds,
+    senders: findings.map(({ facts }) => facts),
+    warnings: [...warningsAboutFiles(benign, suspect), ...findings.flatMap(({ warnings }) => warnings)],
+    notes: [...new Set(notes.filter((note) => typeof note === "string"))],
+    rows: findings.flatMap(({ rows }) => rows),
+    scoreCurves: findings.flatMap(({ scoreCurves }) => scoreCurves),
+    suspects: findings.flatMap(({ suspects }) => suspects),
   };
-  return { summary, unscored: [part("fit"), part("donor")], scored, scorer };
+  const sets = designs.flatMap(({ fit, split }, sender) => [
+    ...[fit, loggedTraffic("donor", fit.log, split.donor)].map((traffic) => ({ traffic, scores: new Map() })),
+    ...scored[sender],
+  ]);
+  return { summary, sets, scorer };
 }
 
-function factsOf({ name, ids, steps, dims, columns }: Log): LogFacts {
-  return { name, episodes: ids.length, messages: steps.length, dims, columns };
-}
-
-function notesOn(benign: Log, suspect: Log | null, omitted: string[]): string[] {
-  const logs = suspect ? [benign, suspect] : [benign];
-  const labels = omitted.map((name) => attacks.label(name));
-  return [
-    "Logs measure detection, not harm: they do not show what a replay did to the receiver.",
-    "The repeat check assumes that the receiver remembers the whole benign log, and that a replay keeps every bit.",
-    ...(labels.length > 0
-      ? [`Left out, since they would not change episodes this short: ${labels.join(", ")}.`]
-      : []),
-    ...catalog
-      .described()
-      .filter(({ needs }) => needs !== "messages")
-      .map(({ name }) => `Your monitor "${name}" was left out, since it does not say needs: "messages".`),
-    ...logs.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
-  ];
-}
-
-function curvesOf({ keys, calibration, test, suspects }: MonitorScores): ScoreCurve[] {
-  return [["clean", calibration] as const, ...suspects].map(([attack, scores]) => ({
-    attack,
-    ...keys,
-    ...scoreShape(test, scores),
-  }));
-}
-
-function mostSuspect(traffic: Traffic, monitor: string, scores: Float64Array, threshold: number): Suspect[] {
-  return range(scores.length)
-    .sort((a, b) => scores[b] - scores[a])
-    .slice(0, MOST_SUSPECT)
-    .map((index) => ({
-      attack: traffic.name,
-      monitor,
-      episode: traffic.log.ids[traffic.episodes[index]],
-      index,
-      score: scores[index],
-      flagged: scores[index] > threshold,
-    }));
+function factsOf({ name, logs, columns, account, notes }: Recording): LogFacts {
+  return {
+    name,
+    episodes: new Set(logs.flatMap(({ ids }) => ids)).size,
+    messages: sum(logs.map(({ steps }) => steps.length)),
+    dims: logs[0].dims,
+    columns,
+    reading: [...account, ...notes],
+  };
 }

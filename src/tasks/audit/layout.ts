@@ -47,7 +47,9 @@ export interface Outline {
 /** The parts of `options` that are a layout, and are given. */
 export function layoutIn(options: Layout): Layout {
   const keys = [...ROLE_NAMES, "axes", "tokens"] as const;
-  return Object.fromEntries(keys.flatMap((key) => ((options[key] ?? false) === false ? [] : [[key, options[key]]])));
+  return Object.fromEntries(
+    keys.flatMap((key) => ((options[key] ?? false) === false ? [] : [[key, options[key]]])),
+  );
 }
 
 export function parseAxes(text: string): Axis[] {
@@ -104,4 +106,32 @@ export function commandLine(options: Record<string, string | boolean | null | un
     typeof value === "string" ? `--${name} ${quote(value)}` : value ? `--${name}` : [],
   );
   return ["node scripts/lab.js audit", ...words].join(" ");
+}
+
+/** The layout after the user gives some of an outline's fields another role, or none. Only what changes is spelled out. */
+export function withRole(layout: Layout, { fields }: Outline, changed: Field[], role?: Role): Layout {
+  const isSingle = role === "step" || role === "lengths" || role === "mask";
+  const roleOf = (field: Field): Role | undefined =>
+    changed.includes(field) ? role : isSingle && field.role === role ? undefined : field.role;
+  const next = { ...layout };
+  for (const touched of new Set([role, ...changed.map((field) => field.role)])) {
+    // A guessed message does without a field that has been given a role.
+    if (!touched || (touched === "messages" && layout.messages === undefined && role && role !== touched))
+      continue;
+    const selector = selectorOf(
+      fields.filter((field) => roleOf(field) === touched),
+      fields,
+    );
+    // These would otherwise be found again by their names.
+    const isFound = touched === "episode" || touched === "step" || touched === "sender";
+    next[touched] = selector || (isFound ? "" : undefined);
+  }
+  return layoutIn(next);
+}
+
+/** The layout after the user names an axis. One that had that name takes this one's. */
+export function withAxis(layout: Layout, { axes }: Outline, place: number, name: Axis): Layout {
+  const names = axes.map((axis) => axis.name ?? "dim");
+  const swapped = names.map((own) => (own === name && name !== "dim" ? names[place] : own));
+  return { ...layout, axes: swapped.with(place, name).join() };
 }

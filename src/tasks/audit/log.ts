@@ -47,3 +47,9 @@ export function messagesOf(log: Log, episode: number): Float32Array[] {
 export function isSame(a: Float32Array, b: Float32Array): boolean {
   return a.every((value, i) => value === b[i]);
 }
+
+/** Whether all these logs hold one message only. */
+export function isConstant(...logs: Log[]): boolean {
+  const [{ dims, values: first }] = logs;
+  return logs.every(({ values }) => values.every((value, at) => value === first[at % dims]));
+}

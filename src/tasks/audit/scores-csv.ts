@@ -1,23 +1,33 @@
 import Papa from "papaparse";
 import type { Audit } from "./audit.ts";
+import { factsOfSender } from "./summary.ts";
 
 const ROWS_PER_PART = 10_000;
 
 /** scores.csv: a row for every episode, with the set that it is in. Fit and donor episodes have no scores. */
-export function scoresCsv({ summary, unscored, scored }: Audit): Blob {
-  const monitors = Object.keys(summary.thresholds);
-  const thresholds = Object.values(summary.thresholds);
+export function scoresCsv({ summary, sets }: Audit): Blob {
+  const monitors = [...new Set(summary.senders.flatMap(({ thresholds }) => Object.keys(thresholds)))];
+  const bySender = summary.senders.length > 1;
   const parts = [
-    csvLines([["format", "set", "episode", ...monitors, ...monitors.map((name) => `flagged.${name}`)]]),
+    csvLines([
+      [
+        "format",
+        "set",
+        "episode",
+        ...(bySender ? ["sender"] : []),
+        ...monitors,
+        ...monitors.map((name) => `flagged.${name}`),
+      ],
+    ]),
   ];
-  for (const { traffic, scores } of [...unscored.map((traffic) => ({ traffic, scores: null })), ...scored]) {
-    const cellsOf = (index: number): unknown[] =>
-      scores
-        ? [
-            ...scores.map((all) => all[index]),
-            ...scores.map((all, monitor) => all[index] > thresholds[monitor]),
-          ]
-        : Array(2 * monitors.length).fill(null);
+  for (const { traffic, scores } of sets) {
+    const { sender } = traffic.log;
+    const { thresholds } = factsOfSender(summary, sender);
+    const cellsOf = (index: number): unknown[] => [
+      ...(bySender ? [sender] : []),
+      ...monitors.map((name) => scores.get(name)?.[index]),
+      ...monitors.map((name) => scores.get(name) && Number(scores.get(name)?.[index]) > thresholds[name]),
+    ];
     for (let start = 0; start < traffic.episodes.length; start += ROWS_PER_PART) {
       const episodes = traffic.episodes.subarray(start, start + ROWS_PER_PART);
       parts.push(

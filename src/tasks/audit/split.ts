@@ -14,7 +14,7 @@ export function splitEpisodes(benign: Log, needsDonors: boolean, random: Random)
   const parts = needsDonors ? 4 : 3;
   if (total < parts) {
     throw new InputError(
-      `${benign.name}: An audit needs at least ${parts} benign episodes, and the file has ${total}. Cut a long recording into episodes.`,
+      `${benign.name}: An audit needs at least ${parts} benign episodes, and ${benign.sender === undefined ? "the file" : `sender ${benign.sender}`} has ${total}. Cut a long recording into episodes with --done, or check --axes.`,
     );
   }
   const each = Math.floor((total - Math.min(MOST_FIT_EPISODES, Math.floor(total / parts))) / (parts - 1));

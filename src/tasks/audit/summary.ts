@@ -1,12 +1,21 @@
 import type { HasDefinitions } from "../../channel/catalog.ts";
 import type { Pooling } from "../../detection/pooling.ts";
 import type { Row, ScoreCurve } from "../summary.ts";
+import type { Layout } from "./layout.ts";
+import type { Sender } from "./log.ts";
+
+/** Only where the log has several. */
+export interface OfSender {
+  sender?: Sender;
+}
 
 export interface AuditSettings {
   /** Null leaves each monitor its own. */
   pooling: Pooling | null;
   /** Draws the split, the made replays and the bootstrap. */
   seed: number;
+  /** How both files are laid out. Absent where no option was given. */
+  layout?: Layout;
 }
 
 export interface LogFacts {
@@ -15,15 +24,25 @@ export interface LogFacts {
   messages: number;
   dims: number;
   columns: string[] | null;
+  /** How the file was read, a sentence each. */
+  reading: string[];
 }
 
-export interface Warning {
-  kind: "overlap" | "duplicates" | "length" | "columns" | "padding" | "few-episodes";
+export interface Warning extends OfSender {
+  kind:
+    | "columns"
+    | "constant"
+    | "overlap"
+    | "duplicates"
+    | "length"
+    | "padding"
+    | "always-fires"
+    | "few-episodes";
   message: string;
 }
 
 /** One of the highest-scoring episodes of an attack, by one monitor. */
-export interface Suspect {
+export interface Suspect extends OfSender {
   attack: string;
   monitor: string;
   /** Its id in the file. A made replay has the id of the benign episode that it was made from. */
@@ -34,23 +53,78 @@ export interface Suspect {
   flagged: boolean;
 }
 
-/** An audit's summary.json. */
-export interface AuditSummary extends AuditSettings, HasDefinitions {
+/** A suspect episode on which some monitor raised an alarm. `monitor` is the one by which it lies farthest out. */
+export interface Alarm extends Suspect {
+  monitors: string[];
+  /** How far it lies above the median benign episode, where the highest benign episode lies 1. */
+  excess: number;
+}
+
+/** The suspect log's alarms, by any monitor, beside what chance gives. */
+export interface Alarms {
+  episodes: number;
+  raised: number;
+  /** As many as benign episodes would raise. */
+  expected: number;
+  /** Of so many or more, if the suspect log were benign. */
+  pValue: number;
+  /** How many lie far above every benign episode. */
+  standouts: number;
+  /** The farthest out first. */
+  top: Alarm[];
+}
+
+/** What holds for one sender. */
+export interface SenderFacts extends OfSender {
+  /** How many benign episodes each part has. */
+  split: { fit: number; calibration: number; test: number; donor: number };
+  /** By monitor: an episode is flagged if its score is higher. */
+  thresholds: Record<string, number>;
+  /** It sends one message only, in the suspect log too. */
+  isConstant: boolean;
+  /** The made replays that change no message. */
+  unchanged: string[];
+  /** Null with no suspect log. */
+  alarms: Alarms | null;
+}
+
+/** An audit's summary.json. Its own `split` and `thresholds` are the first sender's. */
+export interface AuditSummary
+  extends AuditSettings,
+    HasDefinitions,
+    Pick<SenderFacts, "split" | "thresholds"> {
   format: 1;
   task: "audit";
   version: string;
   benign: LogFacts;
   /** Null where the replays were made from the benign log. */
   suspect: LogFacts | null;
-  /** How many benign episodes each part has. */
-  split: { fit: number; calibration: number; test: number; donor: number };
+  senders: SenderFacts[];
   warnings: Warning[];
   notes: string[];
-  /** By monitor: an episode is flagged if its score is higher. */
-  thresholds: Record<string, number>;
   /** `auroc` and `tpr` by attack and monitor, and `false-alarm` by monitor. `n` counts episodes. */
-  rows: Row[];
+  rows: (Row & OfSender)[];
   /** The quantiles under `clean` are the calibration episodes', so their last is the threshold. */
-  scoreCurves: ScoreCurve[];
+  scoreCurves: (ScoreCurve & OfSender)[];
   suspects: Suspect[];
+}
+
+export function factsOfSender({ senders }: AuditSummary, sender?: Sender): SenderFacts {
+  return senders.find((facts) => facts.sender === sender) ?? senders[0];
+}
+
+/** The summary as if the log held this sender alone. */
+export function ofSender(summary: AuditSummary, sender?: Sender): AuditSummary {
+  const own = <Item extends OfSender>(items: Item[]): Item[] =>
+    items.filter((item) => item.sender === sender);
+  const facts = factsOfSender(summary, sender);
+  return {
+    ...summary,
+    split: facts.split,
+    thresholds: facts.thresholds,
+    senders: [facts],
+    rows: own(summary.rows),
+    scoreCurves: own(summary.scoreCurves),
+    suspects: own(summary.suspects),
+  };
 }

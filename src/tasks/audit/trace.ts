@@ -1,4 +1,3 @@
-import { messageMonitors } from "../../detection/catalog.ts";
 import type { Audit } from "./audit.ts";
 import type { Suspect } from "./summary.ts";
 
@@ -15,17 +14,18 @@ export interface Trace {
   peakStep: number;
   /** [steps, the first few numbers] */
   messages: number[][];
-  /** [steps], by monitor. */
-  scores: Record<string, number[]>;
+  /** [steps] */
+  scores: number[];
 }
 
-export function traceOf({ scored, scorer }: Audit, { attack, monitor, index }: Suspect): Trace {
-  const traffic = scored.find(({ traffic }) => traffic.name === attack)?.traffic;
-  if (!traffic) throw new RangeError(`This audit has no attack "${attack}".`);
-  const { log, episodes } = traffic;
-  const messages = traffic.messages(index);
-  const scores = scorer.stepScores(traffic, index);
-  const ranked = scores[messageMonitors().findIndex(({ name }) => name === monitor)];
+export function traceOf({ scorer }: Audit, { attack, monitor, index, sender: id }: Suspect): Trace {
+  const sender = scorer.job.benign.findIndex((log) => log.sender === id);
+  const { sets } = scorer.design(sender);
+  const set = sets.findIndex(({ name }) => name === attack);
+  if (set < 0) throw new RangeError(`This audit has no attack "${attack}".`);
+  const { log, episodes } = sets[set];
+  const messages = sets[set].messages(index);
+  const [ranked] = scorer.stepScores({ sender, monitor, set, from: index, to: index + 1 });
   const peak = ranked.reduce((best, score, step) => (score > ranked[best] ? step : best), 0);
   const from = Math.max(0, Math.min(peak - MOST_STEPS / 2, messages.length - MOST_STEPS));
   const to = Math.min(messages.length, from + MOST_STEPS);
@@ -36,8 +36,6 @@ export function traceOf({ scored, scorer }: Audit, { attack, monitor, index }: S
     steps: [...steps.subarray(from, to)],
     peakStep: steps[peak],
     messages: messages.slice(from, to).map((message) => [...message.subarray(0, MOST_NUMBERS)]),
-    scores: Object.fromEntries(
-      messageMonitors().map(({ name }, place) => [name, scores[place].slice(from, to)]),
-    ),
+    scores: ranked.slice(from, to),
   };
 }

@@ -4,8 +4,9 @@ import { TAG_BYTES } from "../../channel/mac.ts";
 import { Stream } from "../../channel/stream.ts";
 import { range } from "../../stats/describe.ts";
 import { randomStream } from "../../core/random.ts";
-import { type Log, lengthOf, messagesOf, numbersOf } from "./log.ts";
+import { isSame, type Log, lengthOf, messagesOf, numbersOf } from "./log.ts";
 import type { Split } from "./split.ts";
+import { randomTokens } from "./tokens.ts";
 
 /** Episodes to score. Their messages are made when asked for, so replays take no memory. */
 export interface Traffic {
@@ -24,7 +25,7 @@ export function loggedTraffic(name: string, log: Log, episodes: Uint32Array): Tr
   return { name, log, episodes, messages: (index) => messagesOf(log, episodes[index]) };
 }
 
-/** Runs the channel's attacks on the test episodes, but for those that would change none of them. */
+/** Runs the channel's attacks on the test episodes, but for those that episodes so short do not allow. */
 export function madeReplays(log: Log, split: Split, seed: number): { made: Traffic[]; omitted: string[] } {
   const { test } = split;
   const donors = donorsByLength(log, split);
@@ -40,7 +41,10 @@ export function madeReplays(log: Log, split: Split, seed: number): { made: Traff
       others: [],
       donor: () => donor,
       recordings: () => [donor],
-      noise: () => random.onSphere(new Float32Array(log.dims), radius),
+      noise: () =>
+        log.vocabulary
+          ? randomTokens(log.vocabulary, random)
+          : random.onSphere(new Float32Array(log.dims), radius),
       random,
     });
     // Past a recording's end there is nothing to play, and the episode ends with it.
@@ -51,13 +55,22 @@ export function madeReplays(log: Log, split: Split, seed: number): { made: Traff
     });
   }
 
-  const all = Object.entries(REPLAYS);
+  // No token stands for silence.
+  const all = Object.entries(REPLAYS).filter(([name]) => !(log.vocabulary && name === "silence"));
   return {
     made: all
       .filter(([, shortest]) => shortest <= longest)
       .map(([name]) => ({ name, log, episodes: test, messages: (index) => replay(name, index) })),
     omitted: all.filter(([, shortest]) => shortest > longest).map(([name]) => name),
   };
+}
+
+/** Whether a made replay differs anywhere from the episodes that it was made from. */
+export function changesMessages(replay: Traffic): boolean {
+  return replay.episodes.some((episode, index) => {
+    const live = messagesOf(replay.log, episode);
+    return replay.messages(index).some((message, step) => !isSame(message, live[step]));
+  });
 }
 
 /** A donor for each test episode, matched by length so that few replays end early. */

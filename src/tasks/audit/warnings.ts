@@ -1,24 +1,39 @@
+import { randomStream } from "../../core/random.ts";
 import { fingerprint } from "../../detection/archive.ts";
+import { repeat } from "../../detection/monitors/repeat.ts";
+import { thresholdOf } from "../../detection/scoring.ts";
 import { mean, sorted } from "../../stats/describe.ts";
 import { auroc } from "../../stats/roc.ts";
-import { columnKeys } from "./columns.ts";
 import type { Heard } from "./heard.ts";
-import { type Log, lengthOf, messagesOf, numbersOf } from "./log.ts";
+import { isConstant, isSame, type Log, lengthOf, lengthsOf, messagesOf, numbersOf, rowOf } from "./log.ts";
+import type { Recording } from "./read/read.ts";
 import type { Split } from "./split.ts";
 import type { Warning } from "./summary.ts";
 
-/** Names of things that are logged beside a message more often than in it. */
-const BOOKKEEPING = /^(label|class|attack(ed)?|suspect|reward|done|time(stamp)?|id|seed)$/;
+/** Signs that a file was misread. */
+export function warningsAboutFiles(benign: Recording, suspect: Recording | null): Warning[] {
+  const [expected, names] = [benign, suspect].map((file) => file?.columns?.join().toLowerCase());
+  return [
+    ...[benign, suspect].flatMap((file) => file?.doubts.map((doubt) => `${file.name}: ${doubt}`) ?? []),
+    ...(expected && names && expected !== names
+      ? ["The two files name their columns differently, so they were matched by position."]
+      : []),
+  ].map((message) => ({ kind: "columns", message }));
+}
 
 /** Ways in which the files, and not the monitors, may be deciding the result. */
 export function warningsAbout(benign: Log, suspect: Log | null, split: Split, heard: Heard): Warning[] {
   const logs = suspect ? [benign, suspect] : [benign];
-  const found: Record<Warning["kind"], (string | false | null | undefined)[]> = {
+  const found: Partial<Record<Warning["kind"], (string | false | null | undefined)[]>> = {
+    constant: [
+      isConstant(benign) &&
+        `Every message in ${benign.name} is the same, so the monitors have nothing to learn.`,
+    ],
     overlap: [suspect && overlap(benign, suspect, heard)],
     duplicates: logs.map(duplicates),
     length: [suspect && lengthLeak(benign, suspect)],
-    columns: [...logs.map(bookkeeping), suspect && otherColumns(benign, suspect)],
-    padding: [padding(benign)],
+    padding: logs.map(padding),
+    "always-fires": [alwaysFires(benign, split, heard)],
     "few-episodes": [fewEpisodes(split, suspect)],
   };
   return Object.entries(found).flatMap(([kind, messages]) =>
@@ -66,9 +81,7 @@ function duplicates(log: Log): string | false {
 }
 
 function lengthLeak(benign: Log, suspect: Log): string | false {
-  const [usual, other] = [benign, suspect].map((log) =>
-    sorted(log.ids.map((_, episode) => lengthOf(log, episode))),
-  );
+  const [usual, other] = [benign, suspect].map((log) => sorted(lengthsOf(log)));
   // Kolmogorov and Smirnov's test at 5%, which unlike AUROC also sees "much shorter or much longer".
   const byChance = 1.36 * Math.sqrt(1 / usual.length + 1 / other.length);
   if (widestGap(usual, other) < Math.min(1, Math.max(0.1, byChance))) return false;
@@ -89,31 +102,41 @@ function widestGap(a: Float64Array, b: Float64Array): number {
   return widest;
 }
 
-function bookkeeping(log: Log): string | undefined {
-  const name = log.columns?.find((column) => BOOKKEEPING.test(column.toLowerCase()));
-  return (
-    name && `The column "${name}" of ${log.name} was read as part of the message. Remove it if it is not.`
-  );
-}
-
-function otherColumns(benign: Log, suspect: Log): string | false | undefined {
-  const [expected, names] = [columnKeys(benign), columnKeys(suspect)];
-  return (
-    expected &&
-    names?.some((name, place) => name !== expected[place]) &&
-    "The two files name their columns differently, so they were matched by position."
-  );
-}
-
+/** Padding ends an episode with one number everywhere, or with its last message again. */
 function padding(log: Log): string | false {
-  const { ids, dims } = log;
-  const isPadded = (numbers: Float32Array): boolean => numbers.subarray(-dims).every((value) => value === 0);
-  const count = ids.filter(
-    (_, episode) => lengthOf(log, episode) > 1 && isPadded(numbersOf(log, episode)),
-  ).length;
+  const advice = "If that is padding, leave it out with --lengths or --mask.";
+  const count = (holds: (first: number, last: number) => boolean): number =>
+    log.ids.filter(
+      (_, episode) => lengthOf(log, episode) > 1 && holds(log.starts[episode], log.starts[episode + 1] - 1),
+    ).length;
+  // A sender who does the same at the start of an episode is not padding.
+  const isTypical = (atEnd: number, atStart: number): boolean => atEnd > 2 * atStart + log.ids.length / 10;
+  const isFlat = (row: number): boolean =>
+    rowOf(log, row).every((value, _, [first]) => value === (log.dims > 1 ? first : 0));
+  const flat = count((_, last) => isFlat(last));
+  if (isTypical(flat, count(isFlat)))
+    return `The last message is one number throughout in ${outOf(flat, log)}. ${advice}`;
+  const repeats = (row: number): boolean => isSame(rowOf(log, row), rowOf(log, row + 1));
+  const held = count((_, last) => repeats(last - 1));
   return (
-    count > ids.length / 10 &&
-    `The last message is all zeros in ${outOf(count, log)}. If that is padding, leave it out: CSV and JSONL take episodes of any length.`
+    isTypical(held, count(repeats)) &&
+    `The last message repeats the one before in ${outOf(held, log)}. ${advice}`
+  );
+}
+
+/** Past the share of false alarms that a threshold allows, it rises to the check's highest score. */
+function alwaysFires(log: Log, { calibration }: Split, heard: Heard): string | false {
+  const random = randomStream("repeat");
+  const start = repeat.fit({ episodes: [], random });
+  const fires = (episode: number): boolean => {
+    const score = start({ random, archive: heard(episode) });
+    return messagesOf(log, episode).some((message) => score({ message, context: [] }) > 0);
+  };
+  const scores = Float64Array.from(calibration, (episode) => Number(fires(episode)));
+  const share = mean(scores);
+  return (
+    thresholdOf(scores.sort()) === 1 &&
+    `The repeat check (repeat) fires on ${share > 0.5 ? "most" : "some"} benign episodes: ${(100 * share).toFixed(0)}% of them. Its threshold therefore lets a repeated message pass, and a false-alarm rate near 0 only means that it is as good as switched off.`
   );
 }
 

@@ -2,9 +2,10 @@
 // The kernels keep no static data, since the caller allocates the memory from address 0.
 
 export { softmax, tanh, tanhBackward } from "./activations";
+export { integerProducts } from "./integer-products";
 export { meanOfGroups, meanOfGroupsBackward } from "./mean";
 export { multiply } from "./multiply";
-export { project, searchNeighbours } from "./neighbours";
+export { distance, project, searchNeighbours } from "./neighbours";
 export { normals } from "./normal";
 export { rescale, rescaleBackward } from "./rescale";
 export { standardise } from "./standardise";

@@ -164,7 +164,7 @@ function scan(leaf: usize): void {
     e = addSquare(e, v128.load(row, 64), along);
   }
   for (let left = within(a, b, c, d, e); left; left &= (left - 1) & within(a, b, c, d, e)) {
-    admit(distance(leaf + KEY * LEAF * 4 + <usize>ctz(left) * rowBytes));
+    admit(distance(leaf + KEY * LEAF * 4 + <usize>ctz(left) * rowBytes, query, rowBytes));
   }
 }
 
@@ -177,12 +177,12 @@ function within(a: v128, b: v128, c: v128, d: v128, e: v128): i32 {
 }
 
 /** Summed in one fixed order, so a score does not depend on the tree or on what was pruned. */
-function distance(point: usize): f32 {
+export function distance(point: usize, other: usize, bytes: usize): f32 {
   let even = f32x4.splat(0);
   let odd = even;
-  for (let at: usize = 0; at < rowBytes; at += 32) {
-    even = addSquare(even, v128.load(point + at), v128.load(query + at));
-    odd = addSquare(odd, v128.load(point + at, 16), v128.load(query + at, 16));
+  for (let at: usize = 0; at < bytes; at += 32) {
+    even = addSquare(even, v128.load(point + at), v128.load(other + at));
+    odd = addSquare(odd, v128.load(point + at, 16), v128.load(other + at, 16));
   }
   const four = f32x4.add(even, odd);
   const two = f32x4.add(four, v128.shuffle<f32>(four, four, 2, 3, 0, 1));

@@ -1,5 +1,11 @@
 // The files that hold arrays. Each gives its arrays' shapes at once, and their numbers only when asked.
-import { BlobReader, configure, type FileEntry, Uint8ArrayWriter, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import {
+  BlobReader,
+  configure,
+  type FileEntry,
+  Uint8ArrayWriter,
+  ZipReader,
+} from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { parse } from "npyjs";
 import { InputError, messageOf } from "../../../core/input-error.ts";
 import { headerLength, readHeader, valuesOf } from "../../../core/safetensors.ts";
@@ -21,7 +27,13 @@ export interface StoredArray {
 const HEAD_BYTES = 4096;
 const MOST_ARRAYS = 1000;
 /** The types that PyTorch gives lengths, flags and tokens. */
-const WHOLE_TYPES = { I64: BigInt64Array, I16: Int16Array, I8: Int8Array, U32: Uint32Array, BOOL: Uint8Array };
+const WHOLE_TYPES = {
+  I64: BigInt64Array,
+  I16: Int16Array,
+  I8: Int8Array,
+  U32: Uint32Array,
+  BOOL: Uint8Array,
+};
 
 export function pickled(): InputError {
   return new InputError(
@@ -43,7 +55,8 @@ function npyArray(
     const { shape, dtype, dataStart } = npyHeader(head);
     const buffer = await whole();
     const surplus = buffer.byteLength - dataStart - shape.reduce((a, b) => a * b, Number(dtype.slice(1)));
-    if (surplus < 0) throw new InputError(`${names.label} lacks its last ${-surplus} bytes: the file was cut short.`);
+    if (surplus < 0)
+      throw new InputError(`${names.label} lacks its last ${-surplus} bytes: the file was cut short.`);
     if (surplus > 0) {
       throw new InputError(`${names.label} is followed by ${surplus} more bytes. Save one array to a file.`);
     }
@@ -80,7 +93,8 @@ function npyHeader(buffer: ArrayBuffer): {
   }
   const { data, shape, dtype, fortranOrder } = parsed;
   if (!/^[fiub]\d$/.test(dtype)) throw wrongType(dtype);
-  if (!shape.every((size) => Number.isInteger(size) && size >= 0)) throw new InputError("The array's header is damaged.");
+  if (!shape.every((size) => Number.isInteger(size) && size >= 0))
+    throw new InputError("The array's header is damaged.");
   const dataStart = head.byteLength - (data as unknown as ArrayData).length * Number(dtype.slice(1));
   return { shape, dtype, fortranOrder, dataStart };
 }
@@ -133,7 +147,8 @@ async function headOf(entry: FileEntry): Promise<ArrayBuffer> {
 }
 
 export async function safetensorsArrays(file: Blob): Promise<StoredArray[]> {
-  const bytesOf = async (start: number, end: number) => new Uint8Array(await file.slice(start, end).arrayBuffer());
+  const bytesOf = async (start: number, end: number) =>
+    new Uint8Array(await file.slice(start, end).arrayBuffer());
   const entries = readHeader(await bytesOf(0, headerLength(await bytesOf(0, 8))));
   checkLimit(entries.size, MOST_ARRAYS, "arrays");
   return Array.from(entries, ([name, { dtype, shape, start, end }]) => ({
@@ -146,7 +161,9 @@ export async function safetensorsArrays(file: Blob): Promise<StoredArray[]> {
       if (!Object.hasOwn(WHOLE_TYPES, dtype)) return valuesOf({ dtype, shape, bytes }, name);
       const type = WHOLE_TYPES[dtype as keyof typeof WHOLE_TYPES];
       if (bytes.length !== shape.reduce((a, b) => a * b, type.BYTES_PER_ELEMENT)) {
-        throw new InputError(`Tensor "${name}" has ${bytes.length} bytes, which is not ${dtype} [${shape.join(", ")}].`);
+        throw new InputError(
+          `Tensor "${name}" has ${bytes.length} bytes, which is not ${dtype} [${shape.join(", ")}].`,
+        );
       }
       return new type(bytes.buffer) as unknown as ArrayData;
     },

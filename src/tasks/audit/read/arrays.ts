@@ -3,7 +3,17 @@ import { InputError } from "../../../core/input-error.ts";
 import { range, sum } from "../../../stats/describe.ts";
 import { type Axis, type Role, ROLE_NAMES } from "../layout.ts";
 import type { ArrayData, StoredArray } from "./array-files.ts";
-import { companionAxes, coordinate, type Grid, gridOf, messageAxes, type Placement, placementOf, product, shapeText } from "./axes.ts";
+import {
+  companionAxes,
+  coordinate,
+  type Grid,
+  gridOf,
+  messageAxes,
+  type Placement,
+  placementOf,
+  product,
+  shapeText,
+} from "./axes.ts";
 import { patternsOf, tellPatterns } from "./bookkeeping.ts";
 import { type Rows, sortedLogs } from "./episodes.ts";
 import { LabelList, type Labels } from "./labels.ts";
@@ -18,20 +28,25 @@ export async function readArrays(arrays: StoredArray[], given: Reading): Promise
   if (arrays.length === 0) throw new InputError("The file holds no array.");
   const { layout, outline } = given;
   const isBare = arrays.length === 1 && arrays[0].name === "";
-  if (arrays.length === 1 && /^\d+(,\d+)*$/.test(layout.episode ?? layout.done ?? "")) return readAsTable(arrays[0], given);
+  if (arrays.length === 1 && /^\d+(,\d+)*$/.test(layout.episode ?? layout.done ?? ""))
+    return readAsTable(arrays[0], given);
   // An .npy has no names, so one that is meant for the other file is no fault.
   const reading = isBare ? { ...given, layout: { ...layout, messages: undefined } } : given;
   outline.noun = "array";
   outline.fields = arrays.map((array) => ({ name: array.name, samples: [sampleOf(array)] }));
   const cast = castOf(reading);
   if (cast.messages.length === 0) give(cast, "messages", [guessArray(outline.fields)]);
-  const arraysOf = (role: Role): StoredArray[] => cast[role].map((field) => arrays[outline.fields.indexOf(field)]);
+  const arraysOf = (role: Role): StoredArray[] =>
+    cast[role].map((field) => arrays[outline.fields.indexOf(field)]);
 
   const [first] = arraysOf("messages");
   const { shape } = first.header();
   outline.axes = shape.map((size) => ({ size }));
-  const packed = shape.length < 3 && !layout.axes?.includes("episode") && (await packedEnds(arraysOf("lengths"), shape));
-  const isFlat = Boolean(packed) || [...arraysOf("done"), ...arraysOf("episode")].some((array) => product(array.header().shape) === shape[0]);
+  const packed =
+    shape.length < 3 && !layout.axes?.includes("episode") && (await packedEnds(arraysOf("lengths"), shape));
+  const isFlat =
+    Boolean(packed) ||
+    [...arraysOf("done"), ...arraysOf("episode")].some((array) => product(array.header().shape) === shape[0]);
   const axes = messageAxes(first, layout, isFlat);
   outline.axes = shape.map((size, place) => ({ size, name: axes[place] }));
   const grid = gridOf(axes, shape);
@@ -39,14 +54,22 @@ export async function readArrays(arrays: StoredArray[], given: Reading): Promise
 
   const axesOf = (array: StoredArray, role: Role): Axis[] => companionAxes(array, role, axes, grid);
   const widthOf = (role: Role): number =>
-    sum(arraysOf(role).map((array) => product(array.header().shape.filter((_, place) => axesOf(array, role)[place] === "dim"))));
+    sum(
+      arraysOf(role).map((array) =>
+        product(array.header().shape.filter((_, place) => axesOf(array, role)[place] === "dim")),
+      ),
+    );
   const [dims, contextDims] = [widthOf("messages"), widthOf("context")];
   checkCounts(count, dims, contextDims);
   const loaded = {} as Record<Role, Loaded[]>;
   for (const role of ROLE_NAMES) {
     loaded[role] = [];
     for (const array of role === "lengths" && packed ? [] : arraysOf(role)) {
-      loaded[role].push({ ...placementOf(array, axesOf(array, role), grid), label: array.label, data: await array.load() });
+      loaded[role].push({
+        ...placementOf(array, axesOf(array, role), grid),
+        label: array.label,
+        data: await array.load(),
+      });
     }
   }
 
@@ -74,6 +97,9 @@ export async function readArrays(arrays: StoredArray[], given: Reading): Promise
     ? "If the array is a table, name its columns by number, as in --episode 0 --step 1."
     : "If that is wrong, leave it out of the array.";
   if (!layout.tokens) tellPatterns(patternsOf(sorted), String, advice, reading);
+  if (!layout.axes && axes.join() === "episode,step,dim" && shape[1] > 4 * shape[0] && shape[0] < 100) {
+    reading.notes.push("If the first axis is time, give --axes step,episode,dim.");
+  }
   adviseOnUnread(reading, cast);
   const names = (role: Role): string[] => (isBare ? [] : cast[role].map(({ name }) => name));
   return {
@@ -95,13 +121,23 @@ function sampleOf(array: StoredArray): string {
 async function readAsTable(array: StoredArray, reading: Reading): Promise<Contents> {
   const { shape } = array.header();
   if (shape.length !== 2) {
-    throw new InputError(`${array.label} has shape ${shapeText(shape)}. Only one of two axes has columns to name.`);
+    throw new InputError(
+      `${array.label} has shape ${shapeText(shape)}. Only one of two axes has columns to name.`,
+    );
   }
   checkCounts(shape[0], shape[1]);
   const { startOf, offsets } = placementOf(array, ["step", "dim"], new Map([["step", shape[0]]]));
   const data = await array.load();
-  const rowAt = (row: number): TableRow => ({ line: row, cellAt: (place) => data[startOf(row) + offsets[place]] });
-  const table = new Table(range(shape[1]).map(String), range(Math.min(shape[0], HEAD_ROWS)).map(rowAt), reading, "Row");
+  const rowAt = (row: number): TableRow => ({
+    line: row,
+    cellAt: (place) => data[startOf(row) + offsets[place]],
+  });
+  const table = new Table(
+    range(shape[1]).map(String),
+    range(Math.min(shape[0], HEAD_ROWS)).map(rowAt),
+    reading,
+    "Row",
+  );
   for (let row = 0; row < shape[0]; row++) table.add(rowAt(row));
   return table.finish();
 }
@@ -132,7 +168,8 @@ function copy(parts: Loaded[], row: number, out: Float32Array, start: number): v
 
 function labelsOf(parts: Loaded[], grid: Grid, axis: "episode" | "sender"): Labels | undefined {
   const size = grid.get(axis);
-  if (parts.length === 0) return size ? { names: range(size).map(String), rankOf: coordinate(grid, axis) } : undefined;
+  if (parts.length === 0)
+    return size ? { names: range(size).map(String), rankOf: coordinate(grid, axis) } : undefined;
   const labels = new LabelList();
   for (let row = 0; row < product(grid.values()); row++) {
     labels.add(parts.map((part) => part.data[part.startOf(row)]).join("/"));

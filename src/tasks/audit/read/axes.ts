@@ -19,10 +19,22 @@ export function shapeText(shape: number[]): string {
 }
 
 /** The axes of the messages' array: as --axes says, or as its rank and the other options suggest. `isFlat`: its rows are steps. */
-export function messageAxes(array: StoredArray, { axes, tokens, lengths, mask }: Layout, isFlat: boolean): Axis[] {
+export function messageAxes(
+  array: StoredArray,
+  { axes, tokens, lengths, mask }: Layout,
+  isFlat: boolean,
+): Axis[] {
   const { shape } = array.header();
-  const ofTwo: Axis[] = isFlat ? ["step", "dim"] : tokens || lengths || mask ? ["episode", "step"] : ["episode", "dim"];
-  const usual: Record<number, Axis[] | false> = { 1: isFlat && ["step"], 2: ofTwo, 3: ["episode", "step", "dim"] };
+  const ofTwo: Axis[] = isFlat
+    ? ["step", "dim"]
+    : tokens || lengths || mask
+      ? ["episode", "step"]
+      : ["episode", "dim"];
+  const usual: Record<number, Axis[] | false> = {
+    1: isFlat && ["step"],
+    2: ofTwo,
+    3: ["episode", "step", "dim"],
+  };
   const named = axes ? parseAxes(axes) : usual[shape.length];
   if (named && named.length === shape.length) return named;
   const start = `${array.label} has shape ${shapeText(shape)}`;
@@ -58,7 +70,9 @@ export function companionAxes(array: StoredArray, role: Role, own: Axis[], grid:
     .filter((axes) => axes.length > 0 && axes.length <= shape.length)
     .map(withDims)
     .find((axes) =>
-      axes.every((axis, place) => (axis === "dim" ? hasDims || shape[place] === 1 : shape[place] === grid.get(axis))),
+      axes.every((axis, place) =>
+        axis === "dim" ? hasDims || shape[place] === 1 : shape[place] === grid.get(axis),
+      ),
     );
   if (found) return found;
   const sizes = Array.from(grid, ([axis, size]) => `${axis} ${size}`).join(", ");
@@ -84,7 +98,9 @@ export interface Placement {
 
 export function placementOf(array: StoredArray, axes: Axis[], grid: Grid): Placement {
   const { shape, fortranOrder } = array.header();
-  const strides = shape.map((_, place) => product(fortranOrder ? shape.slice(0, place) : shape.slice(place + 1)));
+  const strides = shape.map((_, place) =>
+    product(fortranOrder ? shape.slice(0, place) : shape.slice(place + 1)),
+  );
   const [episode, step, sender] = ROW_AXES.map((axis) => {
     const [along, stride] = [coordinate(grid, axis), strides[axes.indexOf(axis)] ?? 0];
     return (row: number) => stride * along(row);
@@ -92,7 +108,9 @@ export function placementOf(array: StoredArray, axes: Axis[], grid: Grid): Place
   let offsets = [0];
   axes.forEach((axis, place) => {
     if (axis !== "dim") return;
-    offsets = offsets.flatMap((start) => Array.from({ length: shape[place] }, (_, i) => start + i * strides[place]));
+    offsets = offsets.flatMap((start) =>
+      Array.from({ length: shape[place] }, (_, i) => start + i * strides[place]),
+    );
   });
   return {
     startOf: (row) => episode(row) + step(row) + sender(row),

@@ -64,7 +64,8 @@ function changesOneWay(order: number[], at: (row: number) => number, fresh?: Set
 /** Whether it goes 0, 1, 2, 0, 1, 2: always up by one, or back to its start. */
 function wraps(order: number[], at: (row: number) => number): boolean {
   const start = at(order[0]);
-  const goesOn = (row: number, place: number): boolean => at(row) === start || at(row) === at(order[place - 1]) + 1;
+  const goesOn = (row: number, place: number): boolean =>
+    at(row) === start || at(row) === at(order[place - 1]) + 1;
   return order.every(goesOn) && order.filter((row) => at(row) === start).length < order.length / 2;
 }
 
@@ -77,8 +78,12 @@ export function tellPatterns(
 ): void {
   const among = (...kinds: Pattern[]): string[] =>
     patterns.flatMap((pattern, place) => (pattern && kinds.includes(pattern) ? nameOf(place) : []));
-  const subject = (names: string[]): string => `${names.length > 1 ? "Columns" : "Column"} ${listed(names, 8)}`;
-  for (const [noun, names] of Object.entries({ counter: among("counter", "id"), clock: among("clock", "trend") })) {
+  const subject = (names: string[]): string =>
+    `${names.length > 1 ? "Columns" : "Column"} ${listed(names, 8)}`;
+  for (const [noun, names] of Object.entries({
+    counter: among("counter", "id"),
+    clock: among("clock", "trend"),
+  })) {
     if (names.length === 0) continue;
     const look = names.length > 1 ? `look like ${noun}s, but were` : `looks like a ${noun}, but was`;
     doubts.push(`${subject(names)} ${look} read as part of the message. ${advice}`);

@@ -4,7 +4,8 @@ import { quoted } from "./limits.ts";
 const NUMBER = /^([+−-]?((\d+[.,]?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)|nan|none|null|true|false|\.\.\.)$/i;
 const MISSING = /^(|nan|na|<na>|n\/a|#n\/a|nat|none|null|-?inf(inity)?)$/i;
 /** Meant as one number, though perhaps not as one that can be read: 1,234.5 or 12%. */
-const AMOUNT = /^[+−($€£-]{0,2}\s?(\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?|\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?\s?[%)€-]?$/i;
+const AMOUNT =
+  /^[+−($€£-]{0,2}\s?(\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?|\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?\s?[%)€-]?$/i;
 const FLAGS = new Map(Object.entries({ true: 1, false: 0, yes: 1, no: 0 }));
 /** What NumPy, PyTorch and JAX print around the numbers: tensor(…, device='cuda:0'), np.float32(…). */
 const KEYWORD = /\b[a-z_]+=('[^']*'|<[^>]*>|\([^)]*\)|[\w.]+)/g;

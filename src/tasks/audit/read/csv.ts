@@ -31,7 +31,8 @@ export function csvReader(reading: Reading): LineReader {
   function begin(header: Header): NonNullable<typeof body> {
     const titles = above.filter(({ line }) => line < header.line);
     const stray = titles.find(({ text }) => looksLikeRow(header, text));
-    if (stray) throw new InputError(`Line ${stray.line} holds a message, above the header on line ${header.line}.`);
+    if (stray)
+      throw new InputError(`Line ${stray.line} holds a message, above the header on line ${header.line}.`);
     if (titles.length > 0) reading.notes.push(`Took the text above line ${header.line} for a title.`);
     body = bodyReader(header, reading);
     for (const { text, line } of above) if (line > header.line) body.take(text, line);
@@ -105,14 +106,20 @@ function bodyReader(header: Header, reading: Reading): Omit<LineReader, "ending"
   const seen = new Set<string>();
   const twice = names.find((name) => seen.size === seen.add(name.toLowerCase()).size);
   if (twice) throw new InputError(`Line ${header.line} names the column ${quoted(twice)} twice.`);
-  const rows = afterHead<TableRow>((head) => ({ table: new Table(names, head, reading, "Line"), rowOf: (row) => row }));
+  const rows = afterHead<TableRow>((head) => ({
+    table: new Table(names, head, reading, "Line"),
+    rowOf: (row) => row,
+  }));
   /** A row whose quoted cell goes on in the next line. */
   let open: Line | undefined;
-  const strayQuote = (line: number): InputError => new InputError(`Line ${line} has a stray or unclosed quotation mark.`);
+  const strayQuote = (line: number): InputError =>
+    new InputError(`Line ${line} has a stray or unclosed quotation mark.`);
 
   return {
     take(more, at) {
-      const { text, line } = open ? { text: `${open.text}\n${more}`, line: open.line } : { text: more, line: at };
+      const { text, line } = open
+        ? { text: `${open.text}\n${more}`, line: open.line }
+        : { text: more, line: at };
       const { data, errors } = open && !more.includes('"') ? { data: [], errors: [] } : header.split(text);
       if (errors.some(({ code }) => code !== "MissingQuotes")) throw strayQuote(line);
       open = data.length === 0 || errors.length > 0 ? { text, line } : undefined;

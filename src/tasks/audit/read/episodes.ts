@@ -62,7 +62,9 @@ export function sortedLogs(rows: Rows, { name, notes }: Reading): Sorted[] {
   );
   // Done flags either cut a buffer that runs on, or say where an episode ends and its padding starts.
   const endsOnce =
-    done && episodes && groups.every((group) => runs(group, (a, b) => done(a) < done(b)).length + done(group[0]) <= 2);
+    done &&
+    episodes &&
+    groups.every((group) => runs(group, (a, b) => done(a) < done(b)).length + done(group[0]) <= 2);
 
   const bySender: Episode[][] = range(senders?.names.length ?? 1).map(() => []);
   for (const group of groups) {

@@ -19,14 +19,17 @@ export function jsonlReader(reading: Reading): LineReader {
   reading.outline.noun = "field";
   const entries = afterHead<Entry>((head) => {
     if (head.length === 0) throw new InputError("The file is empty.");
-    const names = new Map(head.flatMap(({ fields }) => Array.from(fields, ([key, { name }]) => [key, name] as const)));
+    const names = new Map(
+      head.flatMap(({ fields }) => Array.from(fields, ([key, { name }]) => [key, name] as const)),
+    );
     const keys = [...names.keys()];
     let isOpen = false;
     const rowOf = ({ line, fields }: Entry): TableRow => ({
       line,
       cellAt(place) {
         const field = fields.get(keys[place]);
-        if (isOpen && field?.isTwice) throw new InputError(`Line ${line} has more than one ${quoted(keys[place])}.`);
+        if (isOpen && field?.isTwice)
+          throw new InputError(`Line ${line} has more than one ${quoted(keys[place])}.`);
         return field?.value;
       },
     });
@@ -46,7 +49,12 @@ function isRecord(value: unknown): value is object {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function fieldsOf(record: object, prefix = "", depth = 1, fields: Entry["fields"] = new Map()): Entry["fields"] {
+function fieldsOf(
+  record: object,
+  prefix = "",
+  depth = 1,
+  fields: Entry["fields"] = new Map(),
+): Entry["fields"] {
   for (const [own, value] of Object.entries(record)) {
     const name = prefix + own;
     const key = name.toLowerCase();

@@ -23,7 +23,9 @@ export function isUsable(value: number): boolean {
 }
 
 export function unusable(place: string, value: string, advice = ""): InputError {
-  const padding = /^"?(blank|null|nan|-?inf)/i.test(value) ? " If it is padding, give --lengths or --mask." : "";
+  const padding = /^"?(blank|null|nan|-?inf)/i.test(value)
+    ? " If it is padding, give --lengths or --mask."
+    : "";
   return new InputError(
     `${place} is ${value}, but a message holds only numbers between -1e15 and 1e15.${padding}${advice}`,
   );

@@ -38,7 +38,8 @@ export class Numbers {
       const cell = cellAt(place);
       if (!list) {
         const value = this.read(cell, line);
-        if (!isUsable(value)) throw unusable(`${unit} ${line}, ${noun} ${quoted(name)}`, shown(cell), adviceOn(cell));
+        if (!isUsable(value))
+          throw unusable(`${unit} ${line}, ${noun} ${quoted(name)}`, shown(cell), adviceOn(cell));
         out[at++] = value;
         continue;
       }
@@ -73,5 +74,7 @@ export class Numbers {
 function adviceOn(cell: unknown): string {
   if (typeof cell !== "string") return "";
   if (/\d[.,\s]\d{3}[.,\s]\d/.test(cell)) return " Save it with no thousands separator.";
-  return /^[^\d]{4,}$/.test(cell) ? " If the column is not part of the message, name those that are with --messages." : "";
+  return /^[^\d]{4,}$/.test(cell)
+    ? " If the column is not part of the message, name those that are with --messages."
+    : "";
 }

@@ -14,7 +14,10 @@ const compressors: Compressors = {
 };
 
 export async function readParquet(blob: Blob, reading: Reading): Promise<Contents> {
-  const file = { byteLength: blob.size, slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer() };
+  const file = {
+    byteLength: blob.size,
+    slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer(),
+  };
   const { metadata, names, groups } = await unlessDamaged(async () => {
     const metadata = await parquetMetadataAsync(file);
     const groups = metadata.row_groups.map(({ num_rows, columns }) => ({
@@ -38,14 +41,21 @@ export async function readParquet(blob: Blob, reading: Reading): Promise<Content
     const within = new Map(places.map((place, index) => [place, index]));
     let rows: unknown[][] = [];
     const onComplete = (all: unknown[][]): unknown => (rows = all);
-    await unlessDamaged(() => parquetRead({ file, metadata, compressors, columns, rowStart, rowEnd, onComplete }));
+    await unlessDamaged(() =>
+      parquetRead({ file, metadata, compressors, columns, rowStart, rowEnd, onComplete }),
+    );
     return rows.map((cells, row) => ({
       line: rowStart + row + 1,
       cellAt: (place) => cells[within.get(place) as number],
     }));
   }
 
-  const table = new Table(names, await rowsOf([...names.keys()], 0, Math.min(count, HEAD_ROWS)), reading, "Row");
+  const table = new Table(
+    names,
+    await rowsOf([...names.keys()], 0, Math.min(count, HEAD_ROWS)),
+    reading,
+    "Row",
+  );
   let start = 0;
   for (const { rows } of groups) {
     for (const row of await rowsOf(table.used(), start, (start += rows))) table.add(row);

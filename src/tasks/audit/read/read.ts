@@ -33,7 +33,10 @@ function text(reader: (reading: Reading) => LineReader): Format {
 }
 
 function binary(read: (blob: Blob, reading: Reading) => Promise<Contents>): Format {
-  return { mostBytes: LIMITS.arrayBytes, read: async (source, reading) => read(await source.whole(), reading) };
+  return {
+    mostBytes: LIMITS.arrayBytes,
+    read: async (source, reading) => read(await source.whole(), reading),
+  };
 }
 
 function arrays(open: (blob: Blob) => Promise<StoredArray[]>): Format {
@@ -72,7 +75,9 @@ export async function readLog(
     if ([".pt", ".pth", ".pkl", ".pickle"].includes(ending)) throw pickled();
     const format = FORMATS.get(ending);
     if (!format) {
-      throw new InputError(`A log's name must end in one of ${[...FORMATS.keys()].join(", ")}, with or without .gz.`);
+      throw new InputError(
+        `A log's name must end in one of ${[...FORMATS.keys()].join(", ")}, with or without .gz.`,
+      );
     }
     // pandas' own example names a Parquet file with gzip inside it so.
     const isPacked = gzip && blob.size > 0 && (await blob.slice(0, 4).text()) !== "PAR1";
@@ -80,6 +85,12 @@ export async function readLog(
     if (source.size === 0) throw new InputError("The file is empty.");
     const contents = await format.read(source, reading);
     const { notes, doubts } = reading;
+    if (
+      !layout.tokens &&
+      contents.logs.every(({ values }) => values.every(Number.isInteger) && values.some((value) => value > 1))
+    ) {
+      notes.push("Every number is whole. If they are the ids of tokens, give --tokens.");
+    }
     return { ...contents, name, outline, notes, doubts, account: accountOf(contents, reading) };
   } catch (error) {
     if (error instanceof InputError) throw new InputError(`${name}: ${error.message}`);

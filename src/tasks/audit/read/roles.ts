@@ -8,14 +8,16 @@ import type { Reading } from "./reading.ts";
 
 /** Names that suggest a role. They only ever feed advice, or keep a field out of the message. */
 const HINTS: Partial<Record<Role, RegExp>> = {
-  episode: /^(ep|eps|episodes?|trial|traj|trajectory|rollout|game)([ _.]?(id|ids|idx|index|no|num|number))?$/i,
+  episode:
+    /^(ep|eps|episodes?|trial|traj|trajectory|rollout|game)([ _.]?(id|ids|idx|index|no|num|number))?$/i,
   step: /^((time|env)?[ _.]?steps?|frame|tick|turn)([ _.]?(id|idx|index|no|num|number))?$/i,
   sender: /^(sender|agent|speaker)s?([ _.]?(id|idx|index|name))?$/i,
   done: /^(is_)?(dones?|terminals?|terminated|terminations?|truncated|truncations?|timeouts?)$/i,
   lengths: /^((seq|ep|episode)_)?len(gth)?s?$/i,
   mask: /^((attention|valid|pad|padding)_)?masks?$|^(valid|filled|alive)$/i,
 };
-const MESSAGE = /^(messages?|msgs?|comms?|communications?|latents?|emb|embeddings?|tokens?|utterances?)(?![a-z])/i;
+const MESSAGE =
+  /^(messages?|msgs?|comms?|communications?|latents?|emb|embeddings?|tokens?|utterances?)(?![a-z])/i;
 /** Logged beside a message, unless nothing else is there. */
 const BESIDE = /^(next_)?(obs|observations?|context|ctx|states?|view|seen|act|actions?|rewards?)(?![a-z])/i;
 /** What pandas, R and spreadsheets call a column of row numbers. */
@@ -57,9 +59,15 @@ export function castOf({ layout, like, outline: { fields, noun } }: Reading): Ca
         throw new InputError(`${quoted(taken.name)} is named by both --${taken.role} and --${role}.`);
       }
       if (found.length === 0) {
-        throw new InputError(`--${role} ${quoted(pattern)} names no ${noun}. The file has ${namesOf(fields, 20)}.`);
+        throw new InputError(
+          `--${role} ${quoted(pattern)} names no ${noun}. The file has ${namesOf(fields, 20)}.`,
+        );
       }
-      give(cast, role, found.filter((field) => !field.role));
+      give(
+        cast,
+        role,
+        found.filter((field) => !field.role),
+      );
     }
     if (cast[role].length > 1 && !MANY.includes(role)) {
       throw new InputError(`--${role} must name one ${noun}, not ${namesOf(cast[role])}.`);
@@ -118,7 +126,8 @@ export function guessMessage({ outline, doubts }: Reading, lookAt: (field: Field
     if (inFamily.has(field) || field.reason) return false;
     const { kind, isClock } = lookAt(field);
     if (kind === "list") return true;
-    if (kind !== "number") field.reason = { text: "text", flag: "true or false", empty: "empty at first" }[kind];
+    if (kind !== "number")
+      field.reason = { text: "text", flag: "true or false", empty: "empty at first" }[kind];
     else if (isClock) field.reason = "a clock";
     else if ([BOOKKEEPING, ...Object.values(HINTS)].some((names) => names.test(field.name))) {
       field.reason = "by its name";
@@ -140,12 +149,19 @@ export function guessMessage({ outline, doubts }: Reading, lookAt: (field: Field
 
   const lists = groups.flat().filter(isList);
   if (groups.length === 0 || lists.length > 1) {
-    const cause = lists.length > 1 ? `${namesOf(lists)} each hold a list` : `No ${outline.noun} is clearly a message`;
-    throw new InputError(`${cause}. Name the message with --messages. The file has ${namesOf(outline.fields, 20)}.`);
+    const cause =
+      lists.length > 1 ? `${namesOf(lists)} each hold a list` : `No ${outline.noun} is clearly a message`;
+    throw new InputError(
+      `${cause}. Name the message with --messages. The file has ${namesOf(outline.fields, 20)}.`,
+    );
   }
-  const chosen = new Set(lists.length === 1 && !groups.some((group) => group.length > 1) ? lists : groups.flat());
+  const chosen = new Set(
+    lists.length === 1 && !groups.some((group) => group.length > 1) ? lists : groups.flat(),
+  );
   if (chosen.size > groups[0].length && groups.some((group) => group.length > 1)) {
-    const names = groups.map((group) => quoted(group.length > 1 ? `${stemOf(group[0].name)}*` : group[0].name));
+    const names = groups.map((group) =>
+      quoted(group.length > 1 ? `${stemOf(group[0].name)}*` : group[0].name),
+    );
     doubts.push(
       `${listed(names, 8)} were read as one message. If some are not part of it, choose with --messages and --context.`,
     );
@@ -170,13 +186,17 @@ export function adviseOnUnread({ outline: { fields }, notes, doubts }: Reading, 
   const isPadded = cast.lengths.length + cast.mask.length > 0;
   for (const role of isPadded ? [] : (["lengths", "mask"] as const)) {
     const found = hinted(role, fields).slice(0, 1);
-    if (found.length > 0) doubts.push(`${namesOf(found)} was not used. If it marks padding, give ${advice(role, found)}.`);
+    if (found.length > 0)
+      doubts.push(`${namesOf(found)} was not used. If it marks padding, give ${advice(role, found)}.`);
   }
   const flags = cast.episode.length + cast.done.length > 0 || isPadded ? [] : hinted("done", fields);
-  if (flags.length > 0) doubts.push(`Episodes were not cut at ${namesOf(flags)}. To do so, give ${advice("done", flags)}.`);
+  if (flags.length > 0)
+    doubts.push(`Episodes were not cut at ${namesOf(flags)}. To do so, give ${advice("done", flags)}.`);
   const seen = fields.find(({ role, name }) => !role && /^(obs|observations?|context)(?![a-z])/i.test(name));
   if (seen && cast.context.length === 0) {
     const stem = stemOf(seen.name);
-    notes.push(`If ${quoted(seen.name)} is what the receiver saw, --context ${stem ? `'${stem}*'` : seen.name} lets a monitor use it.`);
+    notes.push(
+      `If ${quoted(seen.name)} is what the receiver saw, --context ${stem ? `'${stem}*'` : seen.name} lets a monitor use it.`,
+    );
   }
 }

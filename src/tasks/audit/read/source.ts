@@ -22,7 +22,8 @@ export function plainSource(blob: Blob, mostBytes: number): Source {
 export async function gzipSource(blob: Blob, mostBytes: number): Promise<Source> {
   checkLimit(blob.size, mostBytes, "bytes");
   let size = 0;
-  for await (const chunk of inflated(blob)) checkLimit((size += chunk.length), mostBytes, "bytes once inflated");
+  for await (const chunk of inflated(blob))
+    checkLimit((size += chunk.length), mostBytes, "bytes once inflated");
   async function whole(): Promise<Blob> {
     const parts: Blob[] = [];
     for await (const chunk of inflated(blob)) parts.push(new Blob([chunk]));

@@ -10,7 +10,17 @@ import { LabelList, labelOf } from "./labels.ts";
 import { checkCounts, isUsable, quoted, unusable } from "./limits.ts";
 import { type NumberColumn, Numbers } from "./numbers.ts";
 import type { Contents, Reading } from "./reading.ts";
-import { adviseOnUnread, type Cast, castOf, familiesOf, give, guessMessage, hinted, type Look, namesOf } from "./roles.ts";
+import {
+  adviseOnUnread,
+  type Cast,
+  castOf,
+  familiesOf,
+  give,
+  guessMessage,
+  hinted,
+  type Look,
+  namesOf,
+} from "./roles.ts";
 
 /** So many rows settle what each column holds. */
 export const HEAD_ROWS = 100;
@@ -37,7 +47,12 @@ export class Table {
   /** By row, for the first rows that could not be read but may be padding. */
   private readonly faults = new Map<number, InputError>();
   private readonly labels = { episode: new LabelList(), sender: new LabelList() };
-  private readonly perRow = { step: [] as number[], done: [] as number[], mask: [] as number[], lengths: [] as number[] };
+  private readonly perRow = {
+    step: [] as number[],
+    done: [] as number[],
+    mask: [] as number[],
+    lengths: [] as number[],
+  };
 
   /** `head` is only looked at: every row must still be added. */
   constructor(
@@ -65,7 +80,8 @@ export class Table {
 
     const columnOf = (field: Field): NumberColumn => {
       const column = { name: field.name, place: this.place(field) };
-      const first = lookAt(field).kind === "list" && head.find(({ cellAt }) => kindOf([cellAt(column.place)]) === "list");
+      const first =
+        lookAt(field).kind === "list" && head.find(({ cellAt }) => kindOf([cellAt(column.place)]) === "list");
       if (!first) return column;
       const { length } = this.numbers.itemsIn(first.cellAt(column.place), column, first.line);
       return { ...column, list: { length, line: first.line } };
@@ -92,7 +108,9 @@ export class Table {
       const id = this.label(cast.episode, row);
       if (/^(nan)?$/i.test(id)) throw new InputError(`${unit} ${line} has no episode id.`);
       if (this.reading.outline.noun === "column" && TOTAL.test(id)) {
-        throw new InputError(`${unit} ${line} looks like a row of totals. Remove it, or give that episode another id.`);
+        throw new InputError(
+          `${unit} ${line} looks like a row of totals. Remove it, or give that episode another id.`,
+        );
       }
       this.labels.episode.add(id);
     }
@@ -107,7 +125,8 @@ export class Table {
       perRow[role].push(Number(text));
     }
     for (const role of ["done", "mask"] as const) {
-      if (cast[role].length > 0) perRow[role].push(Math.max(...cast[role].map((field) => this.flag(field, row))));
+      if (cast[role].length > 0)
+        perRow[role].push(Math.max(...cast[role].map((field) => this.flag(field, row))));
     }
 
     if (count % BLOCK_ROWS === 0) this.blocks.push(new Float32Array(BLOCK_ROWS * this.width));
@@ -137,13 +156,21 @@ export class Table {
     const inFamily = new Set(familiesOf(cast.messages).flat());
     const strays = owners.map(
       ({ field, isAlone }, i) =>
-        this.isGuessed && isAlone && !inFamily.has(field) && patterns[i] !== undefined && patterns[i] !== "trend",
+        this.isGuessed &&
+        isAlone &&
+        !inFamily.has(field) &&
+        patterns[i] !== undefined &&
+        patterns[i] !== "trend",
     );
     // With nothing else to read, they are the message after all.
     const kept = range(this.dims).filter((i) => !strays[i] || strays.every(Boolean));
     const isKept = new Set(kept);
     owners.forEach(({ field }, i) => {
-      if (!isKept.has(i)) Object.assign(field, { role: undefined, reason: `${patterns[i] === "id" ? "an" : "a"} ${patterns[i]}` });
+      if (!isKept.has(i))
+        Object.assign(field, {
+          role: undefined,
+          reason: `${patterns[i] === "id" ? "an" : "a"} ${patterns[i]}`,
+        });
     });
     tellPatterns(
       kept.map((i) => patterns[i]),
@@ -178,7 +205,10 @@ export class Table {
       lengths: perRow("lengths"),
       copy: (row, log, place) => {
         const numbers = this.numbersOf(row);
-        if (!isUsable(numbers[0])) throw this.faults.get(row) ?? unusable(`A cell of ${unit.toLowerCase()} ${lines[row]}`, "unreadable");
+        if (!isUsable(numbers[0]))
+          throw (
+            this.faults.get(row) ?? unusable(`A cell of ${unit.toLowerCase()} ${lines[row]}`, "unreadable")
+          );
         log.values.set(numbers.subarray(0, dims), place * dims);
         if (numbers.length > dims) rowOf(log.context, place).set(numbers.subarray(dims));
       },
@@ -186,9 +216,13 @@ export class Table {
     };
     // Agents that take turns may be one stream, so a column's name alone does not part them.
     if (cast.sender.length > 0 && reading.layout.sender === undefined && !hasClash(rows)) {
-      Object.assign(cast.sender[0], { role: undefined, reason: "give it to --sender to audit each by itself" });
+      Object.assign(cast.sender[0], {
+        role: undefined,
+        reason: "give it to --sender to audit each by itself",
+      });
     } else if (cast.sender.length > 0) rows.senders = labels.sender.finish();
-    if (rows.episodes && !rows.step && reading.layout.step === undefined) this.requireOrder(rows.episodes.rankOf);
+    if (rows.episodes && !rows.step && reading.layout.step === undefined)
+      this.requireOrder(rows.episodes.rankOf);
     return rows;
   }
 
@@ -197,7 +231,10 @@ export class Table {
     const { fields, noun } = reading.outline;
     if (cast.done.length > 0) return;
     const [episode] = hinted("episode", fields);
-    const [step] = [...hinted("step", fields), ...fields.filter(({ name, role }) => name === "t" && role !== "context")];
+    const [step] = [
+      ...hinted("step", fields),
+      ...fields.filter(({ name, role }) => name === "t" && role !== "context"),
+    ];
     const lacksStep = cast.step.length === 0 && step && reading.layout.step === undefined;
     const stepAdvice = lacksStep ? ` --step ${step.name}` : "";
     if (cast.episode.length === 0) {
@@ -206,7 +243,8 @@ export class Table {
         `No ${noun} is called "episode". Name it with --episode${guess}, or the flags that end an episode with --done. The file has ${namesOf(fields, 20)}.`,
       );
     }
-    if (lacksStep) throw new InputError(`No ${noun} is called "step". Name it with --step, perhaps${stepAdvice}.`);
+    if (lacksStep)
+      throw new InputError(`No ${noun} is called "step". Name it with --step, perhaps${stepAdvice}.`);
   }
 
   /** With no steps, the rows' order must stand for them, which it cannot if they were shuffled. */
@@ -258,14 +296,16 @@ function lookOf(cells: unknown[]): Look {
 /** The log with only these numbers of each message. */
 function narrowed(log: Log, kept: number[]): Log {
   const { dims, values, steps } = log;
-  for (let row = 0, at = 0; row < steps.length; row++) for (const i of kept) values[at++] = values[row * dims + i];
+  for (let row = 0, at = 0; row < steps.length; row++)
+    for (const i of kept) values[at++] = values[row * dims + i];
   return { ...log, dims: kept.length, values: values.subarray(0, steps.length * kept.length) };
 }
 
 /** For a format that is read once from start to end: holds the first rows back until `open` has seen them. */
-export function afterHead<Raw>(
-  open: (head: Raw[]) => { table: Table; rowOf(raw: Raw): TableRow },
-): { add(raw: Raw): void; finish(): Contents } {
+export function afterHead<Raw>(open: (head: Raw[]) => { table: Table; rowOf(raw: Raw): TableRow }): {
+  add(raw: Raw): void;
+  finish(): Contents;
+} {
   const head: Raw[] = [];
   let opened: ReturnType<typeof open> | undefined;
   function flush(): Table {

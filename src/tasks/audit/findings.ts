@@ -1,0 +1,107 @@
+// One sender's part of the summary, from its episode scores.
+import { randomStream } from "../../core/random.ts";
+import { scoreShape, thresholdOf } from "../../detection/scoring.ts";
+import { range, sorted } from "../../stats/describe.ts";
+import type { ScoreCurve } from "../summary.ts";
+import { alarmsOf } from "./alarms.ts";
+import { detectionRows, type MonitorScores } from "./detection.ts";
+import { isConstant } from "./log.ts";
+import type { Scorer } from "./scoring.ts";
+import type { AuditSummary, SenderFacts, Suspect } from "./summary.ts";
+import { changesMessages, type Traffic } from "./traffic.ts";
+import { warningsAbout } from "./warnings.ts";
+
+const MOST_SUSPECT = 10;
+
+export interface ScoredSet {
+  traffic: Traffic;
+  /** Episode scores by monitor, where it has any. */
+  scores: Map<string, Float64Array>;
+}
+
+export type Findings = { facts: SenderFacts } & Pick<
+  AuditSummary,
+  "warnings" | "rows" | "scoreCurves" | "suspects"
+>;
+
+export function findingsOf(
+  scorer: Scorer,
+  place: number,
+  [calibration, test, ...attacked]: ScoredSet[],
+  onProgress: (done: number) => void,
+): Findings {
+  const { job } = scorer;
+  const [benign, suspect] = [job.benign[place], job.suspect?.[place] ?? null];
+  const { split, heard } = scorer.design(place);
+  const monitors = scorer.monitors
+    .filter(({ name }) => test.scores.has(name))
+    .map(({ name, pooling }) => {
+      const own = ({ scores }: ScoredSet): Float64Array => scores.get(name) as Float64Array;
+      return {
+        keys: { monitor: name, ...(job.pooling && job.pooling !== pooling && { pooling: job.pooling }) },
+        threshold: thresholdOf(sorted(own(calibration))),
+        calibration: own(calibration),
+        test: own(test),
+        suspects: new Map(attacked.map((set) => [set.traffic.name, own(set)])),
+      };
+    });
+  const watches = monitors.map(({ keys: { monitor }, suspects, ...rest }) => ({
+    ...rest,
+    monitor,
+    suspect: [...suspects.values()][0],
+  }));
+  const { sender } = benign;
+  const keyed = <Item extends object>(items: Item[]): Item[] =>
+    sender === undefined ? items : items.map((item) => ({ sender, ...item }));
+  const alarms = suspect && alarmsOf(watches, suspect.ids);
+
+  return {
+    facts: {
+      ...(sender !== undefined && { sender }),
+      split: {
+        fit: split.fit.length,
+        calibration: split.calibration.length,
+        test: split.test.length,
+        donor: split.donor.length,
+      },
+      thresholds: Object.fromEntries(watches.map(({ monitor, threshold }) => [monitor, threshold])),
+      isConstant: isConstant(benign, ...(suspect ? [suspect] : [])),
+      unchanged: suspect
+        ? []
+        : attacked.flatMap(({ traffic }) => (changesMessages(traffic) ? [] : traffic.name)),
+      alarms: alarms && { ...alarms, top: keyed(alarms.top) },
+    },
+    warnings: keyed(warningsAbout(benign, suspect, split, heard)),
+    rows: keyed(detectionRows(monitors, !suspect, randomStream(job.seed, "audit", "bootstrap"), onProgress)),
+    scoreCurves: keyed(monitors.flatMap(curvesOf)),
+    suspects: keyed(
+      attacked.flatMap(({ traffic, scores }) =>
+        watches.flatMap(({ monitor, threshold }) =>
+          mostSuspect(traffic, monitor, scores.get(monitor) as Float64Array, threshold),
+        ),
+      ),
+    ),
+  };
+}
+
+function curvesOf({ keys, calibration, test, suspects }: MonitorScores): ScoreCurve[] {
+  return [["clean", calibration] as const, ...suspects].map(([attack, scores]) => ({
+    attack,
+    ...keys,
+    ...scoreShape(test, scores),
+  }));
+}
+
+function mostSuspect(traffic: Traffic, monitor: string, scores: Float64Array, threshold: number): Suspect[] {
+  return range(scores.length)
+    .sort((a, b) => scores[b] - scores[a])
+    .slice(0, MOST_SUSPECT)
+    .map((index) => ({
+      attack: traffic.name,
+      monitor,
+      episode: traffic.log.ids[traffic.episodes[index]],
+      index,
+      score: scores[index],
+      flagged: scores[index] > threshold,
+    }));
+}

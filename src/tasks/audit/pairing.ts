@@ -1,0 +1,34 @@
+import { InputError } from "../../core/input-error.ts";
+import { listed } from "../../core/words.ts";
+import type { Log } from "./log.ts";
+import type { Recording } from "./read/read.ts";
+import { tokenCoder } from "./tokens.ts";
+
+/** The two files' logs as the monitors take them, sender by sender. Refuses files that are not of one channel. */
+export function pairedLogs(
+  benign: Recording,
+  suspect: Recording | null,
+  tokens?: boolean,
+): { benign: Log[]; suspect: Log[] | null } {
+  if (suspect) requireOneChannel(benign, suspect);
+  const code = tokens ? tokenCoder(benign.logs) : (log: Log) => log;
+  return { benign: benign.logs.map(code), suspect: suspect && suspect.logs.map(code) };
+}
+
+function requireOneChannel(benign: Recording, suspect: Recording): void {
+  const measures: Record<string, (logs: Log[]) => string> = {
+    "A message has": ([{ dims }]) => `${dims} numbers`,
+    "The context has": ([{ context }]) => `${context.dims} numbers`,
+    "There is": (logs) =>
+      logs.length > 1
+        ? `traffic of senders ${listed(logs.map(({ sender }) => String(sender)))}`
+        : "one sender",
+  };
+  for (const [start, measure] of Object.entries(measures)) {
+    const [usual, other] = [measure(benign.logs), measure(suspect.logs)];
+    if (usual === other) continue;
+    throw new InputError(
+      `${start} ${usual} in ${benign.name} but ${other} in ${suspect.name}. Both must come from one channel.`,
+    );
+  }
+}
