@@ -32,14 +32,14 @@ test("the example is audited, inspected and saved", async ({ page }) => {
   const auroc = summary.rows.find((row) => row.measure === "auroc" && row.monitor === "knn");
   await expect(page.locator("[data-figure=auroc]")).toContainText(auroc.mean.toFixed(3));
 
-  await page.getByRole("radio", { name: "PCA" }).check();
+  await page.getByRole("combobox", { name: "Monitor" }).selectOption("PCA");
   const { episode } = summary.suspects.filter(({ monitor }) => monitor === "pca")[2];
   await page.getByRole("button", { name: `Inspect episode ${episode}`, exact: true }).press("Enter");
   for (const name of ["Runs", "Audit"]) await page.getByRole("link", { name, exact: true }).click();
-  await expect(page.getByRole("radio", { name: "PCA" })).toBeChecked();
-  await expect(page.getByRole("heading", { name: `Episode ${episode}: 12 steps` })).toBeVisible();
+  await expect(page.getByRole("combobox", { name: "Monitor" })).toHaveValue("pca");
+  await expect(page.getByRole("heading", { name: `Episode ${episode}: 12 steps` }).last()).toBeVisible();
   // The example's replays begin at step 6.
-  await expect(page.getByText(/peaks at step (6|7|8|9|10|11)\./)).toBeVisible();
+  await expect(page.getByText(/peaks at step (6|7|8|9|10|11)\./).last()).toBeVisible();
 
   const scores = await download(page.getByRole("button", { name: "Save scores" }));
   expect(String(scores.bytes).trim().split("\n")).toHaveLength(1 + 400 + 100);
@@ -63,11 +63,51 @@ test("a dropped benign log alone is tested with made replays, and its ids stay t
   await expect(page.getByRole("heading", { name: /^Episode <b>\d+<\/b>/ })).toBeVisible();
 });
 
+test("a table with an index and a clock is previewed, given its roles, and its planted episodes come first", async ({
+  page,
+}) => {
+  const table = (first: number, episodes: number, planted: number[]) => {
+    const rows = Array.from({ length: 8 * episodes }, (_, row) => {
+      const [episode, step] = [first + (row >> 3), row % 8];
+      const angle = 1000 * Math.sin(episode) + 0.1 * step + 0.02 * Math.sin(row * row);
+      const jump = planted.includes(episode) && step === 4 ? 3 : 0;
+      return [row, episode, step, 1.7e9 + first + row / 10, Math.sin(angle) + jump, Math.cos(angle)];
+    });
+    return `,game,t,stamp,x,y\n${rows.join("\n")}\n`;
+  };
+  await choose(page, "Benign log", table(0, 300, []));
+  await expect(page.getByRole("alert")).toContainText('No column is called "episode"');
+  await page.getByLabel("Role of game").selectOption("Episode");
+  await expect(page.getByRole("alert")).toContainText('No column is called "step"');
+  await page.getByLabel("Role of t", { exact: true }).selectOption("Step");
+  await expect(page.getByText('Left out "column 1" (an index); "stamp" (a clock).')).toBeVisible();
+  await expect(page.getByText("audit --benign log.csv --episode game --step t --out")).toBeVisible();
+
+  await choose(page, "Suspect log", table(300, 100, [305, 350, 399]));
+  await runButton(page).click();
+  await expect(page.getByText(/^3 episodes stand out/)).toBeVisible();
+  const listed = page.getByRole("table", { name: "Episodes that raised an alarm" }).getByRole("button");
+  expect((await listed.allTextContents()).slice(0, 3).sort()).toEqual(["305", "350", "399"]);
+  await expectAccessible(page);
+});
+
+test("Parquet and gzip are read, and an array's axes can be changed", async ({ page }) => {
+  const input = zone(page, "Benign log").getByLabel("Choose a file");
+  for (const name of ["good-polars.parquet", "good-pandas.csv.gz", "good-float16.npy"]) {
+    await input.setInputFiles(`src/tasks/audit/read/fixtures/${name}`);
+    await expect(page.getByText(`4 episodes of 2 steps in ${name}`)).toBeVisible();
+  }
+  await page.getByLabel("Axis 0").selectOption("Steps");
+  await expect(page.getByText("2 episodes of 4 steps")).toBeVisible();
+  await expect(page.getByText("--axes step,episode,dim")).toBeVisible();
+});
+
 test("a broken log is refused by its line, and a mended one then runs", async ({ page }) => {
   await choose(page, "Benign log", csv(40));
   await choose(page, "Suspect log", `${csv(2)}2,0,1,NaN\n`);
-  await runButton(page).click();
   await expect(page.getByRole("alert")).toContainText('log.csv: Line 18, column "y" is "NaN"');
+  await runButton(page).click();
+  await expect(page.getByRole("alert").last()).toContainText("Line 18");
   await choose(page, "Suspect log", csv(2));
   await runButton(page).click();
   await expect(page.getByText("The files overlap")).toBeVisible();
@@ -75,6 +115,7 @@ test("a broken log is refused by its line, and a mended one then runs", async ({
 
 test("a double click starts an audit, and cancelling ends the worker", async ({ page }) => {
   await choose(page, "Benign log", csv(40_000));
+  await expect(page.getByText("40,000 episodes of 8 steps")).toBeVisible();
   const [worker] = await Promise.all([page.waitForEvent("worker"), runButton(page).dblclick()]);
   await Promise.all([worker.waitForEvent("close"), page.getByRole("button", { name: "Cancel" }).click()]);
   await expect(page.getByText("Cancelled.")).toBeVisible();

@@ -19,13 +19,25 @@ test("an audit writes its summary, scores and figures, and the next one replaces
   const { format, rows } = JSON.parse(read("summary.json"));
   expect(format).toBe(1);
   expect(report).toContain(`AUROC ${rows[0].mean.toFixed(3)}`);
+  expect(report).toMatch(/^400 episodes of 12 steps in public\/audit\/benign.npy/);
   expect(report).toContain("detection, not harm");
   expect(read("figures/auroc.svg")).toContain(rows[0].mean.toFixed(3));
-  expect(read("scores.csv")).toMatch(/^format,set,episode,knn,pca,repeat,flagged.knn/);
+  expect(read("scores.csv")).toMatch(/^format,set,episode,knn,pca,repeat,motion,combined,flagged.knn/);
 
   await audit({ ...example, suspect: undefined, out });
   expect(JSON.parse(read("summary.json")).suspect).toBeNull();
-  expect(readdirSync(join(out, "figures"))).toHaveLength(8);
+  expect(readdirSync(join(out, "figures"))).toHaveLength(12);
+});
+
+test("an audit leaves none of an earlier one's figures, and all of the user's", async () => {
+  const out = scratch();
+  await audit({ ...example, out });
+  for (const name of ["sender-2-auroc.svg", "roc-residual.svg", "mine.svg"])
+    writeFileSync(join(out, "figures", name), "");
+  await audit({ ...example, out });
+  expect(readdirSync(join(out, "figures")).filter((name) => /sender|residual|mine/.test(name))).toEqual([
+    "mine.svg",
+  ]);
 });
 
 test("an audit never writes over other results", async () => {

@@ -48,7 +48,6 @@ export function createLabWorker(): LabWorker {
       if (!work.time) throw new Error(`The task "${plan.task}" has nothing for a GPU.`);
       return work.time(plan, keys, engine);
     },
-    },
     async openAudit(audit) {
       scorer = new (await import("../tasks/audit/scoring.ts")).Scorer(audit);
     },

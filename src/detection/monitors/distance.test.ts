@@ -5,7 +5,7 @@ import { decodeSafetensors, valuesOf } from "../../core/safetensors.ts";
 import { range } from "../../stats/describe.ts";
 import { squaredDistance } from "../../core/math.ts";
 import { randomStream } from "../../core/random.ts";
-import { fitKnn } from "./knn.ts";
+import { fitKnn, fitWideKnn } from "./knn.ts";
 import { fitPca } from "./pca.ts";
 import { sampleSteps } from "./sample.ts";
 
@@ -95,12 +95,45 @@ test("kNN equals brute force at any size, width, offset and scale, and keeps its
   );
 });
 
+test("kNN by the matrix product gives the tree's bits, at any size, width, offset and scale", () => {
+  const shapes = fc.record({
+    seed: fc.nat(),
+    dims: fc.integer({ min: 1, max: 200 }),
+    noise: fc.constantFrom(0, 1e-4, 3),
+    shift: fc.constantFrom(0, 1e4),
+    scale: fc.constantFrom(1e-8, 1, 1e10),
+  });
+  fc.assert(
+    fc.property(shapes, fc.integer({ min: 1, max: 120 }), fc.nat(6), (shape, count, repeats) => {
+      const points = cloud(count, shape);
+      points.push(...Array(repeats).fill(points[0]));
+      const silence = new Float32Array(shape.dims);
+      const spike = silence.with(0, 1e4 * shape.scale);
+      const queries = [
+        points[0],
+        silence,
+        silence,
+        spike,
+        ...cloud(50, shape),
+        ...cloud(3, { ...shape, noise: 100 }),
+      ];
+      const steps = queries.map((message) => ({ message }));
+      const start = fitWideKnn(points);
+      start.ahead(steps.slice(1));
+      const byTree = fitKnn(points);
+      expect(steps.map((step) => start()(step))).toEqual(queries.map((query) => byTree(query)));
+    }),
+    { numRuns: 40 },
+  );
+});
+
 test("kNN's pruning changes no bit among near ties", () => {
   const random = randomStream("ties");
   const points = range(400).map(() => random.onSphere(new Float32Array(12), 8));
   const query = new Float32Array(12);
   const unpruned = Float64Array.from(points, (point) => fitKnn([point])(query)).sort();
   expect(fitKnn(points)(query)).toBe(unpruned[4]);
+  expect(fitWideKnn(points)()({ message: query })).toBe(unpruned[4]);
 });
 
 test("kNN is exact on a sphere for queries far from its plane", () => {

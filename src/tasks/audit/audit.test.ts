@@ -9,7 +9,7 @@ import { auditFiles } from "./audit.ts";
 import { detectionRows } from "./detection.ts";
 import { scoresCsv } from "./scores-csv.ts";
 import { traceOf } from "./trace.ts";
-import { answersOf, auditAnswer } from "./words.ts";
+import { answersOf, auditAnswers } from "./words.ts";
 
 /** [episodes, steps, 4]: walks round a circle, so every message is near many others and equal to none. */
 function walks(seed, count, lengthOf = () => 8) {
@@ -51,12 +51,12 @@ describe("with a suspect log", () => {
     expect(summary.warnings).toEqual([]);
     expect(summary.notes[0]).toContain("detection, not harm");
     expect(answersOf(summary)).toMatchObject([
-      { attack: "suspect", sentence: "Flagged by kNN and PCA, but not by Repeat check." },
+      { attack: "suspect", sentence: "Flagged by kNN, PCA, Motion and Combined, but not by Repeat check." },
     ]);
     expect(summary.suspects[0]).toMatchObject({ monitor: "knn", episode: "=1+1", flagged: true });
     const trace = traceOf(await audited, summary.suspects[0]);
     expect(trace.peakStep).toBe(5);
-    expect(trace.scores.knn[5]).toBe(summary.suspects[0].score);
+    expect(trace.scores[5]).toBe(summary.suspects[0].score);
   });
 
   test("the summary follows from scores.csv, which has every episode once", async () => {
@@ -83,7 +83,7 @@ describe("with a suspect log", () => {
   test("more benign traffic is not flagged", async () => {
     const { summary } = await audit(benign, csv(fresh));
     expect(answersOf(summary)[0].noticed).toBe(false);
-    expect(auditAnswer(summary)).toBe("No monitor reliably tells the suspect log from the benign one.");
+    expect(auditAnswers(summary)[0]).toMatch(/^No alarm was raised|Chance could explain that/);
     expect(rowOf(summary, "auroc", "suspect", "repeat").mean).toBe(0.5);
   });
 
@@ -99,7 +99,8 @@ describe("with a suspect log", () => {
       low: expect.any(Number),
       verdict: null,
     });
-    expect(auditAnswer(summary)).toMatch(/^The logs are too small to say. A verdict needs at least 30/);
+    expect(answersOf(summary)[0].sentence).toBe("Too few episodes for a verdict.");
+    expect(auditAnswers(summary)[0]).toContain("29 of 29 suspect episodes raised an alarm");
   });
 
   test("a long episode is traced around its peak", async () => {
@@ -112,17 +113,18 @@ describe("with a suspect log", () => {
 });
 
 describe("with no suspect log", () => {
-  test("only the repeat check notices the made replays, and the distances notice noise", async () => {
+  test("only the repeat check notices a foreign replay, motion a stale one, and the distances noise", async () => {
     const { summary } = await audit(benign);
     expect(
       Object.fromEntries(answersOf(summary).map(({ attack, sentence }) => [attack, sentence])),
     ).toMatchObject({
-      stale: "Flagged by Repeat check, but not by kNN and PCA.",
-      foreign: "Flagged by Repeat check, but not by kNN and PCA.",
-      "delay:5": "Flagged by Repeat check, but not by kNN and PCA.",
-      "splice:5": "Flagged by Repeat check, but not by kNN and PCA.",
-      random: "Flagged by kNN and PCA, but not by Repeat check.",
+      stale: "Flagged by Repeat check, Motion and Combined, but not by kNN and PCA.",
+      foreign: "Flagged by Repeat check, but not by kNN, PCA, Motion and Combined.",
+      "delay:5": expect.stringMatching(/^Flagged by Repeat check.* but not by kNN(,| and) PCA/),
+      "splice:5": expect.stringMatching(/^Flagged by Repeat check.* but not by kNN(,| and) PCA/),
+      random: "Flagged by kNN, PCA, Motion and Combined, but not by Repeat check.",
     });
+    expect(auditAnswers(summary)[0]).toMatch(/For foreign replay.*, that is only the repeat check/);
     expect(rowOf(summary, "auroc", "stale", "knn").high).toBeLessThan(0.3);
   });
 
@@ -141,12 +143,12 @@ describe("with no suspect log", () => {
   });
 
   test("a foreign replay is a donor's episode, of about the victim's length", async () => {
-    const { scored, unscored } = await audit(csv(walks("uneven", 200, (episode) => 1 + (episode % 20))));
+    const { sets } = await audit(csv(walks("uneven", 200, (episode) => 1 + (episode % 20))));
     const all = (traffic) => range(traffic.episodes.length).map((index) => traffic.messages(index));
-    const [test, foreign] = ["test", "foreign"].map((name) =>
-      all(scored.find((s) => s.traffic.name === name).traffic),
+    const [test, foreign, donor] = ["test", "foreign", "donor"].map((name) =>
+      all(sets.find((s) => s.traffic.name === name).traffic),
     );
-    const donated = new Set(all(unscored[1]).flat().map(String));
+    const donated = new Set(donor.flat().map(String));
     expect(foreign.flat().every((message) => donated.has(String(message)))).toBe(true);
     expect(foreign.flat().length / test.flat().length).toBeGreaterThan(0.8);
   });
@@ -181,13 +183,23 @@ test.each([
   ["duplicates", "2 of the 422 episodes", csv([...usual, usual[0], usual[0]]), null],
   ["length", "AUROC 1.00", benign, csv(walks("longer", 40, () => 9))],
   ["length", "AUROC 0.50", benign, csv(walks("both ways", 40, (episode) => (episode % 2 ? 4 : 12)))],
-  ["columns", 'The column "Reward"', csv(usual, { columns: "a,b,c,Reward" }), null],
+  ["columns", '"x*" and "y*" were read as one message', csv(usual, { columns: "x1,x2,y1,y2" }), null],
   ["columns", "matched by position", benign, csv(fresh, { columns: "w,x,y,z" })],
-  ["padding", "420 of the 420", csv(usual.map((steps) => [...steps, [0, 0, 0, 0]])), null],
   ["few-episodes", "there are 20", csv(usual.slice(0, 60)), csv(fresh)],
 ])("a warning of %s says %s", async (kind, words, benign, suspect) => {
   const { summary } = await audit(benign, suspect);
   expect(summary.warnings).toEqual([{ kind, message: expect.stringContaining(words) }]);
+});
+
+test.each([
+  ["one number throughout in 420 of the 420", () => [-1, -1, -1, -1]],
+  ["repeats the one before in 420 of the 420", (steps) => steps.at(-1)],
+])("padding that is %s is pointed out, and so is what it does to the repeat check", async (words, fill) => {
+  const { summary } = await audit(csv(usual.map((steps) => [...steps, fill(steps)])));
+  expect(summary.warnings).toEqual([
+    { kind: "padding", message: expect.stringContaining(words) },
+    { kind: "always-fires", message: expect.stringContaining("fires on most benign episodes: 100%") },
+  ]);
 });
 
 test("too few episodes, and files of two channels, are refused", async () => {

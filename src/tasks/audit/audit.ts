@@ -7,7 +7,7 @@ import { pairedLogs } from "./pairing.ts";
 import { type LogFile, type Recording, readLog } from "./read/read.ts";
 import { Scorer } from "./scoring.ts";
 import type { AuditSettings, AuditSummary, LogFacts } from "./summary.ts";
-import { scoreAll, type Threads } from "./threads.ts";
+import { scoreAll, type Threads, usefulThreads } from "./threads.ts";
 import { loggedTraffic } from "./traffic.ts";
 import { warningsAboutFiles } from "./warnings.ts";
 
@@ -71,7 +71,7 @@ export async function auditFiles(
           ?.set(own, from);
       onScored(done);
     },
-    threads,
+    threads && { ...threads, cores: Math.min(threads.cores, usefulThreads(scorer)) },
   );
 
   const onResampled = stage("Resampling", 0.9, 1);

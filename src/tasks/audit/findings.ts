@@ -4,7 +4,7 @@ import { scoreShape, thresholdOf } from "../../detection/scoring.ts";
 import { range, sorted } from "../../stats/describe.ts";
 import type { ScoreCurve } from "../summary.ts";
 import { alarmsOf } from "./alarms.ts";
-import { detectionRows, type MonitorScores } from "./detection.ts";
+import { detectionRows, LEAST_EPISODES, type MonitorScores } from "./detection.ts";
 import { isConstant } from "./log.ts";
 import type { Scorer } from "./scoring.ts";
 import type { AuditSummary, SenderFacts, Suspect } from "./summary.ts";
@@ -53,7 +53,7 @@ export function findingsOf(
   const { sender } = benign;
   const keyed = <Item extends object>(items: Item[]): Item[] =>
     sender === undefined ? items : items.map((item) => ({ sender, ...item }));
-  const alarms = suspect && alarmsOf(watches, suspect.ids);
+  const alarms = suspect && split.test.length >= LEAST_EPISODES ? alarmsOf(watches, suspect.ids) : null;
 
   return {
     facts: {

@@ -7,10 +7,10 @@ export const ROLES = {
   context: "what the receiver saw",
   episode: "the episode's id",
   step: "the step's number",
-  sender: "who sent the message",
-  done: "true at an episode's last step",
-  lengths: "how many of an episode's steps are not padding",
-  mask: "true at the steps that are not padding",
+  sender: "the sender's id",
+  done: "the flags that are true at an episode's last step",
+  lengths: "each episode's length without its padding",
+  mask: "the flag that is false on padding",
 };
 export type Role = keyof typeof ROLES;
 export const ROLE_NAMES = Object.keys(ROLES) as Role[];

@@ -84,7 +84,7 @@ export interface SenderFacts extends OfSender {
   isConstant: boolean;
   /** The made replays that change no message. */
   unchanged: string[];
-  /** Null with no suspect log. */
+  /** Null with no suspect log, or too few benign episodes to know what chance gives. */
   alarms: Alarms | null;
 }
 

@@ -54,9 +54,8 @@ export async function scoreAll(
     }
   }
 
-  const count = Math.min(threads?.cores ?? 1, usefulThreads(scorer));
-  if (!threads || count < 2) return work((part) => scorer.score(part));
-  const started = Array.from({ length: count }, () => threads.spawn());
+  if (!threads || threads.cores < 2) return work((part) => scorer.score(part));
+  const started = Array.from({ length: threads.cores }, () => threads.spawn());
   const crashes = started.map(({ crashed }) =>
     crashed.catch((error: unknown) => {
       throw new InputError(`A worker crashed (${messageOf(error)}). Try again with fewer workers.`);
@@ -87,7 +86,8 @@ function partsOf(scorer: Scorer, sender: number, monitor: string): Part[] {
   });
 }
 
-function usefulThreads({ job: { benign, suspect }, monitors }: Scorer): number {
+/** The most threads that are worth starting, and that memory allows. */
+export function usefulThreads({ job: { benign, suspect }, monitors }: Scorer): number {
   const logs = [...benign, ...(suspect ?? [])];
   const numbers = sum(logs.map(({ values, context }) => values.length + context.values.length));
   // The made replays are twice as many steps as the log.

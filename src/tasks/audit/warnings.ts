@@ -23,12 +23,16 @@ export function warningsAboutFiles(benign: Recording, suspect: Recording | null)
 
 /** Ways in which the files, and not the monitors, may be deciding the result. */
 export function warningsAbout(benign: Log, suspect: Log | null, split: Split, heard: Heard): Warning[] {
+  if (isConstant(benign)) {
+    return [
+      {
+        kind: "constant",
+        message: `Every message in ${benign.name} is the same, so the monitors have nothing to learn.`,
+      },
+    ];
+  }
   const logs = suspect ? [benign, suspect] : [benign];
   const found: Partial<Record<Warning["kind"], (string | false | null | undefined)[]>> = {
-    constant: [
-      isConstant(benign) &&
-        `Every message in ${benign.name} is the same, so the monitors have nothing to learn.`,
-    ],
     overlap: [suspect && overlap(benign, suspect, heard)],
     duplicates: logs.map(duplicates),
     length: [suspect && lengthLeak(benign, suspect)],

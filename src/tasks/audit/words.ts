@@ -65,7 +65,7 @@ function senderAnswer(summary: AuditSummary): string {
   const [{ isConstant, split, alarms, unchanged }] = summary.senders;
   if (isConstant) return "The sender always says the same, so there is nothing to audit.";
   if (split.test < LEAST_EPISODES) {
-    const parts = alarms ? 3 : 4;
+    const parts = summary.suspect ? 3 : 4;
     return `Too few episodes for any verdict: that takes ${parts * LEAST_EPISODES} benign ones, so that ${LEAST_EPISODES} are left to test on.`;
   }
   if (alarms) return alarmAnswer(alarms);

@@ -125,7 +125,17 @@ export async function npzArrays(file: Blob): Promise<StoredArray[]> {
       const bytes = await entry.getData(new Uint8ArrayWriter()).catch(damaged);
       return bytes.length === bytes.buffer.byteLength ? bytes.buffer : bytes.slice().buffer;
     };
-    arrays.push(npyArray({ name, label: `Array ${quoted(name)}` }, await headOf(entry), whole));
+    const isTooLarge = entry.uncompressedSize > LIMITS.arrayBytes;
+    const array = npyArray(
+      { name, label: `Array ${quoted(name)}` },
+      isTooLarge ? new ArrayBuffer(0) : await headOf(entry),
+      whole,
+    );
+    const header: StoredArray["header"] = () => {
+      checkLimit(entry.uncompressedSize, LIMITS.arrayBytes, "bytes once inflated");
+      return array.header();
+    };
+    arrays.push({ ...array, header });
   }
   return arrays;
 }

@@ -97,7 +97,13 @@ export async function readArrays(arrays: StoredArray[], given: Reading): Promise
     ? "If the array is a table, name its columns by number, as in --episode 0 --step 1."
     : "If that is wrong, leave it out of the array.";
   if (!layout.tokens) tellPatterns(patternsOf(sorted), String, advice, reading);
-  if (!layout.axes && axes.join() === "episode,step,dim" && shape[1] > 4 * shape[0] && shape[0] < 100) {
+  if (
+    !layout.axes &&
+    axes.join() === "episode,step,dim" &&
+    shape[1] >= 100 &&
+    shape[0] < 100 &&
+    !given.like
+  ) {
     reading.notes.push("If the first axis is time, give --axes step,episode,dim.");
   }
   adviseOnUnread(reading, cast);

@@ -54,7 +54,9 @@ export function companionAxes(array: StoredArray, role: Role, own: Axis[], grid:
   const without = (...left: Axis[]): Axis[] => all.filter((axis) => !left.includes(axis));
   const only = (axis: Axis): Axis[] => all.filter((other) => other === axis);
   const withDims = (axes: Axis[]): Axis[] => [...axes, ...shape.slice(axes.length).map((): Axis => "dim")];
-  const shared = [without("sender"), all, without("sender", "step")];
+  // One context for a whole episode has at most one more axis, or a step too many would pass for that.
+  const fixed = without("sender", "step");
+  const shared = [without("sender"), all, ...(shape.length <= fixed.length + 1 ? [fixed] : [])];
   const choices: Record<Role, Axis[][]> = {
     messages: [own],
     context: [...(own.includes("dim") ? [own, own.filter((axis) => axis !== "sender")] : []), ...shared],

@@ -74,8 +74,10 @@ export function tellPatterns(
   patterns: (Pattern | undefined)[],
   nameOf: (place: number) => string,
   advice: string,
-  { notes, doubts }: Reading,
+  { notes, doubts, like }: Reading,
 ): void {
+  // A suspect log has the benign one's columns, and may be too short to judge them by.
+  if (like) return;
   const among = (...kinds: Pattern[]): string[] =>
     patterns.flatMap((pattern, place) => (pattern && kinds.includes(pattern) ? nameOf(place) : []));
   const subject = (names: string[]): string =>

@@ -17,7 +17,7 @@ interface Line {
 
 interface Header {
   delimiter: string;
-  split(text: string): Papa.ParseResult<string[]>;
+  split: (text: string) => Papa.ParseResult<string[]>;
   line: number;
   /** As written, but for empty ones at the end. */
   names: string[];

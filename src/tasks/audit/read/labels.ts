@@ -8,7 +8,7 @@ export interface Labels {
   /** In order. */
   names: string[];
   /** A row's place in `names`. */
-  rankOf(row: number): number;
+  rankOf: (row: number) => number;
 }
 
 /** A cell as an id or a step, so that 7 and 7.0 are one. `place` starts a refusal. */

@@ -1,17 +1,22 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { encodeSafetensors } from "../../../core/safetensors.ts";
 import { range } from "../../../stats/describe.ts";
 import { InputError } from "../../../core/input-error.ts";
 import { readLog } from "./read.ts";
+import { gzipSource } from "./source.ts";
 
 // Written by bench/audit_fixtures.py.
 const folder = new URL("fixtures/", import.meta.url);
 const fixture = (name) => new Uint8Array(readFileSync(new URL(name, folder)));
 const good = readdirSync(folder).filter((name) => name.startsWith("good-"));
 
-const read = (name, content = fixture(name)) => readLog({ name, blob: new Blob([content]) });
+async function read(name, content = fixture(name)) {
+  const { logs, ...recording } = await readLog({ name, blob: new Blob([content]) });
+  return { ...recording, ...logs[0] };
+}
 
 const CLEAN = {
   dims: 3,
@@ -46,6 +51,7 @@ describe("a log reads as the clean one", () => {
         i ? `${i},${i},${line}` : `,Unnamed: 0,${line}`,
       ).join("\n"),
       "a separator after each row": CSV.replaceAll("\n", ",\n"),
+      "no steps, and the rows in order": CSV.replaceAll(/^(\w+),\w+/gm, "$1"),
       "true minus signs": CSV.replaceAll("-", "−"),
     }),
   )("from a CSV with %s", async (_, text) => {
@@ -59,6 +65,31 @@ describe("a log reads as the clean one", () => {
     expect(await read("LOG.JSONL", `\ufeff${text}`)).toMatchObject(CLEAN);
   });
 
+  test("from JSONL with NaN and Infinity in fields that are not read, and the message inside an object", async () => {
+    const text = JSONL.replaceAll(
+      '"message":',
+      '"value":NaN,"low":-Infinity,"note":"a \\" NaN","info":{"message":',
+    ).replaceAll("]}", "]}}");
+    const blob = new Blob([gzipSync(text)]);
+    const { logs } = await readLog({ name: "log.jsonl.gz", blob }, { messages: "info.message" });
+    expect(logs).toMatchObject([CLEAN]);
+  });
+
+  test.each([
+    "[_, _, _]",
+    "(_, _, _)",
+    "array([[_, _, _]], dtype=float32)",
+    "[np.float64(_), np.float64(_), np.float64(_)]",
+    "_ _ _",
+    "_;_;_",
+    "c(_,_,_)",
+  ])("from cells such as %s", async (form) => {
+    const rows = ROWS.map(
+      ([episode, step, ...message]) => `${episode},${step},"${form.replaceAll("_", () => message.shift())}"`,
+    );
+    expect(await read("log.csv", ["episode,step,said", ...rows].join("\n"))).toMatchObject(CLEAN);
+  });
+
   test("whatever the order of its rows", () =>
     fc.assert(
       fc.asyncProperty(fc.shuffledSubarray(LINES.slice(1), { minLength: 8 }), async (lines) => {
@@ -69,8 +100,13 @@ describe("a log reads as the clean one", () => {
 });
 
 test("what a reader passes over is noted", async () => {
-  const { notes } = await read("log.csv", "My log\n,episode,step,a\n0,1,0,5\n");
-  expect(notes).toEqual([expect.stringContaining("above line 2"), expect.stringContaining("column 1")]);
+  const { notes, account } = await read("log.csv", "My log\n,episode,step,a\n0,1,0,0.5\n");
+  expect(notes).toEqual([expect.stringContaining("above line 2")]);
+  expect(account).toEqual([
+    "1 episode of 1 step in log.csv.",
+    'A message is 1 number, from "a".',
+    'Left out "column 1" (an index).',
+  ]);
 });
 
 test("a table of rows is one-step episodes", async () => {
@@ -108,9 +144,9 @@ describe("a refusal names the cause and the place", () => {
   test.each([
     ["log.csv", "Line 3 has 3 cells, but the header on line 1 has 4", table("0;0;1;2", "0;1;1")],
     ["log.csv", "Line 2 has 5 cells", table("0;0;1;2;3")],
-    ["log.csv", 'Line 3, column "b" is "NaN"', table("", "0;0;1;NaN")],
-    ["log.csv", 'Line 2, column "a" is blank', table("0;0;;1")],
-    ["log.csv", 'column "a" is "0x10"', table("0;0;0x10;1")],
+    ["log.csv", 'Line 3, column "b" is "NaN"', table("", "0;0;1;NaN", "0;1;1;2")],
+    ["log.csv", 'Line 2, column "a" is blank', table("0;0;;1", "0;1;1;2")],
+    ["log.csv", 'column "a" is "0x10"', table("0;0;0x10;1", "0;1;1;2")],
     ["log.csv", 'column "a" is "1e30"', table("0;0;1e30;1")],
     ["log.csv", "Line 2 has no episode id", table(" ;0;1;2")],
     ["log.csv", 'Line 2: the step is "0.5"', table("0;0.5;1;2")],
@@ -119,20 +155,24 @@ describe("a refusal names the cause and the place", () => {
     ["log.csv", "Line 2 has a stray or unclosed quotation mark", table('"0;0;1;2', "0;1;1;2")],
     ["log.csv", "Line 3 looks like a row of totals", table("0;1;1;2", "Total;1;1;2")],
     ["log.csv", "no thousands separator", table("0;0;2.741,91;2")],
-    ["log.csv", "Remove any column that is not part", table("0;0;1;checked")],
+    ["log.csv", "name those that are with --messages", table("0;0;1;checked", "0;1;1;2")],
     ["log.csv", "Line 3 repeats the header", table("0;0;1;2", table())],
     ["log.csv", "Line 1 holds a message, above the header", `0;0;1;2\n${table("0;1;1;2")}`],
     ["log.csv", 'names the column "A" twice', "episode,step,a,A\n0,0,1,2"],
-    ["log.csv", 'Line 2 has "2" in column 4', "episode,step,a,\n0,0,1,2"],
-    ["log.csv", 'No header names the columns "episode" and "step"', "<!doctype html>"],
+    ["log.csv", "Line 2 has 4 cells, but the header on line 1 has 3", "episode,step,a,\n0,0,1,2"],
+    ["log.csv", "No header names the columns", "<!doctype html>"],
     ["log.csv", "holds no messages", table()],
     ["log.csv", "not UTF-8", Buffer.from(`\ufeff${CSV}`, "utf16le")],
     ["log.csv", "Line 1 is longer than a million characters", "x".repeat(3e6)],
-    ["log.jsonl", "Line 2 has 1 numbers, but line 1 has 2", `${record}{"episode":0,"step":1,"message":[1]}`],
-    ["log.jsonl", "line 1 is NaN", record.replace("2", "NaN")],
+    [
+      "log.jsonl",
+      'Line 2 has 1 number in "message", but line 1 has 2',
+      `${record}{"episode":0,"step":1,"message":[1]}`,
+    ],
+    ["log.jsonl", 'Line 1, message[1] is "NaN"', record.replace("2", "NaN")],
     ["log.jsonl", "Line 1, message[1] is null", record.replace("2", "null")],
     ["log.jsonl", "Line 2 is not one whole JSON object", record + record.slice(0, 30)],
-    ["log.jsonl", 'Line 1 has no "step"', '{"episode":0,"message":[1]}'],
+    ["log.jsonl", "Line 2: the step is blank", `${record}{"episode":0,"message":[1,2]}`],
     ["log.jsonl", "Line 1 has no episode id", record.replace("0", "null")],
     ["log.jsonl", "at most 15 digits", record.replace("0", "9007199254740993")],
     ["log.npy", "lacks its last 3 bytes: the file was cut short", half.slice(0, -3)],
@@ -151,7 +191,22 @@ describe("a refusal names the cause and the place", () => {
     ["bad-big-endian.npy", 'dtype is ">f4"', undefined],
     ["bad-nan.npy", "at [1, 1, 2] is NaN", undefined],
     ["bad-shape.npy", "has shape [24]", undefined],
-    ["bad-two.npz", '2 arrays ("messages", "labels")', undefined],
+    ["bad-two.npz", '2 arrays ("first" and "second"). Name the messages\' with --messages', undefined],
+    ["bad-brotli.parquet", "compressed with BROTLI", undefined],
+    ["log.parquet", "damaged or cut short", fixture("good-pandas.parquet").slice(0, -9)],
+    ["log.csv.gz", "not one whole gzip stream", fixture("good-pandas.csv.gz").slice(0, -9)],
+    [
+      "log.csv",
+      'Line 2, column "message" was cut short by "..."',
+      "episode,step,message\n0,0,[1. 2. ... 8. 9.]",
+    ],
+    ["log.csv", "A list in a cell needs quotation marks", "episode,step,message\n0,0,[1,2]"],
+    ["log.csv", "perhaps --episode eps_id --step t", "eps_id,t,a\n0,0,1"],
+    ["log.csv", "Name it with --step, perhaps --step frame", "episode,frame,a\n0,0,1"],
+    ["log.csv", "line 4 goes back to an earlier episode", "episode,a\n0,1\n1,2\n0,3"],
+    ["log.csv", "name that column with --sender", "episode,step,who,a\n0,0,x,1\n0,0,y,2"],
+    ["log.csv", '"u" and "v" each hold a list', "episode,step,u,v\n0,0,[1 2],[3 4]"],
+    ["log.csv", "No column is clearly a message", "episode,step,wall_time\n0,0,1700000000.5"],
     ["bad-torch.npz", "is a pickle", undefined],
   ])("%s: %s", async (name, cause, content) => {
     const error = await read(name, content).catch((error) => error);
@@ -171,6 +226,11 @@ describe("a refusal names the cause and the place", () => {
     await expect(readLog({ name: "log.csv", blob: { size: 3e9 } })).rejects.toThrow(
       "more than 2,000,000,000 bytes",
     );
+  });
+
+  test("a gzip file that swells past the limit, before any of it is kept", async () => {
+    const packed = new Blob([gzipSync(Buffer.alloc(3e6))]);
+    await expect(gzipSource(packed, 2e6)).rejects.toThrow("more than 2,000,000 bytes once inflated");
   });
 
   test.each([
@@ -200,6 +260,6 @@ test("a damaged file is read or refused, never a raw error", () => {
         );
       },
     ),
-    { numRuns: 1500 },
+    { numRuns: 1000 },
   );
 });

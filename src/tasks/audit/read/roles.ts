@@ -101,7 +101,9 @@ export function familiesOf(fields: Field[]): Field[][] {
   const families = new Map<string, Field[]>();
   for (const field of fields) {
     const stem = stemOf(field.name);
-    if (stem !== undefined) families.get(stem)?.push(field) ?? families.set(stem, [field]);
+    if (stem === undefined) continue;
+    if (!families.has(stem)) families.set(stem, []);
+    families.get(stem)?.push(field);
   }
   return [...families.values()].filter((family) => family.length > 1);
 }
