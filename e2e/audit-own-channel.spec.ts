@@ -53,7 +53,7 @@ test("a dropped benign log alone is tested with made replays, and its ids stay t
       transfer.items.add(new File([text], "mine.csv"));
       return transfer;
     },
-    csv(40, (episode) => `<b>${episode}</b>`),
+    csv(160, (episode) => `<b>${episode}</b>`),
   );
   await zone(page, "Benign log").dispatchEvent("drop", { dataTransfer });
   await runButton(page).click();
