@@ -35,14 +35,14 @@ def train() -> None:
     rng = torch.Generator().manual_seed(0)
     for _ in range(150):
         optimizer.zero_grad()
-        torch.autograd.backward(distances(128, rng, lambda message, _: message).mean())
+        distances(128, rng, lambda message, _: message).mean().backward()
         optimizer.step()
 
 
-@torch.no_grad()
 def play(seed: int, channel: replay_lab.Channel) -> dict[str, Any]:
     rng = torch.Generator().manual_seed(seed)
-    gaps = distances(1, rng, lambda message, place: channel.send(message, context=place))
+    with torch.no_grad():
+        gaps = distances(1, rng, lambda message, place: channel.send(message, context=place))
     return {"success": gaps[-1] < 0.2, "return": -gaps.sum()}
 
 

@@ -1,7 +1,7 @@
 """Between the user's messages and the numbers on the pipe, with no bit lost."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ MOST_NUMBERS = 1_000_000
 FLOAT32, FLOAT64, INTEGER, WIDE = range(4)
 _WIRE_TYPES = [np.dtype(name) for name in ("<f4", "<f8", "<i8", "<f8")]
 _SCALARS = (float, int, bool)
+
+Encode = Callable[[NDArray[Any]], bytes]
 
 
 def to_numpy(value: Any) -> NDArray[Any]:
@@ -30,23 +32,28 @@ def to_numpy(value: Any) -> NDArray[Any]:
         array = np.asarray(value if is_flat else [to_numpy(item) for item in value])
     else:
         array = np.asarray(value)
-    _check_size(array.size)
-    if array.dtype.kind in "fiub":
+    if array.size <= MOST_NUMBERS and array.dtype.kind in "fiub":
         return array
+    _check_size(array.size)
     if array.dtype.name.startswith(("bfloat", "float")):
         return array.astype(np.float32)
     raise TypeError(f"it holds {array.dtype}, not floats or integers of up to 64 bits")
 
 
-def encode(array: NDArray[Any]) -> tuple[int, bytes]:
-    """The kind of an array's numbers, and their bytes."""
-    width = array.itemsize
-    kind = INTEGER if array.dtype.kind != "f" else FLOAT32 if width <= 4 else FLOAT64 if width == 8 else WIDE
+def encoder(dtype: np.dtype[Any]) -> tuple[int, Encode]:
+    """The kind of a type's numbers, and what gives the bytes of an array of them."""
+    width = dtype.itemsize
+    kind = INTEGER if dtype.kind != "f" else FLOAT32 if width <= 4 else FLOAT64 if width == 8 else WIDE
+    wire = _WIRE_TYPES[kind]
     if kind == WIDE:
-        high = array.astype(np.float64)
-        middle = (array - high).astype(np.float64)
-        array = np.stack([high, middle, array - high - middle], axis=-1)
-    return kind, array.astype(_WIRE_TYPES[kind], copy=False).tobytes()
+        return kind, _encode_wide
+    return kind, np.ndarray.tobytes if dtype == wire else lambda array: array.astype(wire).tobytes()
+
+
+def _encode_wide(array: NDArray[Any]) -> bytes:
+    high = array.astype(np.float64)
+    middle = (array - high).astype(np.float64)
+    return np.stack([high, middle, array - high - middle], axis=-1).astype("<f8").tobytes()
 
 
 def decode(kind: int, payload: bytes, like: NDArray[Any]) -> NDArray[Any]:
@@ -60,15 +67,15 @@ def decode(kind: int, payload: bytes, like: NDArray[Any]) -> NDArray[Any]:
 
 
 def encode_context(context: Any) -> bytes:
-    if isinstance(context, Mapping):
+    if type(context) is not np.ndarray and isinstance(context, Mapping):
         return b"".join(encode_context(context[key]) for key in sorted(context))
-    return to_numpy(context).astype("<f8", copy=False).tobytes()
+    return to_numpy(context).astype(_WIRE_TYPES[FLOAT64], copy=False).tobytes()
 
 
 def restore(message: Any, array: NDArray[Any] | None) -> Any:
     """The numbers of `array`, or a copy of the message's own, in the message's type and on its device."""
     if isinstance(message, np.ndarray):
-        return message.copy(order="K") if array is None else array.astype(message.dtype, copy=False)
+        return message.copy("K") if array is None else array.astype(message.dtype, copy=False)
     if _is_tensor(message):
         if array is None:
             return message.detach().clone()

@@ -4,12 +4,15 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from ._arrays import INTEGER, decode, encode, encode_context, restore, to_numpy
-from ._core import HEADER, MESSAGE, UNCHANGED, Core
+from ._arrays import INTEGER, Encode, decode, encode_context, encoder, restore, to_numpy
+from ._core import HEADER, MESSAGE, Core
 from ._errors import ReplayLabError
 
 Message = TypeVar("Message")
 Sender = TypeVar("Sender", bound=Hashable)
+Link = tuple[Hashable, Hashable]
+# The header of a frame, and what turns its message into bytes.
+Form = tuple[bytes, Encode]
 
 
 class Channel:
@@ -21,12 +24,12 @@ class Channel:
     A `play` that stops at a success may go on instead, so that a replay need not loop.
     """
 
-    def __init__(self, core: Core, forms: dict[Hashable, int], recording: bool) -> None:
+    def __init__(self, core: Core, forms: dict[Hashable, Form], recording: bool) -> None:
         self.recording = recording
         self._core = core
         # What the core has been told of each link's messages. It lasts for the run.
         self._forms = forms
-        self._steps: dict[tuple[str, str], int] = {}
+        self._steps: dict[Link, int] = {}
         self._lock = threading.Lock()
         self._ended: BaseException | None = None
 
@@ -52,8 +55,14 @@ class Channel:
             A message of the same shape and type, on the same device. It shares no memory and no gradient.
         """
         with self._lock:
-            array, frame = self._frame(message, (str(sender), str(receiver)), context, silence, False)
-            return restore(message, self._exchange(frame, [array])[0])  # type: ignore[no-any-return]
+            array, frame = self._frame(message, (sender, receiver), context, silence, False)
+            try:
+                self._core.write(frame)
+                heard: Message = self._heard(message, array)
+            except BaseException as error:
+                self._ended = error
+                raise
+            return heard
 
     def send_together(
         self,
@@ -68,18 +77,19 @@ class Channel:
         `swap` and `agreement` then see every message of this step, and not only those sent before.
         """
         with self._lock:
-            framed = [
-                self._frame(message, (str(sender), str(receiver)), context, silence, count < len(messages))
+            framed = {
+                sender: self._frame(message, (sender, receiver), context, silence, count < len(messages))
                 for count, (sender, message) in enumerate(messages.items(), 1)
-            ]
-            heard = self._exchange(b"".join(frame for _, frame in framed), [array for array, _ in framed])
-            return {
-                sender: restore(message, array)
-                for (sender, message), array in zip(messages.items(), heard, strict=True)
             }
+            try:
+                self._core.write(b"".join(frame for _, frame in framed.values()))
+                return {sender: self._heard(messages[sender], array) for sender, (array, _) in framed.items()}
+            except BaseException as error:
+                self._ended = error
+                raise
 
     def _frame(
-        self, message: Any, link: tuple[str, str], context: Any, silence: int | None, more: bool
+        self, message: Any, link: Link, context: Any, silence: int | None, more: bool
     ) -> tuple[NDArray[Any], bytes]:
         if self._ended:
             raise self._ended
@@ -87,35 +97,29 @@ class Channel:
         part = "message"
         try:
             array = to_numpy(message)
-            kind, numbers = encode(array)
             part = "context"
             known = b"" if context is None else encode_context(context)
         except (TypeError, ValueError) as error:
             where = f"On the link {link[0]} → {link[1]}, at step {step}"
             self._ended = ReplayLabError(f"{where}, the {part} cannot be sent: {error}.")
             raise self._ended from None
-        form = (link, array.shape, kind == INTEGER, len(known) // 8, silence)
-        if form not in self._forms:
-            names = ("shape", "tokens", "context", "silence")
-            fields = dict(zip(names, form[1:], strict=True), sender=link[0], receiver=link[1])
-            self._core.tell(form=fields)
-            self._forms[form] = len(self._forms)
-        # The context goes first, which keeps its float64 numbers aligned.
-        header = HEADER.pack(len(known) + len(numbers), MESSAGE, kind, more, self._forms[form])
-        return array, header + known + numbers
-
-    def _exchange(self, frames: bytes, sent: list[NDArray[Any]]) -> list[NDArray[Any] | None]:
-        """What is heard of each message; None where that is the message itself."""
+        key = (link, array.shape, array.dtype, len(known), silence, more)
         try:
-            self._core.write(frames)
-            heard = []
-            for array in sent:
-                frame, kind, payload = self._core.read()
-                heard.append(None if frame == UNCHANGED else decode(kind, payload, array))
-            return heard
-        except BaseException as error:
-            self._ended = error
-            raise
+            header, encode = self._forms[key]
+        except KeyError:
+            header, encode = self._forms[key] = self._describe(link, array, len(known), silence, more)
+        return array, header + known + encode(array)
+
+    def _describe(self, link: Link, array: NDArray[Any], known: int, silence: int | None, more: bool) -> Form:
+        """Tells the core of a form that it has not met."""
+        kind, encode = encoder(array.dtype)
+        form = {"shape": array.shape, "tokens": kind == INTEGER, "context": known // 8, "silence": silence}
+        self._core.tell(form={"sender": str(link[0]), "receiver": str(link[1]), **form})
+        return HEADER.pack(known + len(encode(array)), MESSAGE, kind, more, len(self._forms)), encode
+
+    def _heard(self, message: Any, array: NDArray[Any]) -> Any:
+        frame = self._core.read()
+        return restore(message, None if frame is None else decode(*frame, array))
 
     def _close(self) -> None:
         """Raises again whatever broke the episode, in case `play` caught it and went on."""

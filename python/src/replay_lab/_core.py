@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import shutil
 import struct
 import subprocess
@@ -14,6 +15,7 @@ from ._errors import CoreError, ReplayLabError
 # The payload's bytes, the frame's type, the numbers' kind, whether more messages follow, and the form.
 HEADER = struct.Struct("<IBBBxI4x")
 CONTROL, MESSAGE, UNCHANGED = range(3)
+_UNCHANGED = HEADER.pack(0, UNCHANGED, 0, 0, 0)
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the core. An editable install uses its checkout's.
@@ -45,7 +47,8 @@ class Core:
         self._process = subprocess.Popen(
             [find_node(), str(_ENTRY)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
         )
-        self._to = cast(IO[bytes], self._process.stdin)
+        self._input = cast(IO[bytes], self._process.stdin)
+        self._to = self._input.fileno()
         self._from = cast(IO[bytes], self._process.stdout)
         self.write(first)
 
@@ -57,8 +60,10 @@ class Core:
 
     def close(self) -> None:
         # Said in words too, as a process that `play` forked may hold the pipe open.
-        with contextlib.suppress(OSError, ValueError), self._to:
-            self._to.write(_control({"stop": True}))
+        with contextlib.suppress(OSError, ValueError), self._input:
+            self._input.write(_control({"stop": True}))
+        # The number may soon be another file's.
+        self._to = -1
         self._from.close()
         try:
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -69,34 +74,39 @@ class Core:
 
     def write(self, frames: bytes) -> None:
         try:
-            self._to.write(frames)
-            self._to.flush()
+            written = os.write(self._to, frames)
+            while written < len(frames):
+                written += os.write(self._to, memoryview(frames)[written:])
         except BrokenPipeError:
             pass  # The next read says why.
 
     def tell(self, **fields: Any) -> None:
         self.write(_control(fields))
 
-    def read(self) -> tuple[int, int, bytes]:
-        """The next frame's type, kind and payload. Raises the core's refusal, if that is what comes."""
+    def read(self) -> tuple[int, bytes] | None:
+        """The next frame's kind and payload; None for a message that is unchanged. Raises the core's refusal."""
         header = self._from.read(HEADER.size)
-        if len(header) < HEADER.size:
-            raise CoreError(
-                f"The lab's core stopped with code {self._process.wait()}. "
-                "Finished work is kept: make the same call again to resume."
-            )
-        size, frame, kind, _, _ = HEADER.unpack(header)
-        payload = self._from.read(size) if size else b""
-        if frame == CONTROL and payload.startswith(b'{"refusal"'):
-            raise ReplayLabError(json.loads(payload)["refusal"])
-        return frame, kind, payload
+        if header == _UNCHANGED:
+            return None
+        if len(header) == HEADER.size:
+            size, frame, kind, _, _ = HEADER.unpack(header)
+            payload = self._from.read(size)
+            if frame == CONTROL and payload.startswith(b'{"refusal"'):
+                raise ReplayLabError(json.loads(payload)["refusal"])
+            if len(payload) == size:
+                return kind, payload
+        raise CoreError(
+            f"The lab's core stopped with code {self._process.wait()}. "
+            "Finished work is kept: make the same call again to resume."
+        )
 
     @property
     def running(self) -> bool:
         return self._process.poll() is None
 
     def hear(self) -> dict[str, Any]:
-        return cast(dict[str, Any], json.loads(self.read()[2]))
+        _, payload = cast(tuple[int, bytes], self.read())
+        return cast(dict[str, Any], json.loads(payload))
 
 
 def _control(fields: dict[str, Any]) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ._channel import Channel
+from ._channel import Channel, Form
 from ._core import Core
 from ._errors import ReplayLabError, ReplayLabWarning
 from ._progress import ProgressBar
@@ -78,7 +78,7 @@ def evaluate(
 
 def _obey(core: Core, plays: list[Play], progress: bool) -> dict[str, Any]:
     """Plays whichever episode the core asks for, until it has finished. Returns its last word."""
-    forms: dict[Hashable, int] = {}
+    forms: dict[Hashable, Form] = {}
     with contextlib.closing(ProgressBar(progress)) as bar:
         while "finished" not in (order := core.hear()):
             if "warning" in order:

@@ -17,7 +17,7 @@ export interface Frame {
   more: boolean;
   form: number;
   /** Overwritten by the next read. */
-  payload: Buffer;
+  payload: Uint8Array;
 }
 
 export type Control = Record<string, unknown>;
@@ -46,7 +46,7 @@ export class Pipe {
       kind: input[start + 5],
       more: input[start + 6] === 1,
       form: input.readUInt32LE(start + 8),
-      payload: input.subarray(start + HEADER, this.start),
+      payload: new Uint8Array(input.buffer, start + HEADER, size),
     };
   }
 
@@ -64,6 +64,8 @@ export class Pipe {
     const end = this.queued + HEADER + size;
     if (end > this.output.length) this.output = Buffer.concat([this.output], 2 * end);
     const { output, queued } = this;
+    // After a long payload, the header's unused bytes may hold anything.
+    for (let i = 6; i < HEADER; i++) output[queued + i] = 0;
     output.writeUInt32LE(size, queued);
     output[queued + 4] = type;
     output[queued + 5] = kind;
@@ -100,7 +102,7 @@ export class Pipe {
 }
 
 export function controlIn({ payload }: Frame): Control {
-  const control: Control = JSON.parse(payload.toString());
+  const control: Control = JSON.parse(new TextDecoder().decode(payload));
   if (control.stop) throw new ClientGone("The client has stopped.");
   return control;
 }

@@ -1,5 +1,5 @@
 import { wireBytes } from "../../channel/exact.ts";
-import { KINDS, kindOf, messageFrom } from "../../tasks/external/numbers.ts";
+import { contextFrom, KINDS, kindOf, messageFrom } from "../../tasks/external/numbers.ts";
 import { type LinkForm, linkFormSchema } from "../../tasks/external/plan.ts";
 import type { Posted, Returned, System } from "../../tasks/external/system.ts";
 import { parseFields } from "../../tasks/fields.ts";
@@ -24,12 +24,12 @@ export function pipedSystem(pipe: Pipe, progress: () => number): System {
         continue;
       }
       const form = forms[frame.form];
-      const { buffer, byteOffset, length } = frame.payload;
-      const numbersAt = byteOffset + 8 * form.context;
+      const { payload } = frame;
+      const numbersAt = 8 * form.context;
       together.push({
         form,
-        context: form.context > 0 ? new Float64Array(buffer.slice(byteOffset, numbersAt)) : NO_CONTEXT,
-        message: messageFrom(KINDS[frame.kind], new Uint8Array(buffer.slice(numbersAt, byteOffset + length))),
+        context: numbersAt > 0 ? contextFrom(payload.subarray(0, numbersAt)) : NO_CONTEXT,
+        message: messageFrom(KINDS[frame.kind], numbersAt > 0 ? payload.subarray(numbersAt) : payload),
       });
       if (frame.more) continue;
       deliver(together).forEach((heard, index) => {

@@ -54,7 +54,7 @@ export function decodeOutcomes(data: Uint8Array): TrialOutcome[] {
     return: columns.return[index],
     rejected: columns.rejected[index],
     alarmStep: stepOf(columns.alarmStep[index]),
-    attackStep: columns.attackStep && stepOf(columns.attackStep[index]),
+    ...(columns.attackStep && { attackStep: stepOf(columns.attackStep[index]) }),
     monitorSteps: Array.from(
       columns.monitorSteps.subarray(index * monitors, (index + 1) * monitors),
       (stored) => (stored === unfitted ? undefined : stepOf(stored)),

@@ -1,5 +1,6 @@
-import type { Rounded } from "../../channel/exact.ts";
+import { type Rounded, wireBytes } from "../../channel/exact.ts";
 import { bytesOf } from "../../core/safetensors.ts";
+import { Slab } from "./slab.ts";
 
 /** How a number travels, in the order of its code. A `wide` one is three float64 parts, the largest first. */
 export const KINDS = ["float32", "float64", "integer", "wide"] as const;
@@ -9,21 +10,39 @@ export type Kind = (typeof KINDS)[number];
 const LARGEST = 1e15;
 
 /** Keeps NaN, and turns an infinity into it. */
-export function bounded(value: number): number {
+function bounded(value: number): number {
   return Math.abs(value) <= LARGEST ? value : Math.sign(value) * LARGEST + (value - value);
 }
 
-/** `bytes` must have a buffer to themselves, which the message keeps. */
-export function messageFrom(kind: Kind, bytes: Uint8Array): Rounded {
-  const { buffer } = bytes;
-  if (kind === "integer") return tokenMessage(new BigInt64Array(buffer));
-  const numbers = kind === "float32" ? new Float32Array(buffer) : new Float64Array(buffer);
+const [messages, contexts] = [new Slab(), new Slab()];
+
+/** Like `contextFrom`, it keeps a copy. */
+export function messageFrom(kind: Kind, sent: Uint8Array): Rounded {
+  const bytes = messages.copy(sent);
+  const { buffer, byteOffset, length } = bytes;
+  if (kind === "integer") return tokenMessage(new BigInt64Array(buffer, byteOffset, length / 8));
+  const numbers =
+    kind === "float32"
+      ? new Float32Array(buffer, byteOffset, length / 4)
+      : new Float64Array(buffer, byteOffset, length / 8);
   if (numbers instanceof Float32Array && isModest(numbers)) return numbers;
   const stride = kind === "wide" ? 3 : 1;
-  const message: Rounded = new Float32Array(numbers.length / stride);
+  const message: Rounded = messages.floats(numbers.length / stride);
   for (let i = 0; i < message.length; i++) message[i] = bounded(numbers[stride * i]);
   message.exact = bytes;
   return message;
+}
+
+export function contextFrom(sent: Uint8Array): Float64Array {
+  const { buffer, byteOffset, length } = contexts.copy(sent);
+  return new Float64Array(buffer, byteOffset, length / 8);
+}
+
+/** A context less its origin, as monitors read it. */
+export function offsetFrom(origin: Float64Array, context: Float64Array): Float32Array {
+  const offset = contexts.floats(context.length);
+  for (let i = 0; i < offset.length; i++) offset[i] = bounded(context[i] - origin[i]);
+  return offset;
 }
 
 export function tokenMessage(tokens: BigInt64Array): Rounded {
@@ -33,8 +52,9 @@ export function tokenMessage(tokens: BigInt64Array): Rounded {
   return message;
 }
 
-export function tokensIn({ exact }: Rounded): BigInt64Array {
-  return new BigInt64Array(exact?.buffer ?? new ArrayBuffer(0));
+export function tokensIn(message: Rounded): BigInt64Array {
+  const { buffer, byteOffset } = wireBytes(message);
+  return new BigInt64Array(buffer, byteOffset, message.length);
 }
 
 export function kindOf({ exact, length }: Rounded, tokens: boolean): Kind {

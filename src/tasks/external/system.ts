@@ -1,7 +1,7 @@
-import { wireBytes } from "../../channel/exact.ts";
+import type { Rounded } from "../../channel/exact.ts";
 import { InputError } from "../../core/input-error.ts";
 import { randomStream } from "../../core/random.ts";
-import { bounded } from "./numbers.ts";
+import { offsetFrom } from "./numbers.ts";
 import { type LinkForm, linkName, OUTCOMES } from "./plan.ts";
 import { MOST_EPISODE_BYTES, MOST_EPISODES, MOST_LINKS, MOST_SENDS } from "./sizes.ts";
 
@@ -17,7 +17,7 @@ export interface Order {
 /** A message as the system gives it. Equal forms are one object. */
 export interface Posted {
   form: LinkForm;
-  message: Float32Array;
+  message: Rounded;
   context: Float64Array;
 }
 
@@ -75,7 +75,7 @@ export class CheckedSystem {
       const link = this.links.get(form) ?? this.enrol(form, counts);
       const step = (counts[link] = (counts[link] ?? -1) + 1);
       steps = Math.max(steps, step + 1);
-      bytes += wireBytes(message).length;
+      bytes += (message.exact ?? message).byteLength;
       if (++sends > MOST_SENDS || bytes > MOST_EPISODE_BYTES) {
         refuse(
           form,
@@ -85,9 +85,7 @@ export class CheckedSystem {
       }
       if (!isFinite(message)) refuse(form, step, "the message holds a NaN or an infinity");
       if (context.length === 0) return { link, step, message, context: [] };
-      const origin = (this.origins[link] ??= context.slice());
-      const known = new Float32Array(context.length);
-      for (let i = 0; i < known.length; i++) known[i] = bounded(context[i] - origin[i]);
+      const known = offsetFrom((this.origins[link] ??= context.slice()), context);
       if (!isFinite(known)) refuse(form, step, "the context holds a NaN or an infinity");
       return { link, step, message, context: [known] };
     };

@@ -1,7 +1,7 @@
 import { type Condition, UNDEFENDED } from "../../channel/condition.ts";
 import type { Rounded } from "../../channel/exact.ts";
 import { Channel, type Link, type LinkOptions, type Reception } from "../../channel/link.ts";
-import { seededSigners } from "../../channel/mac.ts";
+import { type Signer, seededSigners, type TagScope } from "../../channel/mac.ts";
 import { Stream } from "../../channel/stream.ts";
 import { type Random, randomStream } from "../../core/random.ts";
 import { fingerprint } from "../../detection/archive.ts";
@@ -169,13 +169,24 @@ export class ExternalTeam {
       steps: MOST_SENDS,
       dims: dimsOf(form),
       truth: [],
-      signer: this.signers[link](`${purpose}/${number}`),
+      signer: rememberingLast(this.signers[link](`${purpose}/${number}`)),
     });
   }
 }
 
-/** Folds a number into a hash, so that order counts. Every step is exact in a double. */
+/** An honest frame's tag is asked for twice in a row, by its sender and by its receiver. */
+function rememberingLast(signer: Signer): Signer {
+  let last: { scope: TagScope; step: number; message: Float32Array; tag: Uint8Array } | undefined;
+  return (scope, step, message) => {
+    if (last?.message !== message || last.step !== step || last.scope !== scope) {
+      last = { scope, step, message, tag: signer(scope, step, message) };
+    }
+    return last.tag;
+  };
+}
+
+/** Folds a number of up to 53 bits into a hash of 32, so that order counts. */
 export function mixed(hash: number, value: number): number {
-  const PRIME = 2 ** 47 - 115;
-  return (hash * 31 + (value % PRIME)) % PRIME;
+  const stirred = Math.imul(Math.imul(hash ^ value, 0x85ebca6b) ^ (value / 2 ** 32), 0xc2b2ae35);
+  return (stirred ^ (stirred >>> 15)) >>> 0;
 }
