@@ -103,6 +103,18 @@ def test_float64_messages_that_round_alike_are_no_repeats():
     assert row(summary, "auroc", "stale", monitor="repeat")["mean"] == 1
 
 
+def test_a_link_of_tokens_which_always_repeats_does_not_hide_a_repeat_on_another():
+    def play(seed, channel):
+        for step in range(3):
+            channel.send(seed + step / 4)
+            channel.send(1, "receiver", "sender")
+        return {"success": True}
+
+    summary = evaluate(play, [CLEAN, STALE], ["repeat"], episodes=20)
+    assert row(summary, "flagged", "stale", monitor="repeat")["mean"] == 1
+    assert row(summary, "false-alarm", "clean", monitor="repeat")["mean"] == 0
+
+
 def test_tokens_stay_in_their_vocabulary_and_silence_can_be_named():
     def play(seed, channel):
         return [channel.send([3, 70, 500][(seed + step) % 3], silence=-1) for step in range(30)]

@@ -67,7 +67,7 @@ export function statementOf(verification: Verification): {
   ];
   return {
     headline: unplayed
-      ? `Verify cannot replay this run: ${unplayed}. Its results do follow from its stored trials.`
+      ? `Verify cannot replay this run: ${unplayed}. What can be counted from its stored trials agrees with them.`
       : reused.length > 0
         ? `Verified: the results follow from the stored weights of ${teams}, but how those were made is not checked.`
         : "Verified: computing the plan again gives the same results.",

@@ -1,7 +1,7 @@
 import sys
 import time
 
-_WIDTH = 24
+_WIDTH = 20
 
 
 class ProgressBar:
@@ -22,7 +22,7 @@ class ProgressBar:
         bar = ("#" * int(_WIDTH * done)).ljust(_WIDTH, "-")
         seconds = (now - self._began) * (1 - done) / done if done > 0.01 else None
         left = "" if seconds is None else f", {_duration(seconds)} left"
-        self._draw(f"[{bar}] {done:4.0%} {stage[:30]}{left}")
+        self._draw(f"[{bar}] {done:4.0%} {stage[:34]}{left}")
 
     def say(self, line: str) -> None:
         self.close()

@@ -23,6 +23,9 @@ import type { EpisodeId, ExternalTeam, PlayOptions } from "./team.ts";
 /** What an array and an observation take besides their numbers. */
 const STEP_BYTES = 400;
 
+/** For a link whose benign scores are 0. A flag of 1 there then outranks a link that always flags, as tokens do under `repeat`. */
+const QUIET_SCALE = 0.5;
+
 /** By link, with a hole where a monitor does not apply or had nothing to fit on. */
 export type ByLink<Item> = (Item | undefined)[];
 
@@ -155,7 +158,7 @@ function calibratedTogether(
 ): ByLink<Detector> {
   const isAlone = fitted.filter(Boolean).length === 1;
   const scales = fitted.map((_, link) =>
-    isAlone ? 1 : thresholdOf(sorted(episodes.flatMap((links) => links[link]))) || 1,
+    isAlone ? 1 : thresholdOf(sorted(episodes.flatMap((links) => links[link]))) || QUIET_SCALE,
   );
   const scaled = withScores(
     episodes.map((links) => links.map((steps, link) => steps.map((score) => score / scales[link]))),
