@@ -20,25 +20,29 @@ from replay_lab import CoreError, ReplayLabError, ReplayLabWarning, Summary, eva
 PLAN = {"conditions": [CLEAN, STALE, FOREIGN | MAC], "episodes": 250}
 
 
+def core_of(folder):
+    return int(Path(folder, ".lock").read_text().split()[0])
+
+
 def test_the_users_exception_comes_through_and_the_same_call_resumes():
     played = []
 
     def play(seed, channel):
         played.append(seed)
         if seed == 210 and is_broken:
-            raise KeyError("mine")
+            raise KeyError("mine", core_of("run"))
         return follow(seed, channel)
 
     is_broken = True
     with pytest.raises(KeyError, match="mine") as caught:
-        evaluate(play, **PLAN)
+        evaluate(play, **PLAN, out="run")
     assert caught.traceback[-1].name == "play"
     assert caught.value.__notes__ == ["In play, with seed 210, under: clean."]
-    with pytest.raises(ChildProcessError):
-        os.waitpid(-1, os.WNOHANG)
+    with pytest.raises(ProcessLookupError):
+        os.kill(caught.value.args[1], 0)
 
     is_broken, played = False, []
-    resumed = evaluate(play, **PLAN)
+    resumed = evaluate(play, **PLAN, out="run")
     assert {seed for seed in played if 4 <= seed < 250} == set(range(200, 250))
     assert resumed.digest == evaluate(follow, **PLAN, out="whole").digest
 
@@ -68,7 +72,7 @@ replay_lab.evaluate(play, **{PLAN}, out="run")
 def test_a_killed_core_is_an_error_and_the_same_call_resumes():
     def play(seed, channel):
         if seed == 210:
-            os.kill(int(Path("run/.lock").read_text().split()[0]), signal.SIGKILL)
+            os.kill(core_of("run"), signal.SIGKILL)
             time.sleep(0.1)
         return follow(seed, channel)
 
@@ -84,6 +88,7 @@ def test_an_edit_that_shows_only_under_attack_never_gets_the_old_results():
     plan = {"conditions": [{"attack": "silence"}], "episodes": 3}
     guess = 5
     first = evaluate(play, **plan)
+    assert evaluate(play, **plan).path == first.path
     guess = 6
     second = evaluate(play, **plan)
     assert (first.rows[0]["mean"], second.rows[0]["mean"]) == (5, 6)
