@@ -1,6 +1,7 @@
 import { randomStream } from "../../core/random.ts";
-import { entryOf, memoryStore } from "../../runs/run-store.ts";
-import { summarize } from "../tasks.ts";
+import { entryOf, memoryStore, type RunStore } from "../../runs/run-store.ts";
+import type { Summary } from "../summary.ts";
+import { type Plan, summarize } from "../tasks.ts";
 import { planFor, type Request } from "./request.ts";
 import type { System } from "./system.ts";
 import { externalUnits } from "./units.ts";
@@ -33,7 +34,10 @@ export function follower(returns = ["success", "return"]): System {
 }
 
 /** What Python's `evaluate` does, with the system in this process and the run in memory. */
-export async function runExternal(system: System, request: Partial<Request>) {
+export async function runExternal(
+  system: System,
+  request: Partial<Request>,
+): Promise<{ plan: Plan; store: RunStore; summary: Summary<Plan> }> {
   const { plan, evaluators } = planFor(system, { teams: 1, episodes: 30, traced: 5, ...request });
   const store = memoryStore();
   for (const unit of externalUnits(plan).sort((a, b) => a.rank - b.rank)) {
