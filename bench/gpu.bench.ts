@@ -48,15 +48,11 @@ function firstUpdate(world: World): Promise<Sample> {
 }
 
 /**
- * Trains the study's teams on a GPU that takes no time: every kernel is submitted, with no workgroups. All that
+ * Trains the study's teams on a GPU that takes no time: every kernel is bound and submitted, but never dispatched. All that
  * is read back is made to pass, so each spot check is done on `sample`.
  */
 async function hostShare(sample: Sample): Promise<void> {
-  const pass = GPUComputePassEncoder.prototype;
-  const dispatch = Reflect.get(pass, "dispatchWorkgroups");
-  pass.dispatchWorkgroups = function () {
-    return dispatch.call(this, 0);
-  };
+  GPUComputePassEncoder.prototype.dispatchWorkgroups = () => undefined;
   let submitted = 0;
   let compiling = { seconds: 0, wall: 0 };
   const [compile, submit, readReports] = (["compile", "submit", "readReports"] as const).map((name) =>

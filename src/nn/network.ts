@@ -81,16 +81,23 @@ export function initialise({ layers }: Network, weights: Float32Array, random: R
 
 /** Gram-Schmidt on normal draws, which is uniform over such sets of vectors. */
 function orthonormal(count: number, dims: number, random: Random): Float64Array[] {
-  const dot = (a: Float64Array, b: Float64Array): number => a.reduce((sum, x, i) => sum + x * b[i], 0);
   const basis: Float64Array[] = [];
   while (basis.length < count) {
-    const vector = Float64Array.from({ length: dims }, () => random.normal());
+    const vector = new Float64Array(dims);
+    for (let i = 0; i < dims; i++) vector[i] = random.normal();
     for (const earlier of basis) {
       const along = dot(vector, earlier);
       for (let i = 0; i < dims; i++) vector[i] -= along * earlier[i];
     }
     const norm = Math.sqrt(dot(vector, vector));
-    basis.push(vector.map((x) => x / norm));
+    for (let i = 0; i < dims; i++) vector[i] /= norm;
+    basis.push(vector);
   }
   return basis;
+}
+
+function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
 }

@@ -48,12 +48,18 @@ export class Device {
 
   /** Some rows as they are after all that has been submitted, and before all that will be. */
   async read(tensor: tf.Tensor, first: number, rows: number): Promise<Float32Array> {
-    // tfjs keeps what it has read of a tensor, so it gets a new one each time.
-    const copy = tf.slice(tensor, first, rows);
+    // Not `tensor.data()`, which reads it whole and keeps that first answer.
+    const rowBytes = (4 * tensor.size) / tensor.shape[0];
+    const size = rows * rowBytes;
+    const copy = this.gpu.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+    const encoder = this.gpu.createCommandEncoder();
+    encoder.copyBufferToBuffer(this.bufferOf(tensor), first * rowBytes, copy, 0, size);
+    this.gpu.queue.submit([encoder.finish()]);
     try {
-      return await copy.data<"float32">();
+      await copy.mapAsync(GPUMapMode.READ);
+      return new Float32Array(copy.getMappedRange().slice(0));
     } finally {
-      copy.dispose();
+      copy.destroy();
     }
   }
 

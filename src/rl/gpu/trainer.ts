@@ -15,7 +15,7 @@ import { type Batch, Stack } from "./stack.ts";
 const QUEUE_MS = 150;
 
 /** The CPU repeats one team's update this often, and also at a stack's first and last. */
-const CHECK_EVERY = 64;
+const CHECK_EVERY = 128;
 
 /** Lends `work` a trainer for up to so many teams. Rejects if there is no GPU, or once it fails. */
 export function withGpuTrainer<Result>(
