@@ -44,6 +44,7 @@ test("a GPU run survives a reload, and after a lost device ends on the CPU's cor
        GPUQueue.prototype.submit = function (work) { self.submits = (self.submits ?? 0) + 1; submit.call(this, work); };
        GPUAdapter.prototype.requestDevice = async function (wish) { return (self.device = await requestDevice.call(this, wish)); }; }`,
   );
+  await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }));
   await startCondition(page, { ...SMALL, engine: "gpu" });
   await expect(runStatus(page)).toContainText("Teams train on the GPU");
   await untilStored(page, "checkpoints", 2);
@@ -65,18 +66,22 @@ test("a GPU run survives a reload, and after a lost device ends on the CPU's cor
   ]);
 });
 
-test("auto races a hardware adapter, says what it found, and remembers", async ({ page }) => {
+test("auto passes over an emulated GPU, races a slow one, says why, and remembers", async ({ page }) => {
   await page.goto(benchAddress({}));
   await page.getByText("Engine", { exact: true }).first().click();
   await expect(page.getByText("emulated in software")).toBeVisible();
 
+  await inWorkers(page, "GPUAdapter.prototype.requestDevice = () => new Promise(() => {})");
   await page.addInitScript(() => {
     Object.defineProperty(GPUAdapter.prototype, "info", { get: () => ({ description: "Acme 9" }) });
   });
-  await page.goto(benchAddress({ teams: "train", newSeeds: 71, "trainer.updates": 60 }));
+  await page.goto(benchAddress({ teams: "train", newSeeds: 71, "trainer.updates": 200 }));
   await page.reload();
   await runButton(page).click();
-  await expect(runStatus(page)).toContainText(/Teams train on the CPU.*takes about [\d.]+ s on the CPU/);
+  await expect(runStatus(page)).toContainText(
+    /Teams train on the CPU.*about [\d.]+ s on the CPU, and the GPU was still/,
+    { timeout: 60_000 },
+  );
   const verdict = await page.locator(".engine-line").innerText();
   await page.reload();
   await expect(page.locator(".engine-line")).toHaveText(verdict);

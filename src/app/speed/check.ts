@@ -45,7 +45,7 @@ export async function checkSpeed(signal: AbortSignal, report: (soFar: SpeedRepor
 
 function gpuText(time: GpuTime): string {
   if ("fault" in time) return `Failed. ${time.fault}`;
-  if ("gaveUpAfter" in time) return `No time within ${roughSeconds(time.gaveUpAfter)}`;
+  if ("gaveUpAfter" in time) return `Too slow to time in ${roughSeconds(time.gaveUpAfter)}`;
   return `${roughSeconds(time.seconds)}, of which ${roughSeconds(time.setUp)} to set up`;
 }
 

@@ -4,7 +4,7 @@ import { Device, withDevice } from "../../nn/gpu/device.ts";
 import { beacon, scouts } from "../../worlds/all.ts";
 import { protocolValues } from "../../worlds/world.ts";
 import { SimdActorCritic } from "../actor-critic-simd.ts";
-import { withTrainer } from "../engines.ts";
+import { timeTraining, withTrainer } from "../engines.ts";
 import { PROTOCOL_TRAINER } from "../settings.ts";
 import { decodeCheckpoint, encodeCheckpoint, initialState } from "../training-state.ts";
 import { STEP, StackLayout } from "./layout.ts";
@@ -87,6 +87,11 @@ describe("a stack", () => {
     const submit = vi.spyOn(Stack.prototype, "submit");
     expect(bytesOf(await train("gpu", setup, teamsOf(setup), 4)).equals(bytesOf(whole))).toBe(true);
     expect(submit).toHaveBeenCalledTimes(12);
+  });
+
+  test("can be timed for a race", async () => {
+    const { setUp, training } = await timeTraining("gpu", setup, 3);
+    expect([setUp, training].every((seconds) => seconds > 0 && Number.isFinite(seconds))).toBe(true);
   });
 
   test("passes from the CPU to the GPU and back, as checkpoints", async () => {
