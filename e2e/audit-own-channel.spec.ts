@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { strFromU8, unzipSync } from "fflate";
 import { expectAccessible } from "./support/axe.ts";
 import { download } from "./support/download.ts";
 import { expect, test } from "./support/test.ts";
@@ -31,6 +32,8 @@ test("the example is audited, inspected and saved", async ({ page }) => {
   );
   const auroc = summary.rows.find((row) => row.measure === "auroc" && row.monitor === "knn");
   await expect(page.locator("[data-figure=auroc]")).toContainText(auroc.mean.toFixed(3));
+  const report = unzipSync((await download(page.getByRole("button", { name: "Save report" }))).bytes);
+  expect(strFromU8(report["tables/auroc.md"])).toContain(`| kNN | ${auroc.mean.toFixed(3)} |`);
 
   await page.getByRole("combobox", { name: "Monitor" }).selectOption("PCA");
   const { episode } = summary.suspects.filter(({ monitor }) => monitor === "pca")[2];

@@ -13,7 +13,7 @@ if (folders.length === 0 || empty) {
 }
 
 await import("./kernels.js");
-const { module } = await runnerImport("./src/figures/report.ts");
+const { module } = await runnerImport("./src/figures/results-files.ts");
 const { backdropOf } = (await runnerImport("./src/tasks/backdrop.ts")).module;
 for (const folder of folders) {
   const summary = JSON.parse(readFileSync(join(folder, "summary.json"), "utf8"));

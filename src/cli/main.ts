@@ -122,6 +122,18 @@ program
     return exportRun(path, out);
   });
 
+program
+  .command("report")
+  .description("write tables, figures, methods and references for a paper")
+  .argument("<run>", "a run folder, a run zip, an audit's folder, or a folder that holds a summary.json")
+  .requiredOption("--out <DIR>", "the report's folder")
+  .option("--name <TEXT>", "its title (default: the run's name on the page, or its folder's)")
+  .action(async (path: string, options: { out: string; name?: string }) => {
+    exitOnSignals("Stopped. Give the same command again.");
+    const { writeReport } = await import("./paper.ts");
+    await writeReport(path, options);
+  });
+
 const auditCommand = program
   .command("audit")
   .description("score your own traffic with the monitors")
@@ -146,7 +158,7 @@ auditCommand
   .option("--axes <AXES>", "the axes of the messages' array: episode, step, sender and dim, in any order")
   .option("--tokens", "a message holds ids, not quantities")
   .action(async ({ plugin, ...options }: Shared & AuditOptions) => {
-    // Loaded here, since no other command needs the figures.
+    // Loaded here, since most commands need no figures.
     const { audit } = await import("./audit.ts");
     print(await withPlugin(plugin, (platform) => audit(options, reporter(), platform)));
     tell(`Wrote ${options.out}.`);

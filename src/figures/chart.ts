@@ -8,6 +8,8 @@ export interface Chart {
   title: string;
   /** How to read it. */
   caption: string;
+  /** It loses labels or values in a paper's column. */
+  isWide?: boolean;
   /** Must give one SVG: use `keyMarks`, not Plot's own legends and titles. */
   plot: (width: number) => PlotOptions;
   /** Given where the marks come from another copy of Plot, whose own `plot` must draw them. */
@@ -37,7 +39,12 @@ export interface FigureOptions {
   link?: Linker;
 }
 
-const FONT_SIZE = 12;
+/** A name such as "roc-knn:cusum" as any system and LaTeX take it. */
+export function fileStem(name: string): string {
+  return name.replaceAll(/[^\w-]/g, "-");
+}
+
+export const FONT_SIZE = 12;
 
 /** A generous guess, since text cannot be measured before it is drawn. */
 export function textWidth(text: string): number {

@@ -62,7 +62,7 @@ export function seriesSymbol(index: number): AttackSymbol {
 }
 
 export function seriesDash(index: number): string {
-  return ["none", "6 3", "2 2", "8 2 2 2"][index % 4];
+  return ["none", "6 3", "2 2", "8 2 2 2", "1 5"][index % 5];
 }
 
 /** Replaces every theme-dependent colour in a piece of SVG with its light value. */

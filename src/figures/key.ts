@@ -1,4 +1,4 @@
-import { dot, type Markish, type SymbolType, text, vector } from "@observablehq/plot";
+import { dot, type Markish, type SymbolType, text, type VectorShape, vector } from "@observablehq/plot";
 import { textWidth } from "./chart.ts";
 
 export interface KeyItem {
@@ -15,6 +15,14 @@ export interface KeyItem {
 
 const LINE_HEIGHT = 18;
 const SWATCH = 20;
+
+/** Plot's own spike goes there and back, which fills the gaps of a dash. */
+const STROKE: VectorShape = {
+  draw(path, length) {
+    path.moveTo(0, 0);
+    path.lineTo(0, -length);
+  },
+};
 
 /**
  * A legend along the top of the SVG itself, so that it is saved with the figure.
@@ -33,8 +41,7 @@ export function keyMarks(items: KeyItem[], width: number): { marks: Markish[]; h
       stroke &&
         vector([0], {
           ...at(x, y),
-          shape: "spike",
-          r: 0,
+          shape: STROKE,
           anchor: "middle",
           length: across ? SWATCH - 2 : 13,
           rotate: across ? 90 : 0,

@@ -113,6 +113,7 @@ export function leaderboardFigure(
     name: `leaderboard-${measure}`,
     title: `${measure === "success" ? "Success" : "Silent failures"} of each defense under each attack${onLinks(links)}`,
     caption: `Each cell is a share of episodes, averaged over teams. Defenses are ranked by their worst case of silent failures.${dashNote(cells.map(({ row }) => row))}`,
+    isWide: true,
     plot: (width) => heatPlot(cells, x, y, width),
   };
 }

@@ -7,7 +7,7 @@ import { answerOf } from "./answer.ts";
 import { draw } from "./chart.ts";
 import { svgText } from "./headless.ts";
 import { leaderboardOf } from "./leaderboard.ts";
-import { reportFiles } from "./report.ts";
+import { reportFiles } from "./results-files.ts";
 import { successFigure } from "./success.ts";
 import { sweepFigures } from "./sweeps.ts";
 import { findingOf } from "./verdicts.ts";

@@ -5,16 +5,14 @@ import { aurocFigure, withPooling } from "./auroc.ts";
 import type { Chart, FigureOptions } from "./chart.ts";
 import { failuresFigure } from "./failures.ts";
 import { frontierFigure } from "./frontier.ts";
-import { svgText } from "./headless.ts";
 import { leaderboardFigure, leaderboardOf } from "./leaderboard.ts";
-import { replicationMarkdown } from "./replication.ts";
 import { groupBy, rowsOf } from "./rows.ts";
 import { rocFigure, scoreFigure } from "./scores.ts";
 import { MOST_LANES, outcomeMeasure, successFigure } from "./success.ts";
 import { sweepFigures } from "./sweeps.ts";
 import { type TrainingPlan, trainingFigure } from "./training.ts";
 
-interface Results {
+export interface Results {
   plan?: TrainingPlan;
   rows: Row[];
   scoreCurves: ScoreCurve[];
@@ -46,19 +44,4 @@ export function reportFigures(
     board && [leaderboardFigure(board, "success"), leaderboardFigure(board, "silent"), frontierFigure(board)],
     ["success", "silent-failure", "false-alarm"].flatMap((measure) => sweepFigures(rows, measure, options)),
   ].flatMap((charts) => charts || []);
-}
-
-/** The text of each file that goes beside a summary.json, by name. */
-export function reportFiles(summary: Results, options: FigureOptions = {}): Map<string, string> {
-  const note = summary.departures.length > 0 ? " Exploratory: not the preregistered study." : "";
-  const files = new Map(
-    reportFigures(summary, options).map((chart) => [
-      `${chart.name.replaceAll(/[^\w-]/g, "-")}.svg`,
-      svgText({ ...chart, caption: chart.caption + note }),
-    ]),
-  );
-  const { published } = options;
-  if (published?.rows.length)
-    files.set("replication.md", replicationMarkdown(summary.rows, published, summary.departures));
-  return files;
 }

@@ -3,23 +3,21 @@ import { ROC_RATES, SCORE_QUANTILES, type ScoreCurve } from "../stats/rows.ts";
 import { attackLabel } from "../evaluation/labels.ts";
 import { axes } from "./axes.ts";
 import type { Chart, Linker } from "./chart.ts";
-import { attackColor, attackSymbol, INK, MUTED, seriesDash } from "./colors.ts";
+import { type AttackSymbol, attackColor, attackSymbol, INK, MUTED, seriesDash } from "./colors.ts";
 import { monitorLabel } from "./labels.ts";
 import { band, lanePlot } from "./lanes.ts";
 
 /** `curves` are one monitor's, one for each attack. */
 export function rocFigure(curves: ScoreCurve[]): Chart {
-  const family = (attack = ""): string => attack.split(":")[0];
+  const symbolOf = ({ attack = "" }: ScoreCurve): AttackSymbol => attackSymbol(attack);
   const series = curves
     .filter(({ attack }) => attack !== "clean")
     .map((curve, index, all) => ({
       label: attackLabel(curve),
-      // Attacks that differ only in their parameter share a colour.
-      dash: seriesDash(
-        all.slice(0, index).filter(({ attack }) => family(attack) === family(curve.attack)).length,
-      ),
+      // Some attacks share a symbol, and in grey nothing else would tell them apart.
+      dash: seriesDash(all.slice(0, index).filter((other) => symbolOf(other) === symbolOf(curve)).length),
       color: attackColor(curve.attack ?? ""),
-      symbol: attackSymbol(curve.attack ?? ""),
+      symbol: symbolOf(curve),
       line: "across" as const,
       points: curve.roc.map((rate, index) => [ROC_RATES[index], rate]),
     }));

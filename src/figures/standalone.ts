@@ -1,4 +1,4 @@
-import { type Chart, draw, textWidth, wrap } from "./chart.ts";
+import { type Chart, draw, FONT_SIZE, textWidth, wrap } from "./chart.ts";
 import { inLightTheme } from "./colors.ts";
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -8,6 +8,7 @@ const WIDTH = 800;
 const PADDING = 20;
 const LINE_HEIGHT = 16;
 const SWATCH_GAP = 6;
+const INK = "#1a1d23";
 
 /** A figure as a file: with its title and caption, on white, needing no style sheet and linking nowhere. */
 export function standaloneSvg(chart: Chart, document: Document): string {
@@ -33,11 +34,32 @@ export function standaloneSvg(chart: Chart, document: Document): string {
     xmlns: SVG,
     ...size,
     viewBox: `0 0 ${size.width} ${size.height}`,
-    color: "#1a1d23",
-    fill: "#1a1d23",
+    color: INK,
+    fill: INK,
     "font-family": "system-ui, sans-serif",
   });
   return `${inLightTheme(page.outerHTML).replaceAll("&nbsp;", " ")}\n`;
+}
+
+/** The plot alone, for a document that sets its caption. All of its look is in its elements' own attributes. */
+export function bareSvg(chart: Chart, width: number, document: Document): SVGSVGElement {
+  const svg = draw(chart, width, document);
+  svg.removeAttribute("style");
+  for (const element of svg.querySelectorAll("*")) {
+    for (const name of ["fill", "stroke"]) {
+      const paint = element.getAttribute(name);
+      if (paint) element.setAttribute(name, inLightTheme(paint));
+    }
+  }
+  const background = add(svg, "rect", { ...sizeOf(svg), fill: "#ffffff" });
+  svg.insertBefore(background, svg.firstChild);
+  set(svg, {
+    xmlns: SVG,
+    color: INK,
+    "font-size": FONT_SIZE,
+    "font-family": "Arimo, Arial, Helvetica, sans-serif",
+  });
+  return svg;
 }
 
 /** Like `addText` and `addSwatches`, returns the bottom of what it adds. */

@@ -28,6 +28,8 @@ interface Point {
 }
 
 const MOST_CURVES = 7;
+/** As many cells side by side as can print their values in a paper's column. */
+const COLUMN_CELLS = 8;
 const LINK_AXES = ["loss", "jitter"];
 
 /**
@@ -123,6 +125,7 @@ function gridFigure(points: Point[], link?: Linker): Chart {
     name: nameOf(points[0]),
     title: `${measureLabel(row.measure)} by ${inSentence(at[1].label)} and ${inSentence(at[0].label)}`,
     caption: `${join(partsOf(rest))}. Each cell is the mean over teams; darker is more.${dashNote(cells.map(({ row }) => row))}`,
+    isWide: distinct(cells, ({ x }) => x).length > COLUMN_CELLS,
     plot: (width) => heatPlot(cells, axis(0, 1), axis(1, -1), width, link),
   };
 }

@@ -28,10 +28,15 @@ const CORRECTIONS: { what: string; concerns(plan: Plan): boolean }[] = [
 /** What to say of a run that another version began; undefined for this version's. */
 export function versionNotice(began: string, plan: Plan): string | undefined {
   if (began === version) return undefined;
-  const corrected = began === FIRST_VERSION ? CORRECTIONS.filter((item) => item.concerns(plan)) : [];
+  const corrected = correctionsSince(began, plan);
   const notice = `Version ${printable(began)} began this run; this is ${version}.`;
-  if (corrected.length === 0) return notice;
-  return `${notice} Corrected since, and so its results may differ: ${corrected.map(({ what }) => what).join("; ")}.`;
+  return corrected ? `${notice} Corrected since, and so its results may differ: ${corrected}.` : notice;
+}
+
+/** Those that may bear on a plan, in words. Empty if none does. */
+export function correctionsSince(began: string, plan: Plan): string {
+  const corrected = began === FIRST_VERSION ? CORRECTIONS.filter((item) => item.concerns(plan)) : [];
+  return corrected.map(({ what }) => what).join("; ");
 }
 
 /** As the first version wrote a plan. */

@@ -3,7 +3,8 @@ import type { EngineName, Timing } from "../rl/engines.ts";
 import type { Interval } from "../stats/interval.ts";
 import type { MeasureName } from "../stats/measures.ts";
 import type { CurvePoint, PublishedRow, Row, RowKey } from "../stats/rows.ts";
-import type { Findings } from "./summary.ts";
+import type { Methods } from "./methods/methods.ts";
+import type { Findings, Summary } from "./summary.ts";
 
 export type { CurvePoint, EngineName };
 
@@ -114,6 +115,8 @@ export interface Traits<Plan extends BasePlan> {
     /** A unit's result, from stored trials alone; undefined for a unit that keeps none. */
     recount(plan: Plan, unit: Unit, data: Host["data"]): Promise<unknown>;
   };
+  /** What a paper says of a finished run, loaded on demand. A run of several plans leaves that to each. */
+  methods?(summary: Summary<Plan>): Promise<Methods>;
   /** What computing a plan must fetch first, if that is large. */
   downloads?: string;
   inspection: Inspection<Plan>;

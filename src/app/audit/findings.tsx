@@ -1,7 +1,13 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { type AuditSummary, ofSender } from "../../tasks/audit/summary.ts";
-import { answersOf, auditAnswers, methodNotes, warningTexts } from "../../tasks/audit/words.ts";
+import {
+  answersOf,
+  auditAnswers,
+  methodNotes,
+  splitSentence,
+  warningTexts,
+} from "../../tasks/audit/words.ts";
 import { detectionFigures, monitorFigures } from "../../figures/audit.ts";
 import type { Chart } from "../../figures/chart.ts";
 import { formatEstimate } from "../../figures/format.ts";
@@ -55,6 +61,10 @@ function Detail({ summary, api, whole }: Finished & { whole: AuditSummary }): JS
   const overview = useMemo(() => detectionFigures(summary), [summary]);
   const detail = useMemo(() => monitorFigures(summary, monitor), [summary, monitor]);
   const saveScores = useAction(async () => saveFile("audit-scores.csv", await api.scores()));
+  const saveReport = useAction(async () => {
+    const { auditReport } = await import("../results/report-zip.ts");
+    saveFile("audit-report.zip", await auditReport(whole));
+  });
   const falseAlarms = summary.rows.find((row) => row.measure === "false-alarm" && row.monitor === monitor);
   const isOff =
     monitor === "repeat" &&
@@ -81,11 +91,14 @@ function Detail({ summary, api, whole }: Finished & { whole: AuditSummary }): JS
             <button type="button" onClick={() => saveScores.run()}>
               Save scores (CSV)
             </button>
+            <button type="button" aria-disabled={saveReport.busy} onClick={() => saveReport.run()}>
+              Save report (LaTeX)
+            </button>
           </div>
-          <Notice kind="error">{saveScores.error}</Notice>
+          <Notice kind="error">{saveScores.error ?? saveReport.error}</Notice>
         </div>
         <ul class="audit-notes hint">
-          {[method(summary), VERDICT_RULE, ...methodNotes(summary)].map((note) => (
+          {[splitSentence(summary), VERDICT_RULE, ...methodNotes(summary)].map((note) => (
             <li key={note}>{note}</li>
           ))}
         </ul>
@@ -108,14 +121,6 @@ function Detail({ summary, api, whole }: Finished & { whole: AuditSummary }): JS
 
 const VERDICT_RULE =
   "A monitor flags an attack if its AUROC is at least 0.90, that interval lies above 0.80, and it raises an alarm on at least half of the episodes.";
-
-function method({ suspect, split }: AuditSummary): string {
-  const [fit, calibration, test, donor] = [split.fit, split.calibration, split.test, split.donor].map(
-    (count) => count.toLocaleString("en"),
-  );
-  const parts = `Of the benign episodes, ${fit} fit the monitors, ${calibration} set their thresholds, and ${test} test them.`;
-  return suspect ? parts : `${parts} The other ${donor} are the attacker's recordings.`;
-}
 
 function Figures({ charts }: { charts: Chart[] }): JSX.Element {
   return (

@@ -7,11 +7,11 @@ import { UseTeams } from "../bench/use-teams.tsx";
 import { Loaded, useAction, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { route, setParams } from "../frame/router.ts";
-import { Results } from "../results/results.tsx";
 import { loadShipped } from "../results/shipped.ts";
 import { shownRecords, startRun } from "../runs/controller.ts";
 import { EngineChoice } from "../runs/engine-choice.tsx";
 import { RunResults } from "../runs/run-results.tsx";
+import { ShippedResults } from "../runs/shipped-results.tsx";
 import { useRun } from "../runs/watch.ts";
 import { trainsTeams } from "../../tasks/teams.ts";
 
@@ -58,9 +58,7 @@ export function PresetPage({ preset, title, action, cost, children }: PresetPage
       {run ? (
         <RunResults run={run} baseline={shipped.value} />
       ) : (
-        <Loaded state={shipped}>
-          {(summary) => <Results summary={summary} source={{ shipped: preset }} />}
-        </Loaded>
+        <Loaded state={shipped}>{(summary) => <ShippedResults name={preset} summary={summary} />}</Loaded>
       )}
     </>
   );

@@ -4,6 +4,9 @@ import { useId, useRef } from "preact/hooks";
 import { jsonText, summaryCsv, trialsStream } from "../../runs/store/exports.ts";
 import { stampOf, zipStream } from "../../runs/store/zip.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import { FIRST_VERSION } from "../../runs/versions.ts";
+import type { Summary } from "../../tasks/summary.ts";
+import type { Plan } from "../../tasks/tasks.ts";
 import { useAction } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { fileName, saveFile } from "../controls/save-file.ts";
@@ -15,56 +18,65 @@ import type { WatchedRun } from "./watch.ts";
 interface Export {
   file: string;
   about: string;
-  content(run: WatchedRun, store: RunStore): string | Promise<Blob | Uint8Array>;
+  content(): string | Promise<Blob | Uint8Array>;
 }
 
 // The browser pages a blob that it fills from a stream out to disk, so no export is held in memory.
 const blobOf = (stream: ReadableStream): Promise<Blob> => new Response(stream).blob();
 
-const EXPORTS: Export[] = [
-  {
-    file: "trials.jsonl",
-    about: "One line for each trial",
-    content: ({ record }, store) => blobOf(trialsStream(record.plan, store)),
-  },
-  {
-    file: "summary.json",
-    about: "Means, intervals and verdicts",
-    content: ({ summary }) => jsonText(summary),
-  },
-  {
-    file: "summary.csv",
-    about: "The same for a spreadsheet",
-    content: (run) => summaryCsv(run.summary.rows),
-  },
-  {
-    file: "plan.json",
-    about: "To run it on the command line",
-    content: ({ record }) => jsonText(record.plan),
-  },
-  {
-    file: "run.zip",
-    about: "The whole run, to import elsewhere",
-    content: ({ record }, store) => blobOf(zipStream(record.plan, store, stampOf(record))),
-  },
-];
+/** Those that need no trials. `version` is the one that computed the run. */
+function summaryExports(name: string, summary: Summary<Plan>, version = summary.version): Export[] {
+  const report: Export = {
+    file: "report.zip",
+    about: "Tables, figures and methods for a paper",
+    content: async () => (await import("../results/report-zip.ts")).runReport({ ...summary, version }, name),
+  };
+  return [
+    { file: "summary.json", about: "Means, intervals and verdicts", content: () => jsonText(summary) },
+    { file: "summary.csv", about: "The same for a spreadsheet", content: () => summaryCsv(summary.rows) },
+    ...(summary.digest === null ? [] : [report]),
+    { file: "plan.json", about: "To run it on the command line", content: () => jsonText(summary.plan) },
+  ];
+}
 
-const TEAMS: Export = {
-  file: "teams.zip",
-  about: "Each team’s weights, for PyTorch",
-  async content(_, store) {
-    const teams = await storedTeams(store);
-    return zipSync(Object.fromEntries(teams.map(({ name, bytes }) => [name, bytes])), { level: 0 });
-  },
-};
+export function ExportMenu({ run: { record, summary } }: { run: WatchedRun }): JSX.Element {
+  const store = async (): Promise<RunStore> => (await library()).store(record.id);
+  const teams: Export = {
+    file: "teams.zip",
+    about: "Each team’s weights, for PyTorch",
+    async content() {
+      const files = await storedTeams(await store());
+      return zipSync(Object.fromEntries(files.map(({ name, bytes }) => [name, bytes])), { level: 0 });
+    },
+  };
+  const choices: Export[] = [
+    {
+      file: "trials.jsonl",
+      about: "One line for each trial",
+      content: async () => blobOf(trialsStream(record.plan, await store())),
+    },
+    ...summaryExports(record.name, summary, record.version ?? FIRST_VERSION),
+    {
+      file: "run.zip",
+      about: "The whole run, to import elsewhere",
+      content: async () => blobOf(zipStream(record.plan, await store(), stampOf(record))),
+    },
+    ...(hasTeams(record.plan) ? [teams] : []),
+  ];
+  return <Menu name={record.name} choices={choices} />;
+}
 
-export function ExportMenu({ run }: { run: WatchedRun }): JSX.Element {
+/** For results that come without their trials. */
+export function SummaryExportMenu({ name, summary }: { name: string; summary: Summary<Plan> }): JSX.Element {
+  return <Menu name={name} choices={summaryExports(name, summary)} />;
+}
+
+function Menu({ name, choices }: { name: string; choices: Export[] }): JSX.Element {
   const id = useId();
   const menu = useRef<HTMLDivElement>(null);
   const save = useAction(async (choice: Export) => {
     menu.current?.hidePopover();
-    const store = (await library()).store(run.record.id);
-    saveFile(fileName(run.record.name, choice.file), await choice.content(run, store));
+    saveFile(fileName(name, choice.file), await choice.content());
   });
   return (
     <>
@@ -72,7 +84,7 @@ export function ExportMenu({ run }: { run: WatchedRun }): JSX.Element {
         {save.busy ? "Exporting…" : "Export"}
       </button>
       <div id={id} ref={menu} popover="auto" class="menu">
-        {[...EXPORTS, ...(hasTeams(run.record.plan) ? [TEAMS] : [])].map((choice) => (
+        {choices.map((choice) => (
           <button key={choice.file} type="button" onClick={() => save.run(choice)}>
             {choice.file} <span class="hint">{choice.about}</span>
           </button>

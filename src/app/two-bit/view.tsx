@@ -4,10 +4,10 @@ import { useRef } from "preact/hooks";
 import { checkAdapter } from "../../models/web-llm/adapter.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { href, type Route } from "../frame/router.ts";
-import { Results } from "../results/results.tsx";
 import { loadShipped } from "../results/shipped.ts";
 import { RunHeading } from "../runs/run-heading.tsx";
 import { RunResults } from "../runs/run-results.tsx";
+import { ShippedResults } from "../runs/shipped-results.tsx";
 import { useRun } from "../runs/watch.ts";
 import { Controls } from "./controls.tsx";
 import { type Form, formOf } from "./form.ts";
@@ -51,9 +51,5 @@ function Outcome({ form, id }: { form: Form; id?: string }): JSX.Element {
       </>
     );
   }
-  return (
-    <Loaded state={shipped}>
-      {({ name: loaded, summary }) => <Results summary={summary} source={{ shipped: loaded }} />}
-    </Loaded>
-  );
+  return <Loaded state={shipped}>{(loaded) => <ShippedResults {...loaded} />}</Loaded>;
 }

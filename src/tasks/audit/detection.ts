@@ -6,7 +6,7 @@ import type { Row, RowKeys } from "../summary.ts";
 import { monitorVerdict } from "../study/verdicts.ts";
 
 const LEVEL = 0.95;
-const DRAWS = 1000;
+export const DRAWS = 1000;
 /** Benign test episodes, and attacked ones. A bootstrap of fewer is too narrow to trust. */
 export const LEAST_EPISODES = 30;
 const TOO_FEW = `A verdict needs at least ${LEAST_EPISODES} benign test episodes and as many attacked ones.`;

@@ -151,3 +151,11 @@ export function methodNotes({ notes, benign, suspect }: AuditSummary): string[] 
   );
   return notes.filter((note) => !told.includes(note));
 }
+
+export function splitSentence({ suspect, split }: AuditSummary): string {
+  const [fit, calibration, test, donor] = [split.fit, split.calibration, split.test, split.donor].map(
+    (count) => count.toLocaleString("en"),
+  );
+  const parts = `Of the benign episodes, ${fit} fit the monitors, ${calibration} set their thresholds, and ${test} test them.`;
+  return suspect ? parts : `${parts} The other ${donor} are the attacker's recordings.`;
+}

@@ -70,6 +70,7 @@ export const closedLoopTraits = (world: World): Traits<ClosedLoopPlan> => ({
 
   links: world.speakers.length > 1 ? world.speakers.length : undefined,
   departures: departuresOf,
+  methods: async (summary) => (await import("./methods.ts")).closedLoopMethods(summary),
   whyUnverifiable: ({ teams }) =>
     Array.isArray(teams) ? "its teams are its sender's own weights, which a link does not carry" : undefined,
 

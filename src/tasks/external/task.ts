@@ -29,6 +29,7 @@ export function externalTask({ returns, links = [] }: Partial<ExternalPlan>): Ta
     shares: () => "nothing",
     links: links.length > 1 ? links.length : undefined,
     departures: () => [DEPARTURE],
+    methods: async (summary) => (await import("./methods.ts")).externalMethods(summary),
     whyUnverifiable: () => UNPLAYABLE,
     unplayable: {
       why: UNPLAYABLE,

@@ -17,8 +17,7 @@ import { DESCRIPTIVE_LEVEL } from "../study/verdicts.ts";
 import type { ExternalEvaluator } from "./evaluator.ts";
 import { scoreEpisode } from "./learning.ts";
 import type { BootstrappedTest } from "./results.ts";
-
-const DRAWS = 1000;
+import { BOOTSTRAP_DRAWS } from "./sizes.ts";
 
 /** Tests each monitor on each attack against the same episodes with no attack. Gives a WatchResult. */
 export function testMonitors(evaluator: ExternalEvaluator): Record<string, (BootstrappedTest | null)[]> {
@@ -75,7 +74,7 @@ function bootstrap(
   suspect: StepScores[],
 ): BootstrappedTest["intervals"] {
   const random = randomStream("external", "bootstrap");
-  const draws = range(DRAWS).map(() => resampleCounts(benign.length, random));
+  const draws = range(BOOTSTRAP_DRAWS).map(() => resampleCounts(benign.length, random));
   const interval = (statistic: (counts: Uint32Array) => number): Interval =>
     percentileInterval(draws.map(statistic), DESCRIPTIVE_LEVEL);
   const aurocInterval = (scoresOf: (episode: StepScores) => number[]): Interval => {

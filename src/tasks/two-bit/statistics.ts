@@ -8,7 +8,7 @@ import { testRows } from "./rows.ts";
 import { tallyOf } from "./trials.ts";
 
 export const LEVEL = 0.95;
-const DRAWS = 10_000;
+export const DRAWS = 10_000;
 
 /** What needs all of an arm's rows, and too much arithmetic for the page's own thread. */
 export interface Statistics {

@@ -24,6 +24,7 @@ export const twoBitTraits: Traits<TwoBitPlan> = {
     [sender, receiver].every((spec) => offeredModels.some((model) => model.spec === spec))
       ? undefined
       : "it uses a language model of its sender's own, which a link does not carry",
+  methods: async (summary) => (await import("./methods.ts")).twoBitMethods(summary),
   downloads: "the plan's language models",
   inspection: { panel: "answers" },
 };

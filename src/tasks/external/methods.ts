@@ -1,0 +1,59 @@
+import { counted, listed } from "../../core/words.ts";
+import { channelMethods } from "../methods/channel.ts";
+import type { Methods, Sentences } from "../methods/methods.ts";
+import { statisticsOverTeams } from "../methods/statistics.ts";
+import type { Summary } from "../summary.ts";
+import { dimsOf, type ExternalPlan, linkName } from "./plan.ts";
+import { BOOTSTRAP_DRAWS, SEARCH_EPISODES } from "./sizes.ts";
+
+const MOST_NAMED_LINKS = 6;
+
+export function externalMethods({ plan, rows }: Summary<ExternalPlan>): Methods {
+  const { systems, links, monitorEpisodes, conditions } = plan;
+  const channel = channelMethods({
+    ...plan,
+    recordings: plan.block,
+    searchEpisodes: plan.searchEpisodes ?? SEARCH_EPISODES,
+    monitoring: [
+      `For each team, monitors were fitted on up to ${counted(monitorEpisodes, "clean episode")}, and set to raise an alarm on 1% of ${counted(monitorEpisodes, "other")}.`,
+      plan.monitors.length > 0 &&
+        `AUROC compares ${counted(monitorEpisodes, "attacked episode")} with the same episodes played clean, with no defense and on a perfect link. Each pair is cut to the same length.`,
+    ],
+  });
+  const forms = links.map(
+    (link) => `${linkName(link)} (${counted(dimsOf(link), link.tokens ? "token" : "number")})`,
+  );
+  const isAlone = systems.length === 1;
+  return {
+    ...channel,
+    setup: [
+      `We evaluated ${counted(systems.length, "team")} of our own system, with the lab's channel on ${counted(links.length, "link")}: ${listed(forms, MOST_NAMED_LINKS)}.`,
+      `Each episode reported its ${listed(plan.returns)}.`,
+      `${isAlone ? "The" : "Each"} team played ${counted(plan.episodes, "episode")} under each of ${counted(conditions.length, "condition")}, from the same seeds.`,
+    ],
+    statistics: isAlone ? statisticsOverEpisodes(plan) : statisticsOverTeams(rows),
+    limits: [
+      isAlone && "The intervals describe this one team. Another, trained afresh, may lie outside them.",
+      ...channel.limits,
+    ],
+    unit: isAlone ? "episodes" : "teams",
+  };
+}
+
+/** As intervals.ts makes them. */
+function statisticsOverEpisodes({ returns, monitors }: ExternalPlan): Sentences {
+  return [
+    "With one team, 95% intervals are over episodes.",
+    ["A share has Wilson's interval", { cite: "wilson1927" }, ", and any other mean has Student's t."],
+    returns.includes("success") && [
+      "A difference in success has Bonett and Price's interval for paired shares",
+      { cite: "bonett2012" },
+      ".",
+    ],
+    monitors.length > 0 && [
+      `A monitor's AUROC and true-positive rate have percentile intervals from ${counted(BOOTSTRAP_DRAWS, "bootstrap draw")} of paired episodes`,
+      { cite: "efron1979" },
+      ", the latter never narrower than Wilson's.",
+    ],
+  ];
+}

@@ -1,0 +1,83 @@
+import { counted, listed } from "../../core/words.ts";
+import { scoresOf } from "../../detection/answer-scores.ts";
+import { labelOf, summaryOf } from "../../evaluation/labels.ts";
+import type { Methods } from "../methods/methods.ts";
+import type { Summary } from "../summary.ts";
+import { isStructural, type TwoBitCondition, type TwoBitPlan } from "./plan.ts";
+import { SIGNALS } from "./rows.ts";
+import { DRAWS, isSuspect } from "./statistics.ts";
+
+/** A row is an episode of one step, so the catalog's words for these would mislead. */
+const ATTACKS = {
+  foreign: "The receiver gets another row's message, chosen with no regard to its signal.",
+  random: "A control: the receiver gets a random message of the same size.",
+  silence: "A control: the receiver gets no message.",
+};
+
+export function twoBitMethods({ plan, rows }: Summary<TwoBitPlan>): Methods {
+  const { conditions, groups } = plan;
+  const has = (part: Partial<TwoBitCondition>): boolean =>
+    conditions.some((one) => JSON.stringify({ ...one, ...part }) === JSON.stringify(one));
+  const played = Object.entries(ATTACKS).filter(([name]) => conditions.some(({ attack }) => attack === name));
+  const controls = played
+    .filter(([name]) => name !== "foreign")
+    .map(([name]) => `“${labelOf("attack", name)}”`);
+  const scores = conditions.some(isSuspect) ? scoresOf(has({ variant: "hint" }) ? "hint" : "plain") : [];
+  return {
+    setup: [
+      [
+        `In the two-bit task`,
+        { cite: "symbolon2026" },
+        `, a frozen language model reads one of ${SIGNALS.length} letters beside some noise, and a second must name the letter from its message.`,
+      ],
+      `The sender was ${plan.sender}, and the receiver ${plan.receiver}.`,
+      has({ channel: "latent" }) &&
+        `A latent message passes through a linear bridge from the sender's logits to soft tokens of the receiver, ${plan.bridge === "fit" ? "fitted in the run" : "shipped with the lab and fitted"} on other rows.`,
+      has({ channel: "text" }) && "In plain text, the sender completes a sentence with one token.",
+      has({ variant: "hint" }) && "With a hint, the receiver's query truly rules out two letters.",
+      `Each of ${counted(conditions.length, "condition")} was played on the same ${counted(groups * SIGNALS.length, "held-out row")} (seed ${plan.seed}), in ${counted(groups, "group")} that each hold one noise string with every letter. A row is an episode of one step.`,
+    ],
+    threat: [
+      played.length === 0 && "No attack was played.",
+      has({ attack: "foreign" }) &&
+        "The attacker has recorded the messages of other rows (level “recordings”), and sends one in place of the row's own. It has no key, and cannot make or edit a message.",
+      controls.length > 0 && `Outside that model, ${listed(controls)} may send what nobody sent.`,
+    ],
+    defenses: [
+      has({ defense: "mac" }) && [
+        "Under the MAC, a message is rejected unless its HMAC-SHA256 tag",
+        { cite: "krawczyk1997" },
+        " ties it to its own row.",
+      ],
+      scores.length > 0 &&
+        `We scored each undefended row by ${listed(scores.map(({ label }) => `“${label}”`))}. AUROC compares attacked rows with the same rows played clean.`,
+    ],
+    statistics: [
+      [
+        `Intervals are 95% percentile intervals from ${counted(DRAWS, "bootstrap draw")} of whole groups`,
+        { cite: "efron1979" },
+        ", which keeps a row's two scores paired.",
+      ],
+      rows.some(({ verdict }) => verdict) &&
+        "An AUROC's verdict is NULL if its interval lies inside [0.40, 0.60], SEPARATES if wholly above, REVERSED if wholly below, and else INCONCLUSIVE.",
+    ],
+    limits: [
+      "The intervals describe one pair of models on one toy task.",
+      conditions.some(isStructural) &&
+        "With no hint, the query never changes, so a score of the answer is at chance on foreign replay by construction.",
+      has({ attack: "foreign", defense: "none" }) &&
+        "The repeat check remembers every row that could be replayed, so what it finds holds by construction.",
+      has({ defense: "mac" }) && "The MAC's rejections hold by construction.",
+      has({ variant: "hint" }) &&
+        "The score of disagreement needs a baseline with no model, which compares the hint with the message's letter.",
+    ],
+    terms: [
+      ...played.map(([name, summary]) => ({ kind: "attack", label: labelOf("attack", name), summary })),
+      ...(has({ defense: "mac" })
+        ? [{ kind: "defense", label: labelOf("defense", "mac"), summary: summaryOf("defense", "mac") }]
+        : []),
+      ...scores.map(({ label, summary }) => ({ kind: "monitor", label, summary })),
+    ],
+    unit: "rows",
+  };
+}
