@@ -20,7 +20,9 @@ CODES = [*range(0x20, 0x7F), *range(0xA1, 0x180), *range(0x391, 0x3CA), *map(ord
 def face(path: Path) -> dict[str, object]:
     font = TTFont(path, recalcTimestamp=False)
     # The names kept include the copyright and the licence.
-    cutter = subset.Subsetter(subset.Options(hinting=False, layout_features=[], name_IDs=[0, 1, 2, 6, 13, 14]))
+    cutter = subset.Subsetter(
+        subset.Options(hinting=False, layout_features=[], name_IDs=[0, 1, 2, 6, 13, 14])
+    )
     cutter.populate(unicodes=CODES)
     cutter.subset(font)
     file = io.BytesIO()
