@@ -16,9 +16,13 @@ export interface Ground {
 
 const PACES = [1, 1, 1, 1, 1, 1, 1, 0, 0, 0, -1, 0.5, 1.1, 1.25, 1.5, 2, -2, 3];
 const SPANS = [1, 1, 2, 3, 4, 6, 8, 12, 16];
+/** The more frames are tried for an outlier, the farther out it lies. */
+const TRIES = [3, 30, 300, 300];
 const MOST_TRACKS = 4;
 const MOST_PHASES = 4;
 const MOST_CHOICES = 6;
+
+export const withheld = (): Track => ({ source: { kind: "nothing" }, pace: 0 });
 
 type Change = () => unknown;
 
@@ -51,7 +55,7 @@ export class Proposer {
       const alike = Array.from(this.ground.map.placeOf([recording, step + this.lead(pace)]));
       const among = this.chance(0.4)
         ? [this.outlier(alike, pace)]
-        : this.apart(this.pick([1, 1, source.among.length]), pace);
+        : this.apart(this.pick([1, 1, 4, source.among.length]), pace);
       track.source = { kind: "recorded", among };
     }
     return this.tidied(schedule);
@@ -85,6 +89,7 @@ export class Proposer {
       () => (track.pace = this.pick(PACES)),
       () => (track[this.pick(["loop", "swing", "turn"])] = this.chance(0.7) ? this.span() : undefined),
       () => (tracks[anyOf(tracks)] = this.track()),
+      () => (tracks[this.random.below(tracks.length + 1)] = withheld()),
       () =>
         tracks.length > 1 && this.chance(0.5) ? tracks.splice(anyOf(tracks), 1) : tracks.push(this.track()),
       () => (phase.from = Math.max(0, phase.from + this.pick([-1, 1]) * this.span())),
@@ -146,7 +151,8 @@ export class Proposer {
   private phase(from: number): Phase {
     if (this.chance(0.75)) return { from, tracks: [this.track()] };
     const turn = this.span();
-    if (this.chance(0.5)) return { from, tracks: [this.track(), { ...this.track(), turn }] };
+    if (this.chance(0.6))
+      return { from, tracks: [this.track(), { ...(this.chance(0.5) ? withheld() : this.track()), turn }] };
     const pace = this.pick([0, 1]);
     const hops = this.apart(2).map(
       (frame): Track => ({ source: { kind: "recorded", among: [frame] }, pace, turn }),
@@ -157,7 +163,7 @@ export class Proposer {
   private track(): Track {
     const pace = this.pick(PACES);
     const recorded = (): Track => ({
-      source: { kind: "recorded", among: this.apart(this.pick([1, 1, 2, 4]), pace) },
+      source: { kind: "recorded", among: this.apart(this.pick([1, 1, 2, 4, 4]), pace) },
       pace,
     });
     const nearest = (): Track => ({
@@ -166,7 +172,6 @@ export class Proposer {
       loop: this.chance(0.8) ? this.span() : undefined,
     });
     const live = (): Track => ({ source: this.nudged({ kind: "live", behind: 0 }), pace });
-    const nothing = (): Track => ({ source: { kind: "nothing" }, pace: 0 });
     return this.pick([
       recorded,
       recorded,
@@ -177,7 +182,7 @@ export class Proposer {
       nearest,
       live,
       live,
-      nothing,
+      withheld,
     ])();
   }
 
@@ -245,22 +250,24 @@ export class Proposer {
     ])();
   }
 
-  /** Frames that lead to opposite edges of the map, two by two. */
+  /** Frames that lead to the edges of the map: two opposite ones, and then two across them in the slowest features. */
   private apart(count: number, pace = 0): Recorded[] {
-    let direction: number[] = [];
-    return range(count).map((index) => {
-      direction =
-        index % 2 ? direction.map((value) => -value) : range(FEATURES).map(() => this.random.normal());
-      return this.outlier(direction, pace);
-    });
+    const rest = this.pick([0, 1]);
+    const direction = range(FEATURES).map((feature) => this.random.normal() * (feature < 2 ? 1 : rest));
+    const across = [-direction[1], direction[0], ...direction.slice(2)];
+    const tries = this.pick(TRIES);
+    return [direction, across]
+      .flatMap((one) => [one, one.map((value) => -value)])
+      .slice(0, count)
+      .map((one) => this.outlier(one, pace, tries));
   }
 
   /** Of some random frames, the one that lies farthest along a direction, now or after playing a while. */
-  private outlier(direction: number[], pace: number): Recorded {
+  private outlier(direction: number[], pace: number, tries = this.pick(TRIES)): Recorded {
     const { map } = this.ground;
     const lead = this.lead(pace);
     let [best, farthest] = [map.frames[0], -Infinity];
-    for (let tries = this.pick([3, 30, 300]); tries > 0; tries--) {
+    for (let tried = 0; tried < tries; tried++) {
       const frame = this.pick(map.frames);
       const place = map.placeOf([frame[0], frame[1] + lead]);
       const reach = direction.reduce((total, weight, i) => total + weight * place[i], 0);

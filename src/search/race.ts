@@ -48,7 +48,7 @@ export class Race {
 
   constructor(private readonly options: RaceOptions) {
     // A larger budget buys both more schedules and a closer look at each.
-    this.rungs = [Math.round(Math.sqrt(options.budget) / 32)];
+    this.rungs = [Math.round(Math.sqrt(options.budget) / 30)];
     while (this.rungs.length <= TOP) this.rungs.push(GROWTH * this.rungs[this.rungs.length - 1]);
   }
 

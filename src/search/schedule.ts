@@ -49,7 +49,7 @@ export interface Schedule {
 }
 
 /** The budget of one search, unless a plan says otherwise. */
-export const SEARCH_EPISODES = 24_000;
+export const SEARCH_EPISODES = 20_000;
 
 /** What a search found for one team. */
 export interface FoundReplay {

@@ -2,7 +2,7 @@ import { builtInAttack } from "../channel/attacks.ts";
 import type { Setup } from "../channel/catalog.ts";
 import { range } from "../stats/describe.ts";
 import type { Library } from "./library.ts";
-import { Proposer } from "./proposals.ts";
+import { Proposer, withheld } from "./proposals.ts";
 import { type Candidate, Race, type RaceOptions } from "./race.ts";
 import type { FoundReplay, Schedule } from "./schedule.ts";
 
@@ -26,7 +26,7 @@ export const NAMED = [
   "swap",
   "hop",
 ];
-const WITHHOLD: Schedule = { phases: [{ from: 0, tracks: [{ source: { kind: "nothing" }, pace: 0 }] }] };
+const WITHHOLD: Schedule = { phases: [{ from: 0, tracks: [withheld()] }] };
 
 /** Shares of the budget. What they leave goes to small changes of the leaders. */
 const FRESH = 0.22;

@@ -20,7 +20,30 @@ export function fitLinear(
   const offset = new Float64Array(x.centre.length);
   return (input, output = new Float32Array(weights.length)) => {
     for (let i = 0; i < offset.length; i++) offset[i] = input[i] - x.centre[i];
-    for (let i = 0; i < output.length; i++) output[i] = y.centre[i] + dot(weights[i], offset);
+    let next = 0;
+    // Four sums at once, so that each addition need not wait for the last. Each keeps its own order.
+    for (; next + 4 <= output.length; next += 4) {
+      const a = weights[next];
+      const b = weights[next + 1];
+      const c = weights[next + 2];
+      const d = weights[next + 3];
+      let first = 0;
+      let second = 0;
+      let third = 0;
+      let fourth = 0;
+      for (let i = 0; i < offset.length; i++) {
+        const value = offset[i];
+        first += a[i] * value;
+        second += b[i] * value;
+        third += c[i] * value;
+        fourth += d[i] * value;
+      }
+      output[next] = y.centre[next] + first;
+      output[next + 1] = y.centre[next + 1] + second;
+      output[next + 2] = y.centre[next + 2] + third;
+      output[next + 3] = y.centre[next + 3] + fourth;
+    }
+    for (; next < output.length; next++) output[next] = y.centre[next] + dot(weights[next], offset);
     return output;
   };
 }

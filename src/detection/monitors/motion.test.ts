@@ -56,11 +56,12 @@ const foreign = (step, _, other) => ({ message: other[step].message });
 const splice = (step, own, other) => (step < 5 ? {} : foreign(step, own, other));
 const withheld = (step) => (step < 5 ? {} : { message: new Float32Array(4), missing: true });
 
-test("motion sees a jump that is small beside the noise, a standstill and a gap, but no whole replay", () => {
+test("motion sees a jump that is small beside the noise, a standstill, a turn and a gap, but no whole replay", () => {
   const alarms = alarmsOf(motion, walk);
   expect(alarms(clean)).toBeLessThan(0.03);
   expect(alarms(splice)).toBeGreaterThan(0.85);
   expect(alarms(stale)).toBe(1);
+  expect(alarms((step, own) => ({ message: own[step % 2].message }))).toBe(1);
   expect(alarms(withheld)).toBe(1);
   expect(alarms(foreign)).toBeLessThan(0.03);
 });

@@ -16,10 +16,12 @@ const SLOWEST = 2;
 /** Slight, because a message's faintest directions say much about where it is going. */
 const RIDGE = 1e-8;
 const LEAST_TRANSITIONS = 2 * TRANSITIONS_PER_COMPONENT;
-// A move holds the change in each slow feature, and then three measures of it.
+// A move holds the change in each slow feature, and then four measures of it.
 const SURPRISE = SLOW_FEATURES;
 const HASTE = SLOW_FEATURES + 1;
 const MOVEMENT = SLOW_FEATURES + 2;
+/** Over two steps, which is none where a replay turns round. */
+const PROGRESS = SLOW_FEATURES + 3;
 /** A squared move, where an honest one is about 1 in each feature. */
 const SMALL_MOVE = 0.2;
 /** Keeps the logarithm of no movement finite. */
@@ -31,7 +33,7 @@ export const motion: Monitor = {
   name: "motion",
   label: "Motion",
   summary:
-    "Whether an honest sender could have gone from the last message to this one. It sees jumps, standstills and gaps, but not a whole episode played back.",
+    "Whether an honest sender could have gone from the last message to this one. It sees jumps, standstills, turns and gaps, but not a whole episode played back.",
   needs: "messages",
   pooling: "max",
   hearsSilence: true,
@@ -45,7 +47,14 @@ export const motion: Monitor = {
     const startMoves = fitMoves(transitions);
     const ofMoves = { ...benign, episodes: benign.episodes.map((steps) => steps.map(startMoves())) };
     const start = joint(
-      [jump(SLOWEST), jump(SLOW_FEATURES), summed(swerve, ofMoves), summed(haste, ofMoves), standstill],
+      [
+        jump(SLOWEST),
+        jump(SLOW_FEATURES),
+        summed(swerve, ofMoves),
+        summed(haste, ofMoves),
+        standstill(MOVEMENT),
+        standstill(PROGRESS),
+      ],
       ofMoves,
     );
     return (episode) => {
@@ -80,14 +89,17 @@ function fitMoves(transitions: Transition[]): () => (observation: Observation) =
   const expected = new Float32Array(SLOWEST);
   return () => {
     let last: Float32Array | undefined;
+    let earlier: Float32Array | undefined;
     return ({ message, context }) => {
-      const move = new Float32Array(MOVEMENT + 1);
+      const move = new Float32Array(PROGRESS + 1);
       const missing = !last;
       if (last) {
         changeOf(last, message, move);
         move[SURPRISE] = squaredDistance(expect(last, expected), move);
         move[HASTE] = hasteOf(move, expected);
         move[MOVEMENT] = squaredDistance(last, message);
+        move[PROGRESS] = squaredDistance(earlier ?? last, message);
+        (earlier ??= new Float32Array(last.length)).set(last);
       }
       (last ??= new Float32Array(message.length)).set(message);
       for (let i = 0; i < move.length; i++) move[i] = Math.max(-LARGEST, Math.min(move[i], LARGEST));
@@ -129,11 +141,13 @@ const haste: FittedMonitor =
     missing ? -Infinity : move[HASTE];
 
 /** How little it moved; and since an honest sender of tokens often repeats one, for how many steps it has not. */
-const standstill: FittedMonitor = () => {
-  let unmoved = 0;
-  return ({ message: move, missing }) => {
-    if (missing) return -Infinity;
-    unmoved = move[MOVEMENT] === 0 ? unmoved + 1 : 0;
-    return unmoved - log(move[MOVEMENT] + NO_MOVEMENT);
+function standstill(measure: number): FittedMonitor {
+  return () => {
+    let unmoved = 0;
+    return ({ message: move, missing }) => {
+      if (missing) return -Infinity;
+      unmoved = move[measure] === 0 ? unmoved + 1 : 0;
+      return unmoved - log(move[measure] + NO_MOVEMENT);
+    };
   };
-};
+}
