@@ -13,8 +13,9 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
+SIGNS = "–—\u2018\u2019“”…−→←≤≥≈∞"
 # Latin with its accents, Greek, and the signs that labels use.
-CODES = [*range(0x20, 0x7F), *range(0xA1, 0x180), *range(0x391, 0x3CA), *map(ord, "–—‘’“”…−→←≤≥≈∞")]
+CODES = [*range(0x20, 0x7F), *range(0xA1, 0x180), *range(0x391, 0x3CA), *map(ord, SIGNS)]
 
 
 def face(path: Path) -> dict[str, object]:
