@@ -4,6 +4,7 @@ import { ClientGone, Pipe } from "./frames.ts";
 
 const COMMANDS: Record<string, () => Promise<(pipe: Pipe, given: never) => Promise<void>>> = {
   evaluate: async () => (await import("./evaluate.ts")).evaluate,
+  audit: async () => (await import("./audit.ts")).audit,
   describe: async () => (await import("./describe.ts")).describe,
   draw: async () => (await import("./describe.ts")).draw,
   show: async () => (await import("./show.ts")).show,
