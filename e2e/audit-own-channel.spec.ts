@@ -83,12 +83,12 @@ test("a table with an index and a clock is previewed, given its roles, and its p
   await page.getByLabel("Role of game").selectOption("Episode");
   await expect(page.getByRole("alert")).toContainText('No column is called "step"');
   await page.getByLabel("Role of t", { exact: true }).selectOption("Step");
-  await expect(page.getByText('Left out "column 1" (an index); "stamp" (a clock).')).toBeVisible();
+  await expect(page.getByText('Left out "unnamed column 1" (an index); "stamp" (a clock).')).toBeVisible();
   await expect(page.getByText("audit --benign log.csv --episode game --step t --out")).toBeVisible();
 
   await choose(page, "Suspect log", table(300, 100, [305, 350, 399]));
   await runButton(page).click();
-  await expect(page.getByText(/^3 episodes stand out/)).toBeVisible();
+  await expect(page.getByText(/^3 episodes stand out/)).toBeInViewport();
   const listed = page.getByRole("table", { name: "Episodes that raised an alarm" }).getByRole("button");
   expect((await listed.allTextContents()).slice(0, 3).sort()).toEqual(["305", "350", "399"]);
   await expectAccessible(page);

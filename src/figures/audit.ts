@@ -126,7 +126,7 @@ export function traceFigures(
               label: "Score",
               domain: [Math.min(0, ...scores), Math.max(...scores, ...rules) || 1],
               nice: true,
-              tickFormat: "~g",
+              tickFormat: (score: number) => String(Number(score.toPrecision(3))),
             },
             key: [],
             width,

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { Pooling } from "../../detection/pooling.ts";
 import { useAction } from "../controls/async.tsx";
 import { ignoreRepeatPresses } from "../controls/double-click.ts";
@@ -45,6 +45,12 @@ export default function AuditView(): JSX.Element {
     start();
   });
   useEffect(ignoreStrayDrops, []);
+  const wasRunning = useRef(false);
+  useEffect(() => {
+    // The preview may have pushed the answer off the screen.
+    if (wasRunning.current) document.querySelector(".audit .answer")?.scrollIntoView({ block: "center" });
+    wasRunning.current = isRunning;
+  }, [isRunning]);
 
   function startOrCancel(): void {
     ignoreRepeatPresses();

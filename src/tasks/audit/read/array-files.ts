@@ -10,6 +10,7 @@ import { parse } from "npyjs";
 import { InputError, messageOf } from "../../../core/input-error.ts";
 import { headerLength, readHeader, valuesOf } from "../../../core/safetensors.ts";
 import { checkLimit, LIMITS, quoted } from "./limits.ts";
+import { type Source, startOf } from "./source.ts";
 
 /** Its items may also be bigints or booleans, which Number() converts. */
 export type ArrayData = ArrayLike<number>;
@@ -41,9 +42,9 @@ export function pickled(): InputError {
   );
 }
 
-export async function npyArrays(file: Blob): Promise<StoredArray[]> {
-  const head = await file.slice(0, HEAD_BYTES).arrayBuffer();
-  return [npyArray({ name: "", label: "The array" }, head, () => file.arrayBuffer())];
+export async function npyArrays(source: Source): Promise<StoredArray[]> {
+  const head = await startOf(source, HEAD_BYTES);
+  return [npyArray({ name: "", label: "The array" }, head, async () => (await source.whole()).arrayBuffer())];
 }
 
 function npyArray(
@@ -109,7 +110,8 @@ function damaged(error: unknown): never {
   throw new InputError(`The file is not a whole zip: it is damaged or cut short (${messageOf(error)}).`);
 }
 
-export async function npzArrays(file: Blob): Promise<StoredArray[]> {
+export async function npzArrays(source: Source): Promise<StoredArray[]> {
+  const file = await source.whole();
   configure({ useWebWorkers: false });
   const all = await new ZipReader(new BlobReader(file), { checkCrc32: true }).getEntries().catch(damaged);
   if (all.some(({ filename }) => filename.endsWith(".pkl"))) throw pickled();
@@ -156,7 +158,8 @@ async function headOf(entry: FileEntry): Promise<ArrayBuffer> {
   return head.slice(0, length).buffer;
 }
 
-export async function safetensorsArrays(file: Blob): Promise<StoredArray[]> {
+export async function safetensorsArrays(source: Source): Promise<StoredArray[]> {
+  const file = await source.whole();
   const bytesOf = async (start: number, end: number) =>
     new Uint8Array(await file.slice(start, end).arrayBuffer());
   const entries = readHeader(await bytesOf(0, headerLength(await bytesOf(0, 8))));

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { InputError } from "../../../core/input-error.ts";
+import { range } from "../../../stats/describe.ts";
 import { type Layout, matching, patternsIn } from "../layout.ts";
 import { kindOf } from "./cells.ts";
 import { quoted } from "./limits.ts";
@@ -21,14 +22,16 @@ interface Header {
   line: number;
   /** As written, but for empty ones at the end. */
   names: string[];
+  /** With those. */
+  width: number;
 }
 
 /** The header is the first line that names the episode and the step; it also settles the separator. */
 export function csvReader(reading: Reading): LineReader {
   const above: Line[] = [];
-  let body: Omit<LineReader, "ending"> | undefined;
+  let body: LineReader | undefined;
 
-  function begin(header: Header): NonNullable<typeof body> {
+  function begin(header: Header): LineReader {
     const titles = above.filter(({ line }) => line < header.line);
     const stray = titles.find(({ text }) => looksLikeRow(header, text));
     if (stray)
@@ -40,7 +43,6 @@ export function csvReader(reading: Reading): LineReader {
   }
 
   return {
-    ending: /\r?\n|\r(?!$)/,
     take(text, line) {
       if (body) return body.take(text, line);
       above.push({ text, line });
@@ -60,7 +62,13 @@ function headersIn({ text, line }: Line): Header[] {
       parser.parse(delimiter === " " ? row.trim().replace(/ +/g, " ") : row, 0, false);
     // numpy.savetxt writes its header as a comment.
     const names = (split(text.replace(/^# */, "")).data[0] ?? []).map((name) => name.trim());
-    return { delimiter, split, line, names: names.slice(0, names.findLastIndex(Boolean) + 1) };
+    return {
+      delimiter,
+      split,
+      line,
+      names: names.slice(0, names.findLastIndex(Boolean) + 1),
+      width: names.length,
+    };
   });
 }
 
@@ -79,12 +87,12 @@ function likeliestHeader(lines: Line[]): Header {
   if (lines.length === 0) throw new InputError("The file is empty.");
   for (const [place, line] of lines.entries()) {
     const below = lines.slice(place + 1).map(({ text }) => text);
-    const header = headersIn(line).find(({ names, split, delimiter }) => {
+    const header = headersIn(line).find(({ names, width, split, delimiter }) => {
       const { data, errors } = split(delimiter === " " ? (below[0] ?? "") : below.join("\n"));
       const cells = data[0] ?? [];
       // A printed array can run over more lines than are here.
       const isWhole = data.length > 1 || errors.length === 0;
-      const fits = cells.slice(names.length).every(isBlank) && (cells.length >= names.length || !isWhole);
+      const fits = cells.slice(width).every(isBlank) && (cells.length >= names.length || !isWhole);
       const hasNumbers = ["number", "list"].includes(kindOf(cells));
       return names.length > 1 && fits && hasNumbers && names.some((name) => kindOf([name]) === "text");
     });
@@ -101,8 +109,8 @@ function looksLikeRow({ split, names }: Header, text: string): boolean {
   return cells.length >= names.length && numbers.length > names.length / 2;
 }
 
-function bodyReader(header: Header, reading: Reading): Omit<LineReader, "ending"> {
-  const names = header.names.map((name, place) => name || `column ${place + 1}`);
+function bodyReader(header: Header, reading: Reading): LineReader {
+  const names = range(header.width).map((place) => header.names[place] || `unnamed column ${place + 1}`);
   const seen = new Set<string>();
   const twice = names.find((name) => seen.size === seen.add(name.toLowerCase()).size);
   if (twice) throw new InputError(`Line ${header.line} names the column ${quoted(twice)} twice.`);
@@ -126,7 +134,7 @@ function bodyReader(header: Header, reading: Reading): Omit<LineReader, "ending"
       if (open) return checkLength(text, line);
       const [cells] = data;
       if (cells.every(isBlank)) return;
-      if (cells.length < names.length || !cells.slice(names.length).every(isBlank)) {
+      if (cells.length < header.names.length || !cells.slice(names.length).every(isBlank)) {
         const advice = /[[(]/.test(text) ? " A list in a cell needs quotation marks." : "";
         throw new InputError(
           `Line ${line} has ${cells.length} cells, but the header on line ${header.line} has ${names.length}.${advice}`,

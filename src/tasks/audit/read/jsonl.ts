@@ -39,7 +39,6 @@ export function jsonlReader(reading: Reading): LineReader {
     return { table, rowOf };
   });
   return {
-    ending: /\n/,
     take: (text, line) => entries.add({ line, fields: fieldsOf(recordIn(text, line)) }),
     finish: () => entries.finish(),
   };

@@ -14,7 +14,7 @@ export interface Labels {
 /** A cell as an id or a step, so that 7 and 7.0 are one. `place` starts a refusal. */
 export function labelOf(cell: unknown, place: () => string): string {
   if (typeof cell === "string") {
-    const text = cell.trim();
+    const text = /^[０-９]+$/.test(cell) ? cell.normalize("NFKC") : cell.trim();
     const value = FLOAT.test(text) ? Number(text.replace(",", ".")) : Number.NaN;
     return Number.isSafeInteger(value) ? String(value) : text;
   }

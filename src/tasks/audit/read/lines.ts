@@ -3,9 +3,10 @@ import { checkLimit, LIMITS } from "./limits.ts";
 import type { Contents } from "./reading.ts";
 import type { Source } from "./source.ts";
 
+/** A CR at the end of a chunk may yet be followed by an LF. */
+const ENDING = /\r?\n|\r(?!$)/;
+
 export interface LineReader {
-  /** Must not match at the end of a chunk where the next could extend the match. */
-  ending: RegExp;
   /** Lines count from 1. Blank ones are counted but not passed on. */
   take(text: string, line: number): void;
   finish(): Contents;
@@ -26,16 +27,15 @@ export async function readLines(
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let unfinished = "";
   let line = 0;
-  let bytesRead = 0;
-  for await (const bytes of source.chunks()) {
-    bytesRead += bytes.length;
-    const isLast = bytesRead >= source.size;
+  /** With no bytes, the file has ended. */
+  function take(bytes?: Uint8Array): void {
+    const isLast = !bytes;
     try {
       unfinished += decoder.decode(bytes, { stream: !isLast });
     } catch {
       throw new InputError("The file is not UTF-8 text. Save it again as UTF-8.");
     }
-    const texts = (isLast ? `${unfinished}\n` : unfinished).split(reader.ending);
+    const texts = (isLast ? `${unfinished}\n` : unfinished).split(ENDING);
     unfinished = texts.pop() ?? "";
     checkLimit(line + texts.length, LIMITS.lines, "lines");
     for (const text of texts) {
@@ -43,7 +43,8 @@ export async function readLines(
       if (/\S/.test(text)) reader.take(text, line);
     }
     checkLength(unfinished, line + 1);
-    onProgress(bytesRead / source.size);
   }
+  for await (const bytes of source.chunks(onProgress)) take(bytes);
+  take();
   return reader.finish();
 }

@@ -52,6 +52,8 @@ describe("a log reads as the clean one", () => {
       ).join("\n"),
       "a separator after each row": CSV.replaceAll("\n", ",\n"),
       "no steps, and the rows in order": CSV.replaceAll(/^(\w+),\w+/gm, "$1"),
+      "an index at the end": LINES.map((line, i) => `${line},${i || ""}`).join("\n"),
+      "columns called Column 1 and so on": CSV.replace("a,b,c", "Column 1,Column 2,Column 3"),
       "true minus signs": CSV.replaceAll("-", "−"),
     }),
   )("from a CSV with %s", async (_, text) => {
@@ -90,6 +92,10 @@ describe("a log reads as the clean one", () => {
     expect(await read("log.csv", ["episode,step,said", ...rows].join("\n"))).toMatchObject(CLEAN);
   });
 
+  test("from an array in gzip", async () => {
+    expect(await read("log.npy.gz", gzipSync(fixture("good-fortran.npy")))).toMatchObject(CLEAN);
+  });
+
   test("whatever the order of its rows", () =>
     fc.assert(
       fc.asyncProperty(fc.shuffledSubarray(LINES.slice(1), { minLength: 8 }), async (lines) => {
@@ -105,8 +111,13 @@ test("what a reader passes over is noted", async () => {
   expect(account).toEqual([
     "1 episode of 1 step in log.csv.",
     'A message is 1 number, from "a".',
-    'Left out "column 1" (an index).',
+    'Left out "unnamed column 1" (an index).',
   ]);
+});
+
+test("a word among numeric episode ids is pointed out", async () => {
+  const { doubts } = await read("log.csv", `${CSV}#REF!,0,1,2,3\n`);
+  expect(doubts).toEqual([expect.stringContaining('"#REF!"')]);
 });
 
 test("a table of rows is one-step episodes", async () => {
@@ -159,7 +170,6 @@ describe("a refusal names the cause and the place", () => {
     ["log.csv", "Line 3 repeats the header", table("0;0;1;2", table())],
     ["log.csv", "Line 1 holds a message, above the header", `0;0;1;2\n${table("0;1;1;2")}`],
     ["log.csv", 'names the column "A" twice', "episode,step,a,A\n0,0,1,2"],
-    ["log.csv", "Line 2 has 4 cells, but the header on line 1 has 3", "episode,step,a,\n0,0,1,2"],
     ["log.csv", "No header names the columns", "<!doctype html>"],
     ["log.csv", "holds no messages", table()],
     ["log.csv", "not UTF-8", Buffer.from(`\ufeff${CSV}`, "utf16le")],
@@ -228,9 +238,17 @@ describe("a refusal names the cause and the place", () => {
     );
   });
 
-  test("a gzip file that swells past the limit, before any of it is kept", async () => {
-    const packed = new Blob([gzipSync(Buffer.alloc(3e6))]);
-    await expect(gzipSource(packed, 2e6)).rejects.toThrow("more than 2,000,000 bytes once inflated");
+  test.each([
+    ["says so", () => gzipSync(Buffer.alloc(50e6))],
+    ["does not", (member) => Buffer.concat(Array(50).fill(member))],
+  ])("a gzip file that swells past the limit and %s, before much of it is passed on", async (_, pack) => {
+    let passed = 0;
+    async function drain() {
+      const source = gzipSource(new Blob([pack(gzipSync(Buffer.alloc(1e6)))]), 45e6);
+      for await (const chunk of source.chunks()) passed += chunk.length;
+    }
+    await expect(drain()).rejects.toThrow("more than 45,000,000 bytes once inflated");
+    expect(passed).toBeLessThanOrEqual(32e6);
   });
 
   test.each([

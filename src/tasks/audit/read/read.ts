@@ -5,7 +5,7 @@ import { npyArrays, npzArrays, pickled, type StoredArray, safetensorsArrays } fr
 import { readArrays } from "./arrays.ts";
 import { csvReader } from "./csv.ts";
 import { jsonlReader } from "./jsonl.ts";
-import { LIMITS } from "./limits.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
 import { type LineReader, readLines } from "./lines.ts";
 import type { Contents, Reading } from "./reading.ts";
 import { gzipSource, plainSource, type Source } from "./source.ts";
@@ -32,18 +32,17 @@ function text(reader: (reading: Reading) => LineReader): Format {
   };
 }
 
-function binary(read: (blob: Blob, reading: Reading) => Promise<Contents>): Format {
+function arrays(open: (source: Source) => Promise<StoredArray[]>): Format {
   return {
     mostBytes: LIMITS.arrayBytes,
-    read: async (source, reading) => read(await source.whole(), reading),
+    read: async (source, reading) => readArrays(await open(source), reading),
   };
 }
 
-function arrays(open: (blob: Blob) => Promise<StoredArray[]>): Format {
-  return binary(async (blob, reading) => readArrays(await open(blob), reading));
-}
-
-const parquet = binary(async (blob, reading) => (await import("./parquet.ts")).readParquet(blob, reading));
+const parquet: Format = {
+  mostBytes: LIMITS.arrayBytes,
+  read: async (source, reading) => (await import("./parquet.ts")).readParquet(await source.whole(), reading),
+};
 
 const FORMATS = new Map([
   [".npy", arrays(npyArrays)],
@@ -79,10 +78,11 @@ export async function readLog(
         `A log's name must end in one of ${[...FORMATS.keys()].join(", ")}, with or without .gz.`,
       );
     }
-    // pandas' own example names a Parquet file with gzip inside it so.
-    const isPacked = gzip && blob.size > 0 && (await blob.slice(0, 4).text()) !== "PAR1";
-    const source = await (isPacked ? gzipSource : plainSource)(blob, format.mostBytes);
-    if (source.size === 0) throw new InputError("The file is empty.");
+    checkLimit(blob.size, format.mostBytes, "bytes");
+    if (blob.size === 0) throw new InputError("The file is empty.");
+    // A Parquet file with gzip inside it is often named so.
+    const isPacked = gzip && (await blob.slice(0, 4).text()) !== "PAR1";
+    const source = isPacked ? gzipSource(blob, format.mostBytes) : plainSource(blob);
     const contents = await format.read(source, reading);
     const { notes, doubts } = reading;
     if (

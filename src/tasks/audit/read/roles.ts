@@ -21,7 +21,7 @@ const MESSAGE =
 /** Logged beside a message, unless nothing else is there. */
 const BESIDE = /^(next_)?(obs|observations?|context|ctx|states?|view|seen|act|actions?|rewards?)(?![a-z])/i;
 /** What pandas, R and spreadsheets call a column of row numbers. */
-const INDEX = /^(column \d+|index|idx|row|level_\d|unnamed: \d+(\.\d+)?|__index_level_\d+__)$/i;
+const INDEX = /^(unnamed column \d+|index|idx|row|level_\d|unnamed: \d+(\.\d+)?|__index_level_\d+__)$/i;
 const BOOKKEEPING =
   /^(label|class|attack(ed)?|suspect|reward|return|seed|epoch|iteration)$|(^|[ _.])(id|index|step|time|timestamp)$/i;
 
@@ -101,24 +101,25 @@ export function familiesOf(fields: Field[]): Field[][] {
   const families = new Map<string, Field[]>();
   for (const field of fields) {
     const stem = stemOf(field.name);
-    if (stem === undefined) continue;
+    if (stem === undefined || /^unnamed/i.test(stem)) continue;
     if (!families.has(stem)) families.set(stem, []);
     families.get(stem)?.push(field);
   }
   return [...families.values()].filter((family) => family.length > 1);
 }
 
-/** What to show of a column that holds numbers, for `guessMessage`. */
+/** What a column's first cells show. */
 export interface Look {
   kind: Kind;
   /** Its numbers are the size of today's Unix time. */
   isClock: boolean;
+  isWhole: boolean;
 }
 
 /** Chooses a table's message where no option does, and gives each field that it leaves out a reason. */
 export function guessMessage({ outline, doubts }: Reading, lookAt: (field: Field) => Look): Field[] {
   const free = outline.fields.filter(({ role }) => !role);
-  for (const field of free) if (INDEX.test(field.name)) field.reason = "an index";
+  for (const field of free) if (INDEX.test(field.name) && lookAt(field).isWhole) field.reason = "an index";
   // A family stays whole, so that a blank or a word in one of its columns is refused.
   const families = familiesOf(free.filter(({ reason }) => !reason)).filter((family) =>
     family.some((field) => ["number", "flag"].includes(lookAt(field).kind)),

@@ -4,42 +4,74 @@ import { checkLimit } from "./limits.ts";
 const CHUNK_BYTES = 1 << 20;
 /** A browser inflates each piece whole, and a piece can swell a thousandfold. */
 const PACKED_CHUNK_BYTES = 1 << 15;
+/** A gzip file that swells past this is first measured to its end, so that one past the limit takes little memory. */
+const TRUSTED_BYTES = 32_000_000;
+
+type Bytes = Uint8Array<ArrayBuffer>;
 
 /** A file's bytes, inflated if need be. */
 export interface Source {
-  size: number;
-  chunks(): AsyncIterable<Uint8Array<ArrayBuffer>>;
+  /** `onProgress` gets the share that has been read. */
+  chunks(onProgress?: (done: number) => void): AsyncIterable<Bytes>;
   /** For a format that is not read from start to end. */
   whole(): Promise<Blob>;
 }
 
-export function plainSource(blob: Blob, mostBytes: number): Source {
-  checkLimit(blob.size, mostBytes, "bytes");
-  return { size: blob.size, chunks: () => slices(blob, CHUNK_BYTES), whole: async () => blob };
+export function plainSource(blob: Blob): Source {
+  return { chunks: (onProgress) => slices(blob, CHUNK_BYTES, onProgress), whole: async () => blob };
 }
 
-/** Inflates the file once and keeps nothing, so that one which swells past the limit takes no memory. */
-export async function gzipSource(blob: Blob, mostBytes: number): Promise<Source> {
-  checkLimit(blob.size, mostBytes, "bytes");
-  let size = 0;
-  for await (const chunk of inflated(blob))
-    checkLimit((size += chunk.length), mostBytes, "bytes once inflated");
+export function gzipSource(blob: Blob, mostBytes: number): Source {
+  const check = (size: number): void => checkLimit(size, mostBytes, "bytes once inflated");
+  async function measure(): Promise<void> {
+    // The last four bytes hold the size, but only modulo 4 GiB, and only if the file is whole.
+    if (new DataView(await blob.slice(-4).arrayBuffer()).getUint32(0, true) > mostBytes) {
+      throw new InputError(
+        `The file has more than ${mostBytes.toLocaleString("en")} bytes once inflated, which is the limit, or it was cut short.`,
+      );
+    }
+    let size = 0;
+    for await (const chunk of inflated(blob)) check((size += chunk.length));
+  }
+  async function* chunks(onProgress?: (done: number) => void): AsyncGenerator<Bytes> {
+    let size = 0;
+    for await (const chunk of inflated(blob, onProgress)) {
+      if (size <= TRUSTED_BYTES && size + chunk.length > TRUSTED_BYTES) await measure();
+      check((size += chunk.length));
+      yield chunk;
+    }
+  }
   async function whole(): Promise<Blob> {
-    const parts: Blob[] = [];
-    for await (const chunk of inflated(blob)) parts.push(new Blob([chunk]));
+    const parts: Bytes[] = [];
+    for await (const chunk of chunks()) parts.push(chunk);
     return new Blob(parts);
   }
-  return { size, chunks: () => inflated(blob), whole };
+  return { chunks, whole };
 }
 
-async function* slices(blob: Blob, bytes: number): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+/** The first `count` bytes, or all if they are fewer. */
+export async function startOf(source: Source, count: number): Promise<ArrayBuffer> {
+  let start = new Blob([]);
+  for await (const chunk of source.chunks()) {
+    start = new Blob([start, chunk]);
+    if (start.size >= count) break;
+  }
+  return start.slice(0, count).arrayBuffer();
+}
+
+async function* slices(
+  blob: Blob,
+  bytes: number,
+  onProgress?: (done: number) => void,
+): AsyncGenerator<Bytes> {
   for (let start = 0; start < blob.size; start += bytes) {
     yield new Uint8Array(await blob.slice(start, start + bytes).arrayBuffer());
+    onProgress?.(Math.min(1, (start + bytes) / blob.size));
   }
 }
 
-async function* inflated(blob: Blob): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  const pieces = slices(blob, PACKED_CHUNK_BYTES);
+async function* inflated(blob: Blob, onProgress?: (done: number) => void): AsyncGenerator<Bytes> {
+  const pieces = slices(blob, PACKED_CHUNK_BYTES, onProgress);
   const packed = new ReadableStream<BufferSource>({
     async pull(controller) {
       const { done, value } = await pieces.next();

@@ -1,5 +1,6 @@
 // Rows with named cells, as CSV, JSON lines and Parquet all give.
 import { InputError } from "../../../core/input-error.ts";
+import { listed } from "../../../core/words.ts";
 import { range, sum } from "../../../stats/describe.ts";
 import type { Field } from "../layout.ts";
 import { type Log, rowOf } from "../log.ts";
@@ -146,6 +147,13 @@ export class Table {
     this.numbers.decimals.check();
     const rows = this.rows();
     const sorted = sortedLogs(rows, reading);
+    const ids = rows.episodes?.names ?? [];
+    const words = ids.filter((id) => !Number.isFinite(Number(id)));
+    if (words.length > 0 && words.length < ids.length / 4) {
+      reading.doubts.push(
+        `Most episodes' ids are numbers, but ${listed(words.map(quoted), 5)} also stood as one.`,
+      );
+    }
 
     const owners = cast.messages.flatMap((field, place) => {
       const { list } = this.columns[place];
@@ -290,7 +298,11 @@ function lookOf(cells: unknown[]): Look {
   const first = Number.parseFloat(sampleOf(cells[0]));
   const isNow = [1, 1e3, 1e6, 1e9].some((scale) => first > 1.2e9 * scale && first < 4e9 * scale);
   const isNear = (cell: unknown): boolean => Math.abs(Number.parseFloat(sampleOf(cell)) / first - 1) < 0.02;
-  return { kind, isClock: kind === "number" && isNow && cells.every(isNear) };
+  return {
+    kind,
+    isClock: kind === "number" && isNow && cells.every(isNear),
+    isWhole: cells.every((cell) => /^\s*\d+([.,]0*)?\s*$/.test(sampleOf(cell))),
+  };
 }
 
 /** The log with only these numbers of each message. */
