@@ -1,6 +1,6 @@
 import { EigenvalueDecomposition } from "ml-matrix";
 import { mean } from "./describe.ts";
-import { principalComponents, scatter } from "./principal.ts";
+import { type Principal, principalComponents, scatter } from "./principal.ts";
 
 /** Of a feature's variance. One that never changed is taken to change by this much, which keeps a division finite. */
 const LEAST_CHANGE = 1e-9;
@@ -10,15 +10,26 @@ export const TRANSITIONS_PER_COMPONENT = 10;
 
 export type Transition = [before: Float32Array, after: Float32Array];
 
+/** The principal components of the points that transitions start from, as many as they can bear. */
+export function leadingComponents(transitions: Transition[]): Principal {
+  const components = Math.min(MOST_COMPONENTS, Math.floor(transitions.length / TRANSITIONS_PER_COMPONENT));
+  return principalComponents(
+    transitions.map(([before]) => before),
+    components,
+  );
+}
+
 /**
  * Linear slow feature analysis (Wiskott and Sejnowski, 2002): within the leading principal components,
  * the `count` directions along which points change least for how much they differ. Each is [dims], and is
  * scaled so that a transition's mean square along it is 1.
  */
-export function slowDirections(transitions: Transition[], count: number): Float64Array[] {
+export function slowDirections(
+  transitions: Transition[],
+  count: number,
+  { centre, directions }: Principal = leadingComponents(transitions),
+): Float64Array[] {
   const points = transitions.map(([before]) => before);
-  const components = Math.min(MOST_COMPONENTS, Math.floor(points.length / TRANSITIONS_PER_COMPONENT));
-  const { centre, directions } = principalComponents(points, components);
   if (directions.length === 0) return [];
   const origin = new Float64Array(centre.length);
   const whitening = directions.map((direction) => {

@@ -2,6 +2,7 @@ import { log, squaredDistance } from "../../core/math.ts";
 import { fitLinear } from "../../stats/regression.ts";
 import {
   along,
+  leadingComponents,
   slowDirections,
   TRANSITIONS_PER_COMPONENT,
   type Transition,
@@ -15,6 +16,9 @@ const SLOW_FEATURES = 4;
 const SLOWEST = 2;
 /** Slight, because a message's faintest directions say much about where it is going. */
 const RIDGE = 1e-8;
+/** A regression takes time in the cube of its inputs, so a wider message foretells by its leading components. */
+const WIDEST_INPUT = 256;
+const INPUT_COMPONENTS = 16;
 const LEAST_TRANSITIONS = 2 * TRANSITIONS_PER_COMPONENT;
 // A move holds the change in each slow feature, and then four measures of it.
 const SURPRISE = SLOW_FEATURES;
@@ -75,14 +79,21 @@ function sampleTransitions({ episodes, random }: FitSet): Transition[] {
 
 /** Turns each step into the move that led to it, which the parts below score. An episode's first is `missing`. */
 function fitMoves(transitions: Transition[]): () => (observation: Observation) => Observation {
-  const directions = slowDirections(transitions, SLOW_FEATURES);
+  const principal = leadingComponents(transitions);
+  const directions = slowDirections(transitions, SLOW_FEATURES, principal);
+  const inputOf = (message: Float32Array): Float32Array =>
+    message.length <= WIDEST_INPUT
+      ? message
+      : new Float32Array(INPUT_COMPONENTS).map((_, i) =>
+          i < principal.directions.length ? along(principal.directions[i], message, principal.centre) : 0,
+        );
   const changeOf = (before: Float32Array, after: Float32Array, out: Float32Array): Float32Array => {
     for (let i = 0; i < directions.length && i < out.length; i++)
       out[i] = along(directions[i], after, before);
     return out;
   };
   const expect = fitLinear(
-    transitions.map(([before]) => before),
+    transitions.map(([before]) => inputOf(before)),
     transitions.map(([before, after]) => changeOf(before, after, new Float32Array(SLOWEST))),
     RIDGE,
   );
@@ -95,7 +106,7 @@ function fitMoves(transitions: Transition[]): () => (observation: Observation) =
       const missing = !last;
       if (last) {
         changeOf(last, message, move);
-        move[SURPRISE] = squaredDistance(expect(last, expected), move);
+        move[SURPRISE] = squaredDistance(expect(inputOf(last), expected), move);
         move[HASTE] = hasteOf(move, expected);
         move[MOVEMENT] = squaredDistance(last, message);
         move[PROGRESS] = squaredDistance(earlier ?? last, message);

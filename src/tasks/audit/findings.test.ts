@@ -137,6 +137,17 @@ test.each([
   expect(auditAnswers(summary)[0].slice(0, words.length)).toBe(words);
 });
 
+test("a wide message is audited by its leading components, and motion still sees a splice", async () => {
+  const weights = range(300).map(() => [random.normal(), random.normal()]);
+  const wide = each(
+    ([x, y]) => weights.map(([a, b]) => a * x + b * y + 0.01 * random.normal()),
+    places.slice(0, 160),
+  );
+  const { summary } = await audit({ wide });
+  expect(aurocOf(summary, "splice:5", "motion").mean).toBeGreaterThan(0.9);
+  expect(aurocOf(summary, "random", "knn").verdict).toBe("FLAGS");
+});
+
 test("threads give the scores of one", async () => {
   const { scorer, sets } = await audit({ messages, places }, null, { context: "places" });
   let [spawned, compared] = [0, 0];

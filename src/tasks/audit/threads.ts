@@ -7,6 +7,8 @@ import type { Job, Part, PartScores, Scorer } from "./scoring.ts";
 /** A part has about this many numbers, and at most this many steps. */
 const PART_NUMBERS = 2_000_000;
 const PART_STEPS = 10_000;
+/** A fit takes about as long as scoring this many steps. */
+const FIT_IN_STEPS = 10_000;
 /** About two seconds' work, in numbers scored. For less, starting threads takes longer than it saves. */
 const LEAST_WORK = 30_000_000;
 /** What a step costs besides its numbers. */
@@ -31,20 +33,26 @@ export async function scoreAll(
   onScores: (part: Part, scores: PartScores, done: number) => void,
   threads?: Threads,
 ): Promise<void> {
-  const queues = scorer.job.benign.flatMap((_, sender) =>
-    scorer.monitors.map(({ name }) => ({ parts: partsOf(scorer, sender, name), takers: 0 })),
-  );
+  const queues = scorer.job.benign.flatMap(({ dims }, sender) => {
+    const steps = Math.min(PART_STEPS, PART_NUMBERS / dims);
+    return scorer.monitors.map(({ name }) => ({
+      parts: partsOf(scorer, sender, name, steps),
+      steps,
+      takers: 0,
+    }));
+  });
   const left = (): number => sum(queues.map(({ parts }) => parts.length));
   const total = left();
 
   async function work(score: (part: Part) => PartScores | Promise<PartScores>): Promise<void> {
     for (;;) {
-      // First a monitor that nobody has begun. To join one costs a fit, so join the one that is farthest behind.
-      const open = queues.filter(({ parts }) => parts.length > 0);
-      if (open.length === 0) return;
+      // First a monitor that nobody has begun. To join one costs a fit, so join only one that is far behind.
+      const backlog = ({ parts, takers, steps }: (typeof queues)[number]): number =>
+        (parts.length * steps) / takers;
       const queue =
-        open.find(({ takers }) => takers === 0) ??
-        open.reduce((a, b) => (b.parts.length / b.takers > a.parts.length / a.takers ? b : a));
+        queues.find(({ parts, takers }) => parts.length > 0 && takers === 0) ??
+        queues.filter((queue) => backlog(queue) > FIT_IN_STEPS).sort((a, b) => backlog(b) - backlog(a))[0];
+      if (!queue) return;
       queue.takers++;
       for (let part; (part = queue.parts.pop()); ) {
         const scores = await score(part);
@@ -72,9 +80,8 @@ export async function scoreAll(
   }
 }
 
-function partsOf(scorer: Scorer, sender: number, monitor: string): Part[] {
+function partsOf(scorer: Scorer, sender: number, monitor: string, most: number): Part[] {
   return scorer.design(sender).sets.flatMap(({ log, episodes }, set) => {
-    const most = Math.min(PART_STEPS, PART_NUMBERS / log.dims);
     const parts: Part[] = [];
     for (let from = 0, to = 1, steps = 0; to <= episodes.length; to++) {
       steps += lengthOf(log, episodes[to - 1]);
