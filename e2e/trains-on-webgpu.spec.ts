@@ -67,8 +67,7 @@ test("a GPU run survives a reload, and after a lost device ends on the CPU's cor
 });
 
 test("auto passes over an emulated GPU, races a slow one, says why, and remembers", async ({ page }) => {
-  await page.goto(benchAddress({}));
-  await page.getByText("Engine", { exact: true }).first().click();
+  await page.goto("#/study");
   await expect(page.getByText("emulated in software")).toBeVisible();
 
   await inWorkers(page, "GPUAdapter.prototype.requestDevice = () => new Promise(() => {})");
