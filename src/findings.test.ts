@@ -1,13 +1,7 @@
 import { readFileSync } from "node:fs";
-import { runInThisContext } from "node:vm";
 import { expect, test } from "vitest";
-import { define } from "./app/notebook/definitions.ts";
-import { parseNotebook } from "./app/notebook/document.ts";
 import { row } from "./app/notebook/select.ts";
-import { inlinePlatform } from "./runs/inline.ts";
-import { runPlan } from "./runs/run.ts";
-import { memoryStore } from "./runs/run-store.ts";
-import { parsePlan } from "./tasks/tasks.ts";
+import { leaderboardOf } from "./figures/leaderboard.ts";
 
 // The limits that the README puts on its findings.
 
@@ -21,25 +15,31 @@ test("holding stale replay's first message is no defense at all, and no fallback
   expect(success("stale", "mac", "predict").mean).toBeCloseTo(0.69);
 });
 
-test("the notebook's hop between corners harms more than foreign replay, and escapes consistency", async () => {
-  const { source } = parseNotebook(readFileSync("notebooks/defenses.md", "utf8")).find((cell) =>
-    cell.source.startsWith("const corners"),
+test("the searched worst cases are as the README says, and no named attack beats the search", () => {
+  const [beacon, scouts] = ["worst-case", "worst-case-scouts"].map((name) =>
+    JSON.parse(readFileSync(`results/${name}/summary.json`, "utf8")),
   );
-  runInThisContext(`(lab) => { ${source} }`)({ define });
-  const summary = await runPlan({
-    plan: parsePlan({
-      task: "beacon",
-      seeds: [1, 2],
-      episodes: 200,
-      monitorEpisodes: 200,
-      monitors: ["consistency"],
-      conditions: [{ attack: "foreign" }, { attack: "corners" }],
-    }),
-    store: memoryStore(),
-    platform: inlinePlatform(async (path) => new Uint8Array(readFileSync(`public/${path}`))),
-  });
-  const mean = (measure, attack) => row(summary, { measure, attack }).mean;
-  expect(mean("auroc", "foreign")).toBeCloseTo(0.97, 1);
-  expect(mean("auroc", "corners")).toBeCloseTo(0.63, 1);
-  expect(mean("success", "corners")).toBeLessThan(mean("success", "foreign"));
+  const readme = readFileSync("README.md", "utf8");
+  for (const [summary, monitor] of [
+    [beacon, "consistency"],
+    [beacon, "combined"],
+    [scouts, "combined"],
+  ]) {
+    const { mean } = row(summary, {
+      measure: "unwarned-failure",
+      attack: "search",
+      alarm: `monitor:${monitor}`,
+    });
+    expect(readme).toContain(mean.toFixed(2));
+  }
+  // Search gets no credit for the episodes that fail with no attack, and a named attack that does nothing has them.
+  for (const { rows } of [beacon, scouts]) {
+    for (const { label, matches } of leaderboardOf(rows).standings) {
+      const unwarned = (name) => matches.find(({ attack }) => attack === name).unwarned.mean;
+      for (const { attack } of matches)
+        expect(unwarned("search") + unwarned("clean"), `${label}, ${attack}`).toBeGreaterThanOrEqual(
+          unwarned(attack),
+        );
+    }
+  }
 });

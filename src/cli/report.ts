@@ -1,4 +1,5 @@
 import { answerOf } from "../figures/answer.ts";
+import { rowLabel } from "../figures/labels.ts";
 import type { Row, RowKey } from "../stats/rows.ts";
 import type { Summary } from "../tasks/summary.ts";
 import { type Plan, taskOf } from "../tasks/tasks.ts";
@@ -17,6 +18,7 @@ export function report(summary: Summary<Plan>, more: string[] = []): string {
   const hidden = headline.length - shown.length;
   const notes = [
     ...(hidden > 0 ? [`… and ${hidden} more in summary.json.`] : []),
+    ...foundLines(summary),
     ...new Set(shown.flatMap((row) => (row.low === null && row.reason) || [])),
     ...gates
       .filter(({ passed }) => passed === false)
@@ -32,6 +34,14 @@ export function report(summary: Summary<Plan>, more: string[] = []): string {
     `digest ${digest}`,
     "",
   ].join("\n");
+}
+
+/** What `search` found against the first team. */
+function foundLines({ replays = [] }: Summary<Plan>): string[] {
+  return replays
+    .filter(({ team }) => team === replays[0].team)
+    .slice(0, MAX_ROWS)
+    .map((replay) => `${rowLabel(replay)}, team ${replay.team}: ${replay.sentence}`);
 }
 
 export function tableOf(rows: Row[], possible: readonly RowKey[], always: RowKey[] = ["attack"]): string[] {

@@ -5,7 +5,7 @@ import { sum } from "../stats/describe.ts";
 import type { EpisodeOutcome } from "./log.ts";
 import type { EpisodeResult } from "./play.ts";
 import type { AlarmTally, PlayResult } from "./results.ts";
-import { isUnwarned, warningWindows } from "./warning.ts";
+import { isUnwarned, warningWindows } from "../channel/warning.ts";
 
 /** Equal only for results that agree episode by episode. */
 export function fingerprintOf(results: EpisodeResult[]): string {

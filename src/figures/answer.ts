@@ -2,7 +2,7 @@ import type { Row } from "../stats/rows.ts";
 import { conditionLabel, onLinks } from "../evaluation/labels.ts";
 import { formatEstimate, formatNumber } from "./format.ts";
 import { capitalised, inSentence, measureLabel, monitorLabel, teamsLabel } from "./labels.ts";
-import { type Leaderboard, leaderboardOf } from "./leaderboard.ts";
+import { type Leaderboard, leaderboardOf, type Standing } from "./leaderboard.ts";
 import { distinct, findRow, groupBy, idOf, mostLinks, rowsOf } from "./rows.ts";
 
 interface Results {
@@ -31,12 +31,29 @@ export function answerOf({ rows, gates, digest }: Results, measure: string): str
   const board = leaderboardOf(rows);
   // A task without teams has no failures to count: it asks whether a score sees the attack, on each of its channels.
   const finding =
-    (board && bestDefense(board)) ??
+    (board && (worstCase(board) ?? bestDefense(board))) ??
     (measured[0].channel
       ? [...groupBy(measured, teamsLabel).values()].map((arm) => detection(arm, rows)).join("; ")
       : harm(measured, rows));
   const failed = gates.some(({ passed }) => passed === false);
   return `${capitalised(failed ? `a gate failed, so this may mislead: ${finding}` : finding)}.`;
+}
+
+/** The first defense, and the first that needs no key. */
+function worstCase({ attacks, links, standings }: Leaderboard): string | undefined {
+  if (!standings.every(({ mostUnwarned }) => mostUnwarned)) return undefined;
+  const shares = ({ mostUnwarned, falseAlarms }: Standing): string =>
+    `${formatNumber(mostUnwarned?.mean ?? null)}${falseAlarms ? ` (false alarms ${formatNumber(falseAlarms.mean)})` : ""}`;
+  const [first] = standings;
+  const keyless = standings.find(({ matches: [{ success }] }) =>
+    /^(none$|gate:)/.test(success.defense ?? ""),
+  );
+  const found = attacks.includes("search") ? "that a search found" : "that was tried";
+  const aside =
+    keyless && keyless !== first
+      ? `; with no key, the best is “${keyless.label}”, at ${shares(keyless)}`
+      : "";
+  return `of ${standings.length} defenses, “${first.label}” ranks first: under the worst replay ${found}${onLinks(links)}, the share of episodes that fail unwarned is ${shares(first)}${aside}`;
 }
 
 function bestDefense({ attacks, links, standings }: Leaderboard): string | undefined {
@@ -57,7 +74,7 @@ function harm(outcomes: Measured[], rows: Row[]): string {
   const row = strongest.length === 1 ? strongest[0] : worst;
   const several = `${candidates.length} ${attacked.length > 0 ? "attacked " : ""}conditions`;
   const cohort = own.length < outcomes.length ? teamsLabel(row) : row.setting;
-  const finding = `${effect(row, rows, cohort)}${silence(row, rows)}${fewerLinks(row, attacked)}`;
+  const finding = `${effect(row, rows, cohort)}${silence(row, rows)}${unwarned(row, rows)}${fewerLinks(row, attacked)}`;
   if (candidates.length === 1) return finding;
   return row === worst
     ? `at the worst of ${several}, ${finding}`
@@ -115,6 +132,13 @@ function silence(row: Measured, rows: Row[]): string {
         ? " (the monitors did not watch these episodes)"
         : "";
   return `, and ${share(silent)} of the failures are silent${aside}`;
+}
+
+function unwarned(row: Row, rows: Row[]): string {
+  const share = findRow(rows, "unwarned-failure", row);
+  return isMeasured(share) && share.mean > 0
+    ? `; ${formatNumber(share.mean)} of episodes fail with no warning in time`
+    : "";
 }
 
 /** One channel's first attack, and how well its first score tells that from clean. */

@@ -50,7 +50,20 @@ export const MUTED = "light-dark(#5f6672, #a3aab6)";
 export const FAINT = "light-dark(#b9bec7, #5b626e)";
 export const PAPER = "light-dark(#ffffff, #16181c)";
 
-const SERIES_HUES = ["lag", "splice", "random", "farthest", "clean", "intermittent", "foreign"];
+const SERIES_HUES = [
+  "lag",
+  "splice",
+  "random",
+  "farthest",
+  "clean",
+  "intermittent",
+  "foreign",
+  "stale",
+  "silence",
+  "search",
+  "delay",
+  "smooth-splice",
+];
 
 /** For series that are not attacks: runs, defenses, training rules. Pair each with `seriesDash`. */
 export function seriesColor(index: number): string {

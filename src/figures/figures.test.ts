@@ -88,7 +88,7 @@ test.each(Object.keys(presets))("every figure of %s draws before any result is i
   }
 });
 
-test.each(["study", "defenses"])(
+test.each(["study", "defenses", "worst-case"])(
   "the committed figures of %s stand alone, and its table is current",
   (name) => {
     const summary = JSON.parse(results(`${name}/summary.json`));

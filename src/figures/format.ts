@@ -31,3 +31,8 @@ export function dashNote(rows: Pick<Row, "mean" | "reason" | "pending">[]): stri
   );
   return reasons.size > 0 ? ` A dash is a value that does not exist. ${[...reasons].join(" ")}` : "";
 }
+
+/** A rare event must not read as none. */
+export function formatShare(share: number): string {
+  return share > 0 && share < 0.0005 ? "<0.001" : formatNumber(share);
+}

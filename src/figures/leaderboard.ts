@@ -2,7 +2,7 @@ import { mean } from "../stats/describe.ts";
 import { attackLabel, onLinks } from "../evaluation/labels.ts";
 import type { Row } from "../stats/rows.ts";
 import type { Chart } from "./chart.ts";
-import { dashNote } from "./format.ts";
+import { dashNote, formatNumber } from "./format.ts";
 import { heatPlot } from "./heat-map.ts";
 import { defenseLabel } from "./labels.ts";
 import { distinct, findRow, groupBy, idOf, mostLinks, rowsOf } from "./rows.ts";
@@ -12,6 +12,7 @@ export interface Match {
   attack: string;
   success: Row;
   silent?: Row;
+  unwarned?: Row;
 }
 
 export interface Standing {
@@ -22,6 +23,10 @@ export interface Standing {
   /** Over the attacks, `clean` aside. Undefined until all of them are played. */
   leastSuccess?: Row;
   mostSilent?: Row;
+  /** Only in a run with `warnWithin`. */
+  mostUnwarned?: Row;
+  /** Whether that is clearly more than fail unwarned with no attack. */
+  hidesAttack: boolean;
 }
 
 export interface Leaderboard {
@@ -36,7 +41,7 @@ const LEAST_DEFENSES = 3;
 /**
  * The largest full grid of defenses against attacks that one set of teams played on a perfect link.
  * A worst case means something only over the same attacks on the same links, so a defense that skipped one is left out.
- * Once complete, it is ranked by worst silent failures (to 0.01), then by mean success.
+ * Once complete, it is ranked by `costOf`, then by mean success.
  */
 export function leaderboardOf(rows: Row[]): Leaderboard | undefined {
   const successes = rowsOf(rows, "success");
@@ -66,13 +71,47 @@ export function leaderboardOf(rows: Row[]): Leaderboard | undefined {
       rows,
     ),
   );
+  for (const standing of standings)
+    standing.leastSuccess &&= leastSuccessOf(standing.leastSuccess, standings);
   if (standings.every(({ mostSilent }) => mostSilent)) {
-    const silence = ({ mostSilent }: Standing): number =>
-      Math.round(Number((mostSilent?.mean ?? 0).toFixed(3)) * 100);
     const success = ({ matches }: Standing): number => mean(matches.map((match) => match.success.mean ?? 0));
-    standings.sort((a, b) => silence(a) - silence(b) || success(b) - success(a));
+    standings.sort((a, b) => costOf(a) - costOf(b) || success(b) - success(a));
   }
   return { attacks, links: held, standings };
+}
+
+/** In thousandths, or for silent failures in hundredths. It is made of shares as they are printed, so that a link ranks as its run does. */
+function costOf({ mostUnwarned, falseAlarms, mostSilent }: Standing): number {
+  const shown = (row?: Row): number => Number((row?.mean ?? 0).toFixed(3));
+  return mostUnwarned
+    ? Math.round(1000 * (shown(mostUnwarned) + shown(falseAlarms)))
+    : Math.round(100 * shown(mostSilent));
+}
+
+export function rankingOf({ standings }: Leaderboard): string {
+  const isTimed = standings[0].matches[0].unwarned;
+  return `Defenses are ranked by their worst case of ${isTimed ? "unwarned failures plus their false alarms" : "silent failures"}`;
+}
+
+/** An alarm changes no outcome, so a replay that was found under another alarm does as much harm under this one. */
+function leastSuccessOf(own: Row, standings: Standing[]): Row {
+  return standings
+    .flatMap(({ leastSuccess: row }) =>
+      row && row.defense === own.defense && row.fallback === own.fallback ? row : [],
+    )
+    .reduce((least, row) => ((row.mean ?? 0) < (least.mean ?? 0) ? row : least), own);
+}
+
+export function isDeadline({ matches }: Standing): boolean {
+  return matches[0].success.alarm?.split(":")[0] === "deadline";
+}
+
+/** The baseline, for a board that did not play it. What an alarm at the last step does follows from the clean success. */
+export function clockNote({ standings }: Leaderboard): string {
+  if (standings.some(isDeadline)) return "";
+  const clean = standings[0].matches.find(({ attack }) => attack === "clean")?.success.mean;
+  const price = typeof clean === "number" ? `, at about ${formatNumber(1 - clean)} false alarms` : "";
+  return `The baseline is the alarm “deadline”, which reads only the clock: raised at the last step, it has no silent failure under any attack${price}.`;
 }
 
 function standingOf(results: Row[], rows: Row[]): Standing {
@@ -80,14 +119,19 @@ function standingOf(results: Row[], rows: Row[]): Standing {
     attack: success.attack ?? "",
     success,
     silent: findRow(rows, "silent-failure", success),
+    unwarned: findRow(rows, "unwarned-failure", success),
   }));
   const attacked = matches.filter(({ attack }) => attack !== "clean");
+  const mostUnwarned = ascending(attacked.map(({ unwarned }) => unwarned)).at(-1);
+  const usual = matches.find(({ attack }) => attack === "clean")?.unwarned;
   return {
     label: defenseLabel(results[0]),
     matches,
     falseAlarms: findRow(rows, "false-alarm", { ...results[0], attack: "clean", links: undefined }),
     leastSuccess: ascending(attacked.map(({ success }) => success)).at(0),
     mostSilent: ascending(attacked.map(({ silent }) => silent)).at(-1),
+    mostUnwarned,
+    hidesAttack: (mostUnwarned?.mean ?? 0) > (usual?.high ?? usual?.mean ?? 0),
   };
 }
 
@@ -97,11 +141,11 @@ function ascending(rows: (Row | undefined)[]): Row[] {
   return rows.toSorted((a, b) => (a.mean ?? 0) - (b.mean ?? 0));
 }
 
+const TITLES = { success: "Success", silent: "Silent failures", unwarned: "Unwarned failures" };
+
 /** One measure of the board as a heat map, for where a table cannot go. */
-export function leaderboardFigure(
-  { attacks, links, standings }: Leaderboard,
-  measure: "success" | "silent",
-): Chart {
+export function leaderboardFigure(board: Leaderboard, measure: keyof typeof TITLES): Chart {
+  const { attacks, links, standings } = board;
   const cells = standings.flatMap(({ label, matches }) =>
     matches.flatMap(({ [measure]: row }) =>
       row ? { x: attackLabel({ attack: row.attack }), y: label, row } : [],
@@ -111,8 +155,8 @@ export function leaderboardFigure(
   const y = { label: null, domain: standings.map(({ label }) => label) };
   return {
     name: `leaderboard-${measure}`,
-    title: `${measure === "success" ? "Success" : "Silent failures"} of each defense under each attack${onLinks(links)}`,
-    caption: `Each cell is a share of episodes, averaged over teams. Defenses are ranked by their worst case of silent failures.${dashNote(cells.map(({ row }) => row))}`,
+    title: `${TITLES[measure]} of each defense under each attack${onLinks(links)}`,
+    caption: `Each cell is a share of episodes, averaged over teams. ${rankingOf(board)}.${dashNote(cells.map(({ row }) => row))}`,
     isWide: true,
     plot: (width) => heatPlot(cells, x, y, width),
   };

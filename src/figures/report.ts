@@ -11,9 +11,10 @@ import { rocFigure, scoreFigure } from "./scores.ts";
 import { MOST_LANES, outcomeMeasure, successFigure } from "./success.ts";
 import { sweepFigures } from "./sweeps.ts";
 import { type TrainingPlan, trainingFigure } from "./training.ts";
+import { warningFigure } from "./worst-case.ts";
 
 export interface Results {
-  plan?: TrainingPlan;
+  plan?: TrainingPlan & { warnWithin?: number };
   rows: Row[];
   scoreCurves: ScoreCurve[];
   trainingCurves: TrainingCurve[];
@@ -41,6 +42,8 @@ export function reportFigures(
       [undefined, ...poolings].map((pooling) => aurocFigure(aurocs, { ...options, pooling })),
     [...byMonitor.values()].flatMap((curves) => [rocFigure(curves), scoreFigure(curves)]),
     rowsOf(replays, "silent-failure").length > 0 && failuresFigure(replays),
+    board?.standings[0].matches[0].unwarned && leaderboardFigure(board, "unwarned"),
+    warningFigure(rows, { ...options, warnWithin: plan?.warnWithin }),
     board && [leaderboardFigure(board, "success"), leaderboardFigure(board, "silent"), frontierFigure(board)],
     ["success", "silent-failure", "false-alarm"].flatMap((measure) => sweepFigures(rows, measure, options)),
   ].flatMap((charts) => charts || []);

@@ -53,3 +53,15 @@ test("the committed defenses are what their first team gives, in every seventh c
   const { summary } = await runBeacon({ ...plan, seeds: [1], conditions, monitors: ["consistency"] });
   expectAsCommitted(summary, "defenses");
 });
+
+test("the committed worst cases are what searching their first team again gives", {
+  timeout: 120_000,
+}, async () => {
+  const { plan, replays } = committed("worst-case");
+  const conditions = plan.conditions.filter(
+    ({ attack, alarm }) => alarm === "monitor:combined" && ["clean", "search"].includes(attack),
+  );
+  const { summary } = await runBeacon({ ...plan, seeds: [1], conditions });
+  expectAsCommitted(summary, "worst-case");
+  expect(replays).toContainEqual(summary.replays[0]);
+});

@@ -18,7 +18,8 @@ export function describeSchedule({ opening, phases, links }: Schedule): string {
 }
 
 function describePhase({ tracks, staggered }: Phase): string {
-  if (tracks.length === 1) return describeTrack(tracks[0]);
+  if (tracks.length === 1 || tracks.every(({ source }) => source.kind === "nothing"))
+    return describeTrack(tracks[0]);
   const turns = tracks.map((track) => `for ${steps(track.turn ?? 1)} ${describeTrack(track)}`);
   return `takes turns${staggered ? ", each link out of step with the next" : ""}: ${turns.join(", then ")}`;
 }
@@ -30,8 +31,8 @@ function describeTrack({ source, pace, loop, swing }: Track): string {
   const speed = Math.abs(pace) === 1 ? "" : ` at ${Math.abs(pace)}× speed`;
   return [
     pace === 0 ? `holds ${frame}` : `plays ${pace < 0 ? "backwards" : "on"}${speed} from ${frame}`,
-    swing && `turning round every ${steps(swing)}`,
-    loop && `afresh every ${steps(loop)}`,
+    swing && `turning round ${every(swing)}`,
+    loop && `afresh ${every(loop)}`,
   ]
     .filter(Boolean)
     .join(", ");
@@ -58,6 +59,10 @@ function describeSource(source: Exclude<Source, { kind: "nothing" }>): string {
 
 function steps(count: number): string {
   return count === 1 ? "1 step" : `${count} steps`;
+}
+
+function every(count: number): string {
+  return count === 1 ? "at every step" : `every ${count} steps`;
 }
 
 function list(items: string[]): string {

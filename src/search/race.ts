@@ -1,5 +1,5 @@
 import type { Random } from "../core/random.ts";
-import { isUnwarned } from "../evaluation/warning.ts";
+import { isUnwarned } from "../channel/warning.ts";
 import { mean, range, sum } from "../stats/describe.ts";
 import type { Schedule } from "./schedule.ts";
 

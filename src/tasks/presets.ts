@@ -1,5 +1,5 @@
 import { range } from "../stats/describe.ts";
-import { defensesPlan } from "./closed-loop/defense-experiments.ts";
+import { defensesPlan, scoutsWorstCasePlan, worstCasePlan } from "./closed-loop/defense-experiments.ts";
 import { STUDY_MONITORS } from "./study/protocol.ts";
 import { protocolConditions } from "./two-bit/plan.ts";
 
@@ -14,6 +14,8 @@ export const presets: Record<string, object> = {
     fieldTable: true,
   },
   defenses: defensesPlan,
+  "worst-case": worstCasePlan,
+  "worst-case-scouts": scoutsWorstCasePlan,
   scouts: {
     task: "scouts",
     seeds: range(10).map((index) => index + 1),

@@ -43,6 +43,7 @@ export function nameOf(plan: ClosedLoopPlan, trainedWith?: string): string {
     ...settingsOf(plan).map(({ label, value }) => `${label} ${value}`),
     monitors.map((monitor) => labelOf("monitor", monitor)).join(", "),
     monitors.length > 0 && changed.monitorEpisodes && counted(monitorEpisodes, "monitor episode"),
+    plan.warnWithin !== undefined && `warning within ${counted(plan.warnWithin, "step")}`,
     changed.episodes && counted(episodes, "episode"),
   ]
     .filter(Boolean)

@@ -16,9 +16,14 @@ export function Folds(): JSX.Element {
   const trainerFields = training ? fieldsOf(world.value, "trainer") : [];
   return (
     <div class="folds">
-      <Fold title="Fallback, alarm and link" fields={["fallback", "alarm", "loss", "jitter"]}>
+      <Fold title="Fallback, alarm and link" fields={["fallback", "alarm", "warnWithin", "loss", "jitter"]}>
         <Choice kind="fallback" />
         <Choice kind="alarm" />
+        <TextField
+          inputMode="numeric"
+          hint="From the attack's start. Leave it empty to count an alarm however late."
+          {...bound("warnWithin")}
+        />
         <div class="pair">
           <TextField hint="The share of frames that never arrive." {...bound("loss")} />
           <TextField hint="The chance that a frame runs a step late." {...bound("jitter")} />

@@ -86,6 +86,7 @@ export function formFor(plan: ClosedLoopPlan, id = ""): Form {
       }),
     training: plan.training[0],
     ...asText({ episodes: plan.episodes, monitorEpisodes: plan.monitorEpisodes }),
+    warnWithin: String(plan.warnWithin ?? ""),
     monitors: [...new Set(monitors.map((monitor) => monitor.replace(/:cusum$/, "")))].join(),
     pooling: monitors.some((monitor) => monitor.endsWith(":cusum")) ? "cusum" : "own",
     ...asText(plan.world, "world."),

@@ -52,6 +52,7 @@ function loosePlan(form: Form, group?: TeamGroup): Record<string, unknown> {
     monitors: monitorsOf(form).map((name) => (form.pooling === "cusum" ? `${name}:cusum` : name)),
     episodes: numberOf(form.episodes),
     monitorEpisodes: numberOf(form.monitorEpisodes),
+    ...(form.warnWithin.trim() && { warnWithin: numberOf(form.warnWithin) }),
     world: settingsOf(form, "world"),
     ...(form.teams === "train" && { trainer: settingsOf(form, "trainer") }),
     sweep: Object.fromEntries(sweeps),

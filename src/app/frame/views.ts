@@ -14,6 +14,7 @@ export const views = new Map<string, View>([
 
   ["study", { title: "The study", nav: "Study", load: () => import("../presets/study-view.tsx") }],
   ["defenses", { title: "Defenses", nav: "Defenses", load: () => import("../presets/defenses-view.tsx") }],
+  ["worst-case", { title: "Worst cases", load: () => import("../presets/worst-case-view.tsx") }],
   ["shipped", { title: "Shipped results", load: () => import("../presets/shipped-view.tsx") }],
 
   [

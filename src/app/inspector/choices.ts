@@ -1,4 +1,4 @@
-import { FILTER_KEYS, type FilterKey, OUTCOMES } from "./href.ts";
+import { FILTER_KEYS, type FilterKey, OUTCOMES, type OutcomeFilter } from "./href.ts";
 import type { Filter } from "./listing.ts";
 import { CLEAN_TWIN, opponentOf, type TrialUnit, valueOf, withPeers } from "./units.ts";
 import { choiceWords, ON_THE_SPOT } from "./words.tsx";
@@ -8,9 +8,10 @@ export interface Choices {
   values: Map<FilterKey, string[]>;
   conditions: { value: string; label: string; attack: string }[];
   monitors: string[];
+  warnWithin?: number;
 }
 
-export function choicesIn(units: TrialUnit[], monitors: string[]): Choices {
+export function choicesIn(units: TrialUnit[], monitors: string[], warnWithin?: number): Choices {
   const byCondition = new Map(withPeers(units).map((unit) => [unit.condition, unit]));
   const examples = [...byCondition.values()].sort((a, b) => Number(a.isReference) - Number(b.isReference));
   const twins = examples.flatMap((unit) => (!unit.isReference && opponentOf(unit, CLEAN_TWIN)) || []);
@@ -27,11 +28,17 @@ export function choicesIn(units: TrialUnit[], monitors: string[]): Choices {
       })),
     ],
     monitors,
+    warnWithin,
   };
 }
 
-export function readFilter(params: URLSearchParams, { values, conditions, monitors }: Choices): Filter {
-  const outcome = OUTCOMES.find((name) => name === params.get("outcome"));
+export function outcomesIn({ warnWithin }: Choices): OutcomeFilter[] {
+  return OUTCOMES.filter((name) => name !== "unwarned" || warnWithin !== undefined);
+}
+
+export function readFilter(params: URLSearchParams, choices: Choices): Filter {
+  const { values, conditions, monitors, warnWithin } = choices;
+  const outcome = outcomesIn(choices).find((name) => name === params.get("outcome"));
   const versus =
     conditions.find(({ value }) => value === params.get("versus")) ??
     conditions.find(({ attack }) => attack !== params.get("attack")) ??
@@ -42,6 +49,7 @@ export function readFilter(params: URLSearchParams, { values, conditions, monito
     keys: Object.fromEntries(given.map((key) => [key, params.get(key)])),
     outcome,
     monitor: outcome === "silent" ? monitors.find((name) => name === params.get("monitor")) : undefined,
+    warnWithin: outcome === "unwarned" ? warnWithin : undefined,
     versus: outcome === "disagree" ? versus?.value : undefined,
   };
 }

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { Select } from "../controls/fields.tsx";
 import { setParams } from "../frame/router.ts";
 import { labelOf } from "../../evaluation/labels.ts";
-import type { Choices } from "./choices.ts";
-import { OUTCOMES, type OutcomeFilter } from "./href.ts";
+import { type Choices, outcomesIn } from "./choices.ts";
+import type { OutcomeFilter } from "./href.ts";
 import type { Filter } from "./listing.ts";
 import { CLEAN_TWIN } from "./units.ts";
 import { valueWords } from "./words.tsx";
@@ -14,6 +14,7 @@ const OUTCOME_LABELS: Record<OutcomeFilter, string> = {
   succeeded: "Succeeded",
   failed: "Failed",
   silent: "Failed silently",
+  unwarned: "Failed unwarned",
   disagree: "Conditions disagree",
 };
 
@@ -45,9 +46,13 @@ export function Filters({ filter, choices }: { filter: Filter; choices: Choices 
         value={filter.outcome ?? ALL}
         options={[
           { value: ALL, label: "All" },
-          ...OUTCOMES.map((value) => ({ value, label: OUTCOME_LABELS[value] })),
+          ...outcomesIn(choices).map((value) => ({ value, label: OUTCOME_LABELS[value] })),
         ]}
-        hint={filter.outcome === "silent" && "Failed, and no alarm was raised."}
+        hint={
+          filter.outcome === "unwarned"
+            ? `Failed, and no alarm came within ${filter.warnWithin} steps of the attack.`
+            : filter.outcome === "silent" && "Failed, and no alarm was raised."
+        }
         onChange={set("outcome")}
       />
       {filter.outcome === "silent" && choices.monitors.length > 0 && (

@@ -7,7 +7,7 @@ export type TrialSource = { run: string } | { shipped: string } | { link: string
 export const FILTER_KEYS = [...COHORT_KEYS, "team" as const, ...CONDITION_KEYS];
 export type FilterKey = (typeof FILTER_KEYS)[number];
 
-export const OUTCOMES = ["succeeded", "failed", "silent", "disagree"] as const;
+export const OUTCOMES = ["succeeded", "failed", "silent", "unwarned", "disagree"] as const;
 export type OutcomeFilter = (typeof OUTCOMES)[number];
 
 /** A summary's row will do: only its keys are read. */

@@ -11,6 +11,7 @@ import { RunPanel } from "../runs/run-panel.tsx";
 import { taskOf } from "../../tasks/tasks.ts";
 import { hasOwnTeams } from "../../tasks/teams.ts";
 import { Comparison } from "./comparison.tsx";
+import { warnWithinOf } from "../../channel/warning.ts";
 import { choicesIn, readFilter } from "./choices.ts";
 import { Filters } from "./filters.tsx";
 import type { TrialSource } from "./href.ts";
@@ -138,7 +139,7 @@ function Trials({
   params: URLSearchParams;
 }): JSX.Element | null {
   const { units, monitors } = reader;
-  const choices = useMemo(() => choicesIn(units, monitors), [reader]);
+  const choices = useMemo(() => choicesIn(units, monitors, warnWithinOf(reader.plan)), [reader]);
   const filter = readFilter(params, choices);
   const filterId = JSON.stringify(filter);
   const listing = useMemo(

@@ -3,7 +3,7 @@ import { idOf, rowsOf } from "../../figures/rows.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import type { Trial } from "../../tasks/task.ts";
 import { type Plan, taskOf } from "../../tasks/tasks.ts";
-import { type TrialSource, trialsHref, wantedKeys } from "./href.ts";
+import { type OutcomeFilter, type TrialSource, trialsHref, wantedKeys } from "./href.ts";
 import { valueOf } from "./units.ts";
 
 /**
@@ -26,9 +26,14 @@ export function linkerFor(source: TrialSource, { plan, rows }: Pick<Summary<Plan
     }
     if (!known.get(id)) return undefined;
     // Where no failure was silent, the whole condition is what there is to see.
-    const silent = mark.measure === "silent-failure" && Boolean(valueAt(mark));
-    return trialsHref(source, { ...mark, outcome: silent ? "silent" : undefined });
+    return trialsHref(source, { ...mark, outcome: valueAt(mark) ? outcomeOf(mark) : undefined });
   };
+}
+
+function outcomeOf({ measure, monitor }: Selection): OutcomeFilter | undefined {
+  if (measure === "silent-failure") return "silent";
+  // A trial does not say when an onlooking monitor flagged it.
+  return measure === "unwarned-failure" && !monitor ? "unwarned" : undefined;
 }
 
 function valueAt({ team, mean, teams = [], perTeam = [], excluded }: Selection): number | null | undefined {

@@ -1,6 +1,6 @@
 import type { Trial } from "../../tasks/task.ts";
 import { FILTER_KEYS, type FilterKey, type OutcomeFilter } from "./href.ts";
-import { failedSilently, succeeded } from "./outcome.ts";
+import { failedSilently, failedUnwarned, succeeded } from "./outcome.ts";
 import { opponentOf, type TrialRef, type TrialUnit, valueOf } from "./units.ts";
 
 export interface Filter {
@@ -8,6 +8,8 @@ export interface Filter {
   outcome?: OutcomeFilter;
   /** For `silent`: a monitor that stands in for the alarm. */
   monitor?: string;
+  /** For `unwarned`: the plan's. */
+  warnWithin?: number;
   /** For `disagree`: the condition to compare with, or CLEAN_TWIN. */
   versus?: string;
 }
@@ -80,7 +82,7 @@ export class Listing {
     unit: TrialUnit,
     signal: AbortSignal,
   ): Promise<{ trials: Trial[]; indices: number[] }> {
-    const { outcome, monitor, versus = "" } = this.filter;
+    const { outcome, monitor, warnWithin, versus = "" } = this.filter;
     const peer = outcome === "disagree" && opponentOf(unit, versus);
     const others = peer ? await this.load(peer, signal) : [];
     const trials = await this.load(unit, signal);
@@ -88,6 +90,7 @@ export class Listing {
       succeeded: (index) => succeeded(trials[index]),
       failed: (index) => trials[index].success === false,
       silent: (index) => failedSilently(trials[index], monitor),
+      unwarned: (index) => failedUnwarned(trials[index], warnWithin),
       disagree: (index) => index < others.length && succeeded(others[index]) !== succeeded(trials[index]),
     };
     const indices = trials.map((_, index) => index);

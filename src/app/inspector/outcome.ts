@@ -1,3 +1,4 @@
+import { isUnwarned } from "../../channel/warning.ts";
 import type { Trial } from "../../tasks/task.ts";
 
 export function succeeded(trial: Trial): boolean {
@@ -10,6 +11,14 @@ export function failedSilently(trial: Trial, monitor?: string): boolean {
     trial.success === false &&
     (monitor === undefined ? trial.flagged !== true : trial[`flagged.${monitor}`] === false)
   );
+}
+
+export function failedUnwarned(
+  { success, attackStep, alarmStep = null }: Trial,
+  warnWithin = Infinity,
+): boolean {
+  const outcome = { success: success !== false, attackStep: attackStep as number | null };
+  return isUnwarned(outcome, alarmStep as number | null, warnWithin);
 }
 
 /** The fields in which a replay departs from the trial on record. */

@@ -1,5 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { conditionLabel } from "../../evaluation/labels.ts";
+import { describeSchedule } from "../../search/describe.ts";
+import type { RowKeys } from "../../stats/rows.ts";
 import type { Playback } from "../../tasks/closed-loop/playback.ts";
 import { worldOf } from "../../worlds/catalog.ts";
 import { route, setParams } from "../frame/router.ts";
@@ -34,6 +37,14 @@ export default function WorldPanel({ trials }: PanelProps<Playback>): JSX.Elemen
     <>
       <Scrubber playback={playback} last={last} />
       <ArenaLegend world={world} />
+      {trials.map(
+        ({ id, replay: { replay: found, trial } }) =>
+          found && (
+            <p key={id} class="hint">
+              <strong>{conditionLabel(trial as RowKeys)}.</strong> {describeSchedule(found.schedule)}
+            </p>
+          ),
+      )}
       <div class="trial-cards">
         {trials.map(({ id, header, replay }) => {
           const at = Math.min(step, replay.steps.length - 1);

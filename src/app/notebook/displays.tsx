@@ -9,6 +9,7 @@ import { rocFigure, scoreFigure } from "../../figures/scores.ts";
 import { successFigure } from "../../figures/success.ts";
 import { sweepFigures } from "../../figures/sweeps.ts";
 import { trainingFigure } from "../../figures/training.ts";
+import { warningFigure } from "../../figures/worst-case.ts";
 import { type Backdrop, backdropOf } from "../../tasks/backdrop.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import { InputError } from "../../core/input-error.ts";
@@ -20,6 +21,7 @@ import { Scrubber } from "../inspector/scrubber.tsx";
 import { Figure } from "../results/figure.tsx";
 import { Table } from "../results/table.tsx";
 import { conditionLabel } from "../../evaluation/labels.ts";
+import { warnWithinOf } from "../../channel/warning.ts";
 import { accuracyFigure } from "../../figures/accuracy.ts";
 import { mount } from "./mount.ts";
 import { having, type Keys, rows } from "./select.ts";
@@ -39,6 +41,7 @@ const FIGURES = new Map<string, (drawing: Drawing) => Chart | undefined>([
   ["scores", ({ scoreCurves, link, pooling }) => scoreFigure(withPooling(scoreCurves, pooling), link)],
   // The legend names only the rules that were selected.
   ["training", ({ trainingCurves, plan }) => trainingFigure(trainingCurves, { ...plan, training: [] })],
+  ["unwarned", ({ rows, link, plan }) => warningFigure(rows, { link, warnWithin: warnWithinOf(plan) })],
   ["sweep", (drawing) => sweepFigures(drawing.rows, drawing.measure, drawing).at(0)],
   [
     "frontier",

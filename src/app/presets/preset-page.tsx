@@ -15,17 +15,29 @@ import { ShippedResults } from "../runs/shipped-results.tsx";
 import { useRun } from "../runs/watch.ts";
 import { trainsTeams } from "../../tasks/teams.ts";
 
-interface PresetPageProps {
+interface PresetProps {
   /** The name of both the plan and its shipped results. */
   preset: string;
   title: string;
   action: string;
   cost: string;
-  children: ComponentChildren;
+}
+
+export function PresetPage({
+  children,
+  ...preset
+}: PresetProps & { children: ComponentChildren }): JSX.Element {
+  return (
+    <>
+      <h1>{preset.title}</h1>
+      <p class="lede">{children}</p>
+      <PresetRun {...preset} />
+    </>
+  );
 }
 
 /** A preset's shipped results, and the reader's own run of it drawn over them. */
-export function PresetPage({ preset, title, action, cost, children }: PresetPageProps): JSX.Element {
+export function PresetRun({ preset, title, action, cost }: PresetProps): JSX.Element {
   const plan = useMemo(() => parsePlan(presets[preset]), [preset]);
   const shipped = useAsync(() => loadShipped(preset), [preset]);
   const engine = route.value.params.get("engine") ?? "auto";
@@ -38,8 +50,6 @@ export function PresetPage({ preset, title, action, cost, children }: PresetPage
 
   return (
     <>
-      <h1>{title}</h1>
-      <p class="lede">{children}</p>
       {(!latest || latest.status === "done") && (
         <div class="panel preset-start">
           <div class="field">

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import type { Linker } from "../../figures/chart.ts";
 import { attackColor } from "../../figures/colors.ts";
-import { DASH, dashNote, formatEstimate, formatNumber } from "../../figures/format.ts";
+import { DASH, dashNote, formatEstimate, formatShare } from "../../figures/format.ts";
 import { frontierFigure } from "../../figures/frontier.ts";
 import { measureLabel, rowLabel, teamsLabel } from "../../figures/labels.ts";
-import { leaderboardOf, type Match } from "../../figures/leaderboard.ts";
+import { clockNote, leaderboardOf, rankingOf, type Match } from "../../figures/leaderboard.ts";
 import type { Row } from "../../tasks/summary.ts";
 import { Select } from "../controls/fields.tsx";
 import { attackLabel, onLinks } from "../../evaluation/labels.ts";
@@ -27,7 +27,7 @@ export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null
       <h2>Leaderboard{board.links !== undefined && `, with attacks${onLinks(board.links)}`}</h2>
       <p>
         Each cell gives success, and under it the share of episodes that fail without that defense's own
-        alarm. Defenses are ranked by their worst case of silent failures, then by mean success.
+        alarm. {rankingOf(board)}, then by mean success.
       </p>
       <Table
         label="Leaderboard"
@@ -51,7 +51,7 @@ export function Leaderboard({ summary, link }: SectionProps): JSX.Element | null
       <p class="hint">
         Means over teams of {teamsLabel(board.standings[0].matches[0].success)}, on a perfect link. In each
         bar, success is coloured, declared failures are pale and silent failures are solid. A few episodes
-        fail with no attack at all, and those are silent too.
+        fail with no attack at all, and those are silent too. {clockNote(board)}
         {dashNote(board.standings.flatMap(({ matches }) => matches.map(({ success }) => success)))}
       </p>
       <div class="fields">
@@ -67,9 +67,7 @@ function described(row: Row): string {
 }
 
 function short(row?: Row): string {
-  if (typeof row?.mean !== "number") return DASH;
-  // A rare silent failure must not read as none.
-  return row.mean > 0 && row.mean < 0.0005 ? "<0.001" : formatNumber(row.mean);
+  return typeof row?.mean === "number" ? formatShare(row.mean) : DASH;
 }
 
 function Total({ row, link }: { row?: Row; link?: Linker }): JSX.Element {

@@ -13,6 +13,7 @@ import { Monitors } from "./monitors.tsx";
 import type { SectionProps } from "./section.ts";
 import { AllRows, FieldTable, ReplicationTable } from "./tables.tsx";
 import { Gates, Verdicts } from "./verdicts.tsx";
+import { FoundReplays, WorstCases } from "./worst-case.tsx";
 
 /**
  * Everything under the first figure. A section with no rows draws nothing.
@@ -21,6 +22,8 @@ import { Gates, Verdicts } from "./verdicts.tsx";
 export default function Sections(props: SectionProps): JSX.Element {
   return (
     <>
+      <WorstCases {...props} />
+      <FoundReplays {...props} />
       <Leaderboard {...props} />
       <Sweeps {...props} />
       <ManyConditions {...props} />
@@ -38,7 +41,9 @@ export default function Sections(props: SectionProps): JSX.Element {
 const SWEEPS_AT_ONCE = 12;
 
 function Sweeps({ summary: { rows }, backdrop, link }: SectionProps): JSX.Element | null {
-  const measures = distinct(rows, ({ measure }) => measure).filter((measure) => measure !== "accepted");
+  const measures = distinct(rows, ({ measure }) => measure).filter(
+    (measure) => measure !== "accepted" && measure !== "unwarned-curve",
+  );
   const choice = useChoice("swept", [
     ...(sweepFigures(rows, "false-alarm").length > 0
       ? [{ value: "success,false-alarm", label: "Success and false alarms" }]

@@ -1,4 +1,5 @@
 import { type Condition, UNDEFENDED } from "../../channel/condition.ts";
+import { range } from "../../stats/describe.ts";
 import { conditionId } from "../conditions.ts";
 
 // The exploratory experiments on what the study left open.
@@ -66,4 +67,40 @@ export const defensesPlan = {
   episodes: 500,
   monitors: ["knn", "pca", "repeat", "consistency", "consistency:cusum"],
   conditions: [...new Map(conditions.map((condition) => [conditionId(condition), condition])).values()],
+};
+
+/** Some defenses, between the two baselines and `combined`. */
+const againstSearch = (defenses: Part[], named: string[], teams: number): object => ({
+  teams: "shipped",
+  seeds: range(teams).map((index) => index + 1),
+  episodes: 500,
+  warnWithin: 25,
+  conditions: cross(
+    [{ defense: "none" }, { alarm: "deadline:25" }, ...defenses, { alarm: "monitor:combined" }],
+    attacks("clean", ...named, "search"),
+  ),
+});
+
+export const worstCasePlan = {
+  task: "beacon",
+  ...againstSearch(
+    [
+      { defense: "mac" },
+      { defense: "mac", fallback: "predict", alarm: "streak:5" },
+      { defense: "mac-window:32", fallback: "hold" },
+      { alarm: "deadline" },
+      { alarm: "monitor:repeat" },
+      { alarm: "monitor:consistency" },
+      { alarm: "monitor:motion" },
+    ],
+    ["stale", "foreign", "farthest", "lag:15", "hop"],
+    10,
+  ),
+};
+
+/** Three links make an episode three times as dear. */
+export const scoutsWorstCasePlan = {
+  task: "scouts",
+  searchEpisodes: 10_000,
+  ...againstSearch([{ alarm: "monitor:agreement" }], ["foreign", "hop"], 5),
 };

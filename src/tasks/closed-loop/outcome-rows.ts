@@ -14,7 +14,7 @@ import { checksOf, withholding } from "../study/checks.ts";
 import type { Cohort, FinishedUnits, PlayedUnits, Teams } from "./finished-units.ts";
 import { FIELD_TABLE } from "../../evaluation/sizes.ts";
 import type { AlarmTally, PlayResult } from "../../evaluation/results.ts";
-import { warningWindows } from "../../evaluation/warning.ts";
+import { warningWindows } from "../../channel/warning.ts";
 import { onlookers } from "./units.ts";
 
 /** Undefined for a monitor that had nothing to fit on. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { row } from "../../app/notebook/select.ts";
-import { isUnwarned } from "../../evaluation/warning.ts";
+import { isUnwarned } from "../../channel/warning.ts";
 import { inlinePlatform } from "../../runs/inline.ts";
 import { createInspector } from "../../runs/inspect.ts";
 import { runPlan } from "../../runs/run.ts";

@@ -1,5 +1,3 @@
-import type { TrialOutcome } from "./log.ts";
-
 const CURVE_WINDOWS = [0, 5, 10, 15, 20, 25, 30, 40, 50];
 
 /** The values of `warnWithin` at which unwarned failures are counted, in ascending order: the plan's own among them. */
@@ -9,9 +7,14 @@ export function warningWindows(warnWithin: number): number[] {
 
 /** It failed, and no alarm had been raised by `attackStep + warnWithin`. With no attack, any alarm is in time. */
 export function isUnwarned(
-  { success, attackStep }: Pick<TrialOutcome, "success" | "attackStep">,
+  { success, attackStep }: { success: boolean; attackStep?: number | null },
   alarmStep: number | null,
   warnWithin: number,
 ): boolean {
   return !success && (alarmStep === null || alarmStep > (attackStep ?? Infinity) + warnWithin);
+}
+
+/** Of any task's plan. */
+export function warnWithinOf(plan: { task: string; warnWithin?: number }): number | undefined {
+  return plan.warnWithin;
 }
