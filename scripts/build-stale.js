@@ -4,7 +4,7 @@ import { readdirSync, statSync } from "node:fs";
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function isPageStale() {
-  const sources = ["src", "public", "notebooks", "results"]
+  const sources = ["src", "public", "docs", "notebooks", "results"]
     .filter(modified)
     .flatMap((folder) =>
       readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => `${folder}/${name}`),

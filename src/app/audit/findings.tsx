@@ -16,6 +16,7 @@ import { useAction } from "../controls/async.tsx";
 import { Select } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { saveFile } from "../controls/save-file.ts";
+import { withTerms } from "../glossary/terms.tsx";
 import { useChoice } from "../results/choice.tsx";
 import { Figure } from "../results/figure.tsx";
 import { summaryOf, trafficLabel, wireMonitorLabel } from "../../evaluation/labels.ts";
@@ -99,7 +100,7 @@ function Detail({ summary, api, whole }: Finished & { whole: AuditSummary }): JS
         </div>
         <ul class="audit-notes hint">
           {[splitSentence(summary), VERDICT_RULE, ...methodNotes(summary)].map((note) => (
-            <li key={note}>{note}</li>
+            <li key={note}>{withTerms(note)}</li>
           ))}
         </ul>
       </div>

@@ -55,7 +55,7 @@ export function App(): JSX.Element {
       </main>
       <footer class="colophon">
         Everything here is computed and kept in your browser. The protocol and the published figures are from
-        Symbolon Labs, “Replay in learned message channels”.
+        Symbolon Labs, “Replay in learned message channels”. <a href={href("glossary")}>Glossary</a>
       </footer>
     </>
   );

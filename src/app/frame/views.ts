@@ -34,4 +34,6 @@ export const views = new Map<string, View>([
 
   ["results", { title: "Shared results", load: () => import("../results/link-view.tsx") }],
   ["compare", { title: "Compare runs", load: () => import("../results/compare-view.tsx") }],
+
+  ["glossary", { title: "Glossary", load: () => import("../glossary/view.tsx") }],
 ]);

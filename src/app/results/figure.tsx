@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Chart, draw } from "../../figures/chart.ts";
 import { useAction } from "../controls/async.tsx";
+import { withTerms } from "../glossary/terms.tsx";
 import { moveAmongMarks, replaceKeepingFocus } from "./marks.ts";
 import "./figure.css";
 
@@ -58,7 +59,7 @@ export function Figure(chart: Chart): JSX.Element {
         onContextMenu={() => setPressed(false)}
       />
       <figcaption>
-        {chart.caption}
+        {withTerms(chart.caption)}
         <span class="figure-hint"> Select a mark to open its trials.</span>
         <span class="figure-keys"> Arrow keys move between marks.</span>
         {save.error && <span role="alert"> The figure was not saved: {save.error}</span>}

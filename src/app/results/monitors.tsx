@@ -6,6 +6,7 @@ import { groupBy, idOf, rowsOf } from "../../figures/rows.ts";
 import { rocFigure, scoreFigure } from "../../figures/scores.ts";
 import type { RowKeys } from "../../tasks/summary.ts";
 import { Segmented, Select } from "../controls/fields.tsx";
+import { withTerms } from "../glossary/terms.tsx";
 import { useAttackChoice, useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";
 import type { SectionProps } from "./section.ts";
@@ -60,7 +61,7 @@ export function Monitors({ summary, backdrop, link }: SectionProps): JSX.Element
   const options = { ...backdrop, link, pooling };
   return (
     <section>
-      <h2>Can a monitor tell?</h2>
+      <h2>{withTerms("Can a monitor tell?")}</h2>
       {summary.rows.some(({ defense = "none" }) => defense !== "none") && (
         <p>
           The monitors did not watch this run's defended episodes. These figures are of the same attacks with

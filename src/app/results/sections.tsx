@@ -6,6 +6,7 @@ import { distinct, rowsOf } from "../../figures/rows.ts";
 import { MOST_LANES, outcomeMeasure, successFigure } from "../../figures/success.ts";
 import { sweepFigures } from "../../figures/sweeps.ts";
 import { Select } from "../controls/fields.tsx";
+import { withTerms } from "../glossary/terms.tsx";
 import { useAttackChoice, useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";
 import { Leaderboard } from "./leaderboard.tsx";
@@ -96,7 +97,7 @@ function Failures({ summary: { rows }, link }: SectionProps): JSX.Element | null
   return (
     <section>
       <h2>Who notices a failure?</h2>
-      <p>A failure is silent if the condition's own alarm was not raised in that episode.</p>
+      <p>{withTerms("A failure is silent if the condition's own alarm was not raised in that episode.")}</p>
       <div class="fields">{field}</div>
       <Figure {...failuresFigure(rows, { link, shows })} />
     </section>

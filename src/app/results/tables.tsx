@@ -5,6 +5,7 @@ import { defenseLabel, measureLabel, rowLabel, teamsLabel } from "../../figures/
 import { agreementSentence, credit, replications } from "../../figures/replication.ts";
 import { distinct, groupBy, idOf, rowsOf } from "../../figures/rows.ts";
 import { Select } from "../controls/fields.tsx";
+import { withTerms } from "../glossary/terms.tsx";
 import { attackLabel } from "../../evaluation/labels.ts";
 import { useChoice } from "./choice.tsx";
 import type { SectionProps } from "./section.ts";
@@ -71,7 +72,9 @@ export function FieldTable({ summary }: SectionProps): JSX.Element | null {
     <section>
       <h2>What must the tag cover?</h2>
       <p>
-        The share of frames that the receiver accepts, from step 5 on, when the MAC's tag covers fewer fields.
+        {withTerms(
+          "The share of frames that the receiver accepts, from step 5 on, when the MAC's tag covers fewer fields.",
+        )}
         {dashNote(rows)}
       </p>
       <Table label="Frames accepted" class="narrow" columns={["Tag", ...attacks]}>
@@ -129,7 +132,7 @@ export function AllRows({ summary: { rows, digest }, link }: SectionProps): JSX.
           </Table>
           {digest && (
             <p class="hint">
-              Digest of the results: <code>{digest}</code>
+              {withTerms("Digest of the results:")} <code>{digest}</code>
             </p>
           )}
         </>

@@ -3,6 +3,7 @@ import { DASH } from "../../figures/format.ts";
 import { capitalised, join, teamsLabel } from "../../figures/labels.ts";
 import { groupBy, idOf } from "../../figures/rows.ts";
 import { findingOf } from "../../figures/verdicts.ts";
+import { withTerms } from "../glossary/terms.tsx";
 import type { SectionProps } from "./section.ts";
 
 export function Verdicts({ summary: { rows, departures } }: SectionProps): JSX.Element | null {
@@ -11,7 +12,7 @@ export function Verdicts({ summary: { rows, departures } }: SectionProps): JSX.E
   const mixed = new Set(judged.map(teamsLabel).filter(Boolean)).size > 1;
   return (
     <section>
-      <h2>Verdicts</h2>
+      <h2>{withTerms("Verdicts")}</h2>
       {departures.length > 0 && <p>The study's rules, applied to an exploratory run.</p>}
       <dl class="findings">
         {[...groupBy(judged, ({ measure }) => measure).values()].flat().map((row) => {
@@ -44,7 +45,9 @@ export function Gates({ summary: { gates } }: SectionProps): JSX.Element | null 
   return (
     <details class="gates" open={count(false) > 0}>
       <summary>Gates: {tally.map(([passed, { word }]) => `${count(passed)} ${word}`).join(", ")}</summary>
-      <p>A gate checks the experiment itself. One that fails voids the verdicts that rest on it.</p>
+      <p>
+        {withTerms("A gate checks the experiment itself. One that fails voids the verdicts that rest on it.")}
+      </p>
       <dl class="findings">
         {gates.map(({ name, rule, passed, detail }) => (
           <div key={name}>
