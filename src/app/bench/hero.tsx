@@ -14,7 +14,7 @@ import { useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { Arena, ArenaLegend, EmptyArena } from "../inspector/arena.tsx";
 import { usePlayback } from "../inspector/playback.ts";
-import { platform } from "../platform/platform.ts";
+import { asset } from "../platform/asset.ts";
 import { records } from "../runs/library.ts";
 import { conditionLabel } from "../../evaluation/labels.ts";
 import { objectionTo } from "./choice.tsx";
@@ -59,7 +59,7 @@ function openingEpisode(world: World, weights: Uint8Array): number {
 export function Hero({ world }: { world: World }): JSX.Element {
   const training = world.shipped?.training[0];
   const team = useAsync(
-    async () => (training ? platform.asset(shippedPath(world, { training, seed: 1 })) : undefined),
+    async () => (training ? asset(shippedPath(world, { training, seed: 1 })) : undefined),
     [],
   );
   const opening = useMemo(() => (team.value ? openingEpisode(world, team.value) : 0), [team.value]);

@@ -3,7 +3,6 @@ import { findAdapter } from "../../nn/gpu/adapter.ts";
 import type { EngineChoice, Winners } from "../../runs/auto-engine.ts";
 import type { EngineName } from "../../tasks/task.ts";
 import type { Plan } from "../../tasks/tasks.ts";
-import { platform } from "./platform.ts";
 
 const LABELS = { cpu: "the CPU, with WebAssembly SIMD", gpu: "the GPU, with tfjs on WebGPU" };
 
@@ -46,7 +45,10 @@ export async function engineFor(
   const prospect = await prospectOf(preference);
   if ("engine" in prospect) return prospect;
   onRace();
-  const { fasterEngine } = await import("../../runs/auto-engine.ts");
+  const [{ fasterEngine }, { platform }] = await Promise.all([
+    import("../../runs/auto-engine.ts"),
+    import("./platform.ts"),
+  ]);
   return fasterEngine({ plan, platform, signal }, prospect.rival, winners);
 }
 

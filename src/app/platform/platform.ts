@@ -1,19 +1,11 @@
 import { wrap } from "comlink";
 import type { Platform } from "../../runs/platform.ts";
 import type { LabWorker } from "../../runs/worker.ts";
+import { asset } from "./asset.ts";
 
 export const platform: Platform = {
   cores: navigator.hardwareConcurrency,
-
-  async asset(path) {
-    try {
-      const response = await fetch(new URL(path, document.baseURI));
-      if (!response.ok) throw new Error(`status ${response.status}`);
-      return new Uint8Array(await response.arrayBuffer());
-    } catch (cause) {
-      throw new Error(`Could not fetch ${path}. Check your connection and try again.`, { cause });
-    }
-  },
+  asset,
 
   spawn() {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });

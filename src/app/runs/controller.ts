@@ -5,7 +5,6 @@ import { messageOf } from "../../core/input-error.ts";
 import type { RunRecord } from "../../runs/store/runs.ts";
 import { checkPreference, engineFor } from "../platform/engine.ts";
 import { FIRST_VERSION, versionNotice } from "../../runs/versions.ts";
-import { platform } from "../platform/platform.ts";
 import { trainsTeams } from "../../tasks/teams.ts";
 import { announce, listen } from "./events.ts";
 import { library, records, stored } from "./library.ts";
@@ -172,7 +171,10 @@ async function work(id: string, signal: AbortSignal): Promise<void> {
     latest = undefined;
   }, PROGRESS_MS);
   try {
-    const { runPlan } = await import("../../runs/run.ts");
+    const [{ runPlan }, { platform }] = await Promise.all([
+      import("../../runs/run.ts"),
+      import("../platform/platform.ts"),
+    ]);
     const racing = { done: 0, secondsLeft: null, stage: "Timing the CPU and the GPU", active: [] };
     engine = record.engine && (await engineFor(record.plan, record.engine, signal, () => (latest = racing)));
     if (engine) latest = { ...racing, stage: "Starting" };
