@@ -5,7 +5,7 @@ import { dashNote } from "./format.ts";
 import { monitorLabel, subjectLabels } from "./labels.ts";
 import { groupBy, idOf, rowsOf } from "./rows.ts";
 
-export const UNDEFENDED_TEST =
+const UNDEFENDED_TEST =
   "Monitors are tested with no defense and on a perfect link, whatever else the run plays.";
 
 /**

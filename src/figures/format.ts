@@ -1,7 +1,7 @@
 import type { Row } from "../stats/rows.ts";
 
 /** Stands where a value is still to come. */
-export const AWAITED = "not yet";
+const AWAITED = "not yet";
 /** Stands where there is no value. Give the reason close by: see `dashNote`. */
 export const DASH = "–";
 

@@ -5,7 +5,7 @@ import type { Figure } from "./figures.ts";
 import { oneLine } from "./letters.ts";
 
 /** Any text as Markdown that shows it. Brackets stay bare, since an escaped one begins a formula in some viewers. */
-export function markdownText(text: string): string {
+function markdownText(text: string): string {
   return oneLine(text)
     .replace(
       /[\\`*_<>|&~$#]|(?<=\])[(:]|^ ?[-+=]|(?<=^ ?\d+)[.)](?= )/g,

@@ -14,3 +14,7 @@ export function roughSize(bytes: number): string {
   const [scale, unit] = bytes < 1e6 ? [1e3, "kB"] : bytes < 1e9 ? [1e6, "MB"] : [1e9, "GB"];
   return `${(bytes / scale).toLocaleString("en", { maximumSignificantDigits: 2 })} ${unit}`;
 }
+
+export function dateAndTime(time: number): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

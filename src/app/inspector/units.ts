@@ -91,7 +91,7 @@ function peersApartFrom(keys: FilterKey[], unit: TrialUnit): TrialUnit[] {
 }
 
 /** The same episodes with the same defense on the same link, and with no attack; or with one, if this unit has none. */
-export function twinOf(unit: TrialUnit): TrialUnit | undefined {
+function twinOf(unit: TrialUnit): TrialUnit | undefined {
   return peersApartFrom(["attack", "links"], unit).find((peer) => isClean(peer) !== isClean(unit));
 }
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Route } from "../frame/router.ts";
-import { shippedNames } from "../results/shipped.ts";
+import { shippedHref, shippedNames } from "../results/shipped.ts";
 import { PresetPage } from "./preset-page.tsx";
 
 /** A folder of results/ that has no view of its own. */
@@ -9,7 +9,14 @@ export default function ShippedView({ rest: name }: Route): JSX.Element {
     return (
       <>
         <h1>No such results</h1>
-        <p class="lede">The shipped results are {shippedNames.join(", ")}.</p>
+        <p class="lede">These are shipped:</p>
+        <ul>
+          {shippedNames.map((shipped) => (
+            <li key={shipped}>
+              <a href={shippedHref(shipped)}>{shipped}</a>
+            </li>
+          ))}
+        </ul>
       </>
     );
   }

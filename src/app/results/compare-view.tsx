@@ -13,6 +13,7 @@ import type { Summary } from "../../tasks/summary.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Checkbox, Select } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
+import { dateAndTime } from "../controls/words.ts";
 import { type Route, setParams } from "../frame/router.ts";
 import type { TrialSource } from "../inspector/href.ts";
 import { linkerFor } from "../inspector/linker.ts";
@@ -40,7 +41,7 @@ function candidates(): Candidate[] {
   const stored = (records.value ?? []).map(({ id, name, created, status }) => ({
     id: `run:${id}`,
     name,
-    hint: `${new Date(created).toLocaleString()}${status === "done" ? "" : ", unfinished"}`,
+    hint: `${dateAndTime(created)}${status === "done" ? "" : ", unfinished"}`,
     source: { run: id },
     load: () => loadSummary(id),
   }));

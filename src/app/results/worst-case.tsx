@@ -15,6 +15,7 @@ import { groupBy, idOf } from "../../figures/rows.ts";
 import { typicalReplay, warningFigure } from "../../figures/worst-case.ts";
 import type { Replay } from "../../search/schedule.ts";
 import type { Row } from "../../stats/rows.ts";
+import { withTerms } from "../glossary/terms.tsx";
 import { Figure } from "./figure.tsx";
 import type { SectionProps } from "./section.ts";
 import { Table, TrialsLink } from "./table.tsx";
@@ -31,7 +32,9 @@ export function WorstCases({ summary, link }: Omit<SectionProps, "backdrop">): J
     <section>
       <h2>Worst cases{board?.links !== undefined && `, with attacks${onLinks(board.links)}`}</h2>
       <p>
-        A failure is unwarned if no alarm came within {warnWithin} steps of the attack's start.
+        {withTerms(
+          `A failure is unwarned if no alarm came within ${warnWithin} steps of the attack's start.`,
+        )}
         {board &&
           " Defenses are ranked by unwarned failures plus false alarms, so crying wolf earns nothing."}
       </p>

@@ -6,6 +6,7 @@ import { useAction } from "../controls/async.tsx";
 import { Confirm } from "../controls/confirm.tsx";
 import { FileButton } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
+import { dateAndTime } from "../controls/words.ts";
 import { placeIn } from "../frame/places.ts";
 import { href, type Route, setParams } from "../frame/router.ts";
 import { activity, deleteRun, shownRecords } from "./controller.ts";
@@ -14,7 +15,6 @@ import { STATES } from "./run-panel.tsx";
 import { StorageUse } from "./storage-use.tsx";
 
 const TONES = { running: "info", paused: "", failed: "error", done: "good" };
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export default function RunList({ params }: Route): JSX.Element {
   const served = params.get("served");
@@ -68,7 +68,7 @@ function RunItem({ run, onDelete }: { run: RunRecord; onDelete: () => void }): J
         {isPartlyImported(run) ? "Partly imported" : STATES[run.status]}
         {done ? ` ${Math.floor(100 * done)}%` : ""}
       </span>
-      <span class="hint">{dates.format(run.created)}</span>
+      <span class="hint">{dateAndTime(run.created)}</span>
       <Confirm
         class="quiet"
         question={`Delete “${run.name}” and its trials?`}

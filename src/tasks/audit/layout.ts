@@ -83,7 +83,7 @@ export function stemOf(name: string): string | undefined {
 }
 
 /** The shortest value that names these of a file's fields, and no others. */
-export function selectorOf(chosen: Field[], fields: Field[]): string {
+function selectorOf(chosen: Field[], fields: Field[]): string {
   const wanted = new Set(chosen);
   const patterns = new Map<string | undefined, string | undefined>([[undefined, undefined]]);
   const names = chosen.map(({ name }) => {
