@@ -1,8 +1,15 @@
 import type { Random } from "../core/random.ts";
 
-/** What a network is made of, whichever engine runs it. `sphere` scales each row to a fixed length. */
+/** What a network is made of, whichever engine runs it. */
 export type LayerSpec =
-  { kind: "linear"; outputs: number; gain: number } | { kind: "tanh" } | { kind: "sphere"; norm: number };
+  | { kind: "linear"; outputs: number; gain: number }
+  | { kind: "tanh" }
+  /** Scales each row to a fixed length. */
+  | { kind: "sphere"; norm: number }
+  /** One-hot at the greatest of its inputs plus noise, with the softmax's gradient: straight-through Gumbel-softmax. */
+  | { kind: "choice" }
+  /** PyTorch's `nn.GRUCell`. `outputs` is a multiple of 4. */
+  | { kind: "gru"; outputs: number };
 
 /** A layer in its network. Its parameters lie in one flat vector, from `start` to `end`. */
 export type Layer = LayerSpec & {
@@ -36,10 +43,9 @@ export function sequential(name: string, inputs: number, specs: LayerSpec[], sta
   let end = start;
   const layers = specs.map((spec, index): Layer => {
     const before = { inputs: outputs, start: end };
-    if (spec.kind === "linear") {
-      end += (outputs + 1) * spec.outputs;
-      outputs = spec.outputs;
-    }
+    if (spec.kind === "linear") end += (outputs + 1) * spec.outputs;
+    if (spec.kind === "gru") end += (outputs + spec.outputs + 2) * 3 * spec.outputs;
+    if ("outputs" in spec) outputs = spec.outputs;
     return { ...spec, ...before, name: `${name}.${index}`, outputs, end };
   });
   return { name, layers, inputs, outputs, end };
@@ -56,18 +62,35 @@ export function perceptron(hidden: readonly number[], outputs: number, headGain:
   ];
 }
 
-export function tensorsOf({ kind, name, inputs, outputs, start, end }: Layer): Tensor[] {
-  if (kind !== "linear") return [];
+type LinearLayer = Layer & { kind: "linear" };
+
+/** A GRU's two linear maps to its three gates: from its inputs, and from its state. */
+export function gatesOf({ name, inputs, outputs, start, end }: Layer): LinearLayer[] {
+  const gates = { kind: "linear", gain: 1, name, outputs: 3 * outputs } as const;
+  const middle = start + (inputs + 1) * gates.outputs;
   return [
-    { name: `${name}.weight`, shape: [outputs, inputs], start, end: end - outputs },
-    { name: `${name}.bias`, shape: [outputs], start: end - outputs, end },
+    { ...gates, inputs, start, end: middle },
+    { ...gates, inputs: outputs, start: middle, end },
   ];
+}
+
+function linearMapsOf(layer: Layer): LinearLayer[] {
+  return layer.kind === "gru" ? gatesOf(layer) : layer.kind === "linear" ? [layer] : [];
+}
+
+export function tensorsOf(layer: Layer): Tensor[] {
+  return linearMapsOf(layer).flatMap(({ name, inputs, outputs, start, end }, place) => {
+    const suffix = layer.kind === "gru" ? ["_ih", "_hh"][place] : "";
+    return [
+      { name: `${name}.weight${suffix}`, shape: [outputs, inputs], start, end: end - outputs },
+      { name: `${name}.bias${suffix}`, shape: [outputs], start: end - outputs, end },
+    ];
+  });
 }
 
 /** Writes a network's orthogonal weights. Its biases stay zero. */
 export function initialise({ layers }: Network, weights: Float32Array, random: Random): void {
-  for (const layer of layers) {
-    if (layer.kind !== "linear") continue;
+  for (const layer of layers.flatMap(linearMapsOf)) {
     const { inputs, outputs, start, gain } = layer;
     const basis = orthonormal(Math.min(inputs, outputs), Math.max(inputs, outputs), random);
     for (let output = 0; output < outputs; output++) {

@@ -1,4 +1,5 @@
 import type { Layer, Network } from "../network.ts";
+import { Gru } from "./gru.ts";
 import { Linear } from "./linear.ts";
 import { type Block, Rows } from "./rows.ts";
 import type { Wasm } from "./wasm.ts";
@@ -43,9 +44,29 @@ function sphere(wasm: Wasm, outputs: Rows, capacity: number, norm: number): Simd
   };
 }
 
+/** Works in place too. Where nobody writes `noise`, it takes the likeliest choice. */
+function choice(wasm: Wasm, outputs: Rows, noise: Rows, capacity: number): SimdLayer {
+  const { columns, stride } = outputs;
+  // The softmax runs a few numbers past its last row.
+  const soft = new Rows(wasm, capacity + 3, columns, columns);
+  return {
+    outputs,
+    forward: ([{ address, rows }], row) =>
+      wasm.kernels.choose(address, noise.at(row), soft.at(row), rows, columns, stride),
+    backward(gradient, [{ rows }], row) {
+      wasm.kernels.chooseBackward(gradient, soft.at(row), rows, columns, stride);
+      return gradient;
+    },
+  };
+}
+
 /** A network that keeps the activations of `capacity` rows, so that its backward pass recomputes nothing. */
 export class Sequential {
   readonly outputs: Rows;
+  /** Its layer with a state, if it has one. */
+  gru?: Gru;
+  /** What its `choice` layer adds to each row, if it has one. */
+  noise?: Rows;
   private readonly layers: SimdLayer[] = [];
 
   /** `backward` goes on to the network's last `fed` inputs. */
@@ -53,6 +74,11 @@ export class Sequential {
     const build = (layer: Layer, before?: SimdLayer): SimdLayer => {
       if (layer.kind === "linear") return new Linear(wasm, layer, capacity, before ? layer.inputs : fed);
       if (!before) throw new Error(`${layer.name} must follow a linear layer.`);
+      if (layer.kind === "gru") return (this.gru = new Gru(wasm, layer, capacity));
+      if (layer.kind === "choice") {
+        this.noise = new Rows(wasm, capacity, layer.outputs, layer.outputs);
+        return choice(wasm, before.outputs, this.noise, capacity);
+      }
       return layer.kind === "tanh"
         ? tanh(wasm, before.outputs)
         : sphere(wasm, before.outputs, capacity, layer.norm);

@@ -26,6 +26,27 @@ export interface Kernels {
     width: number,
     norm: number,
   ): void;
+  choose(logits: number, noise: number, soft: number, rows: number, count: number, stride: number): void;
+  chooseBackward(gradients: number, soft: number, rows: number, count: number, stride: number): void;
+  gru(
+    next: number,
+    fromInputs: number,
+    fromStates: number,
+    states: number,
+    rows: number,
+    width: number,
+  ): void;
+  gruBackward(
+    atInputs: number,
+    atStates: number,
+    atOutputs: number,
+    carried: number,
+    gates: number,
+    fromStates: number,
+    states: number,
+    rows: number,
+    width: number,
+  ): void;
   meanOfGroups(means: number, members: number, counts: number, rows: number, width: number): void;
   meanOfGroupsBackward(members: number, means: number, counts: number, rows: number, width: number): void;
   standardise(values: number, centres: number, spreads: number, count: number): void;

@@ -18,7 +18,7 @@ export function tanh(values: usize, count: i32): void {
 
 /** A minimax rational fit of degree 9/8 on [−7.9, 7.9], beyond which float32 holds ±1. */
 @inline
-function tanhOf(x: v128): v128 {
+export function tanhOf(x: v128): v128 {
   x = f32x4.pmax(f32x4.pmin(x, f32x4.splat(7.9)), f32x4.splat(-7.9));
   const square = f32x4.mul(x, x);
   let above = mulAdd(square, f32x4.splat(1.548946793e-8), 2.206683488e-5);
