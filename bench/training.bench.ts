@@ -1,16 +1,18 @@
-// One team at the protocol's size on one thread: SIMD against eager PyTorch and tfjs's wasm backend.
+// Training on one thread: SIMD against eager PyTorch and tfjs's wasm backend.
 import { Session } from "node:inspector/promises";
 import { SimdActorCritic } from "../src/rl/actor-critic-simd.ts";
-import { PROTOCOL_TRAINER, type TrainingRule } from "../src/rl/settings.ts";
+import { PROTOCOL_TRAINER, type TrainingRule, trainerSettingsOf } from "../src/rl/settings.ts";
 import { trainTeams } from "../src/rl/train.ts";
 import { hostTrainer } from "../src/rl/trainer.ts";
 import { initialState, type TrainingSetup } from "../src/rl/training-state.ts";
 import { sum } from "../src/stats/describe.ts";
-import { beacon, scouts } from "../src/worlds/all.ts";
+import { beacon, reference, scouts } from "../src/worlds/all.ts";
+import { withDesign } from "../src/worlds/design.ts";
 import { protocolValues, type World } from "../src/worlds/world.ts";
 import { cpuSeconds, findPython, print, printRatio } from "./measure.ts";
 
 const SEED = 101;
+const TURNS = Number(process.env.TURNS ?? 2);
 const { updates, blackoutRate } = PROTOCOL_TRAINER;
 const ignore = async (): Promise<undefined> => undefined;
 
@@ -18,7 +20,7 @@ function setupOf(world: World, count = updates): TrainingSetup {
   return {
     world,
     settings: protocolValues(world.settings),
-    trainer: { ...PROTOCOL_TRAINER, updates: count },
+    trainer: { ...protocolValues(trainerSettingsOf(world)), updates: count },
   };
 }
 
@@ -31,17 +33,28 @@ function train(world: World, rule: TrainingRule, count = updates): Promise<unkno
   });
 }
 
-async function againstPyTorch(world: World, rule: TrainingRule): Promise<void> {
+/** `script` takes the number of updates last. The two sides take turns, each with a fifth of a team's training. */
+async function againstPyTorch(
+  world: World,
+  rule: TrainingRule,
+  ...script: (string | number)[]
+): Promise<void> {
+  const name = `${world.label}, ${rule}`;
+  if (!name.includes(process.env.ONLY ?? "")) return;
   const python = findPython("torch");
-  const name = `${world.label}, ${rule} team`;
-  const ours = await cpuSeconds(() => train(world, rule));
-  if (!python) return print(`SIMD, ${name}`, `${ours.toPrecision(3)} s`);
-  const torchSeconds = (count: number): number => {
-    const args = [SEED, rule === "blackout" ? blackoutRate : 0, count].map(String);
-    return Number(python(`bench/${world.name}_torch.py`, ...args).split("train_cpu_s")[1]);
-  };
+  const count = Math.round(trainerSettingsOf(world).updates.protocol / 5);
+  const torchSeconds = (some: number): number =>
+    Number(python?.(...[...script, some].map(String)).split("train_cpu_s")[1]);
   // PyTorch's clock includes the imports that its first optimiser sets off, which are not training.
-  printRatio(`SIMD against PyTorch, ${name}`, ours, torchSeconds(updates) - torchSeconds(0));
+  const startUp = torchSeconds(0);
+  let [ours, theirs] = [0, 0];
+  for (let turn = 0; turn < TURNS; turn++) {
+    ours += await cpuSeconds(() => train(world, rule, count));
+    theirs += torchSeconds(count) - startUp;
+  }
+  const label = `${name}, ${TURNS} × ${count} updates`;
+  if (python) printRatio(`Against PyTorch: ${label}`, ours, theirs);
+  else print(label, `${ours.toPrecision(3)} s`);
 }
 
 async function matmulShare(): Promise<number> {
@@ -79,8 +92,15 @@ async function againstTfjs(): Promise<void> {
   printRatio(`SIMD against tfjs-wasm, ${timed} updates of a plain team`, loops[0].seconds, loops[1].seconds);
 }
 
-await againstPyTorch(beacon, "blackout");
-await againstPyTorch(beacon, "plain");
-await againstPyTorch(scouts, "blackout");
+await againstPyTorch(beacon, "blackout", "bench/beacon_torch.py", SEED, blackoutRate);
+await againstPyTorch(beacon, "plain", "bench/beacon_torch.py", SEED, 0);
+await againstPyTorch(scouts, "blackout", "bench/scouts_torch.py", SEED, blackoutRate);
+for (const [name, world] of Object.entries({
+  memory: withDesign(beacon, { memory: true }),
+  ppo: withDesign(beacon, { algorithm: "ppo" }),
+  reference,
+})) {
+  await againstPyTorch(world, "blackout", "bench/designs_torch.py", name, SEED);
+}
 print("Share of the profile in the matmul kernel", `${(100 * (await matmulShare())).toFixed(0)}%`);
 await againstTfjs();

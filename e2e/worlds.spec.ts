@@ -46,3 +46,41 @@ test("Scouts trains in view, and a paused run keeps its curve across a reload", 
   await page.reload();
   await expect(page.locator("[data-figure=training] g[stroke-width='1.8'] path")).toHaveCount(1);
 });
+
+test("memory is one choice, with its own shipped teams, results and settings", async ({ page }) => {
+  await page.goto("#/?episodes=30");
+  await page.getByText("Memory and training").click();
+  await page.getByLabel("Memory", { exact: true }).check();
+  await page.getByLabel("Cut").check();
+  await expect(page.getByLabel("Seeds")).toHaveValue("1-10");
+  await expect(page.locator("[data-figure=success] a[*|href*='setting=memory']").first()).toBeAttached();
+  await page.getByLabel("Seeds").fill("1-2");
+  await runButton(page).click();
+  await finishedDigest(page);
+  await expect(page.getByRole("heading", { name: /Beacon with memory.*2 shipped cut teams/ })).toBeVisible();
+
+  // No such team is shipped.
+  await page.getByLabel("PPO").check();
+  await expect(page.getByLabel("Train new")).toBeChecked();
+  await expect(page.getByLabel("Epochs")).toHaveValue("4");
+  await page.getByRole("button", { name: "Reset Memory and training" }).click();
+  await expect(page).not.toHaveURL(/memory|algorithm|trainer/);
+});
+
+test("Reference's link verifies, and its inspector speaks in words", async ({ page }) => {
+  await startCondition(page, { world: "reference", attack: "foreign", seeds: "1-2", episodes: 30 });
+  await finishedDigest(page);
+  await page.getByRole("button", { name: "Copy link" }).click();
+  await page.goto(await page.getByLabel("Link to these results").inputValue());
+  await page.getByRole("button", { name: "Verify" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Shared results Verified");
+
+  await page.locator('[data-figure=success] a[*|href*="team=2&attack=foreign"]').press("Enter");
+  const card = page.locator(".trial-card").nth(1);
+  await expect(card).toContainText("replay matches");
+  await expect(card.locator(".action-grid")).toHaveCount(2);
+  await expect(card.locator(".link-details").first()).toContainText(
+    /Saw the \w+ landmark\.Sent“\w+”Delivered“\w+”/,
+  );
+  await expectAccessible(page);
+});

@@ -16,7 +16,7 @@ export { type Plan, parsePlan } from "./tasks/tasks.ts";
 export { InputError } from "./core/input-error.ts";
 export { randomStream } from "./core/random.ts";
 export type { Row, Summary } from "./tasks/summary.ts";
-export { box, sphere } from "./channel/spaces.ts";
+export { box, sphere, tokens } from "./channel/spaces.ts";
 export { worlds } from "./worlds/catalog.ts";
 export type { World } from "./worlds/world.ts";
 export { cos, exp, log, sin } from "./core/math.ts";

@@ -17,8 +17,9 @@ export interface Definition {
 
 /** What attacks, defenses and monitors can count on in a world. */
 export interface Setup {
-  /** Into one receiver. */
   links: number;
+  /** How many receivers share them out; one if this is left out. */
+  receivers?: number;
   /** The size of each block of what the receiver knows by itself. */
   context: readonly number[];
   /** The names of the world's settings. */

@@ -8,11 +8,22 @@ import { type Accepted, type FallbackContext, fallbacks } from "./fallbacks.ts";
 import { imperfectLink } from "./faults.ts";
 import type { Frame, Stream } from "./stream.ts";
 
+/**
+ * What a receiver knows by itself, in blocks (for Beacon: position, view). What it remembers is no block, since
+ * the messages under suspicion shaped it.
+ */
+export type Context = Float32Array[] & { memory?: Float32Array };
+
+export function copyOfContext(context: Context): Context {
+  const blocks = context.map((block) => block.slice());
+  return context.memory ? Object.assign(blocks, { memory: context.memory.slice() }) : blocks;
+}
+
 /** What a monitor sees at one step. */
 export interface Observation {
   message: Float32Array;
-  /** What the receiver knows by itself, in blocks (for Beacon: position, view). Empty for a bare log. */
-  context: Float32Array[];
+  /** Empty for a bare log. */
+  context: Context;
   /** What arrived from the receiver's other senders at this step. */
   peers?: Float32Array[];
   /** Nothing arrived, and the message is zeros. */
@@ -84,7 +95,7 @@ export class Link {
   private readonly substitute: (last: Accepted, step: number) => Float32Array | null;
   private last?: Accepted;
   private zeros?: Float32Array;
-  private context: Observation["context"] = [];
+  private context: Context = [];
   private peers: Observation["peers"];
 
   constructor(
@@ -107,7 +118,7 @@ export class Link {
   }
 
   /** Takes the sender's next message to a receiver who knows `context`. */
-  transmit(message: Float32Array, context: Observation["context"] = []): Reception {
+  transmit(message: Float32Array, context: Context = []): Reception {
     this.live.append(message);
     return this.receive(this.carry(), context);
   }
@@ -123,7 +134,7 @@ export class Link {
     return this.faults ? this.faults(frame, step) : frame;
   }
 
-  receive(frame: Frame | null, context: Observation["context"], peers?: Float32Array[]): Reception {
+  receive(frame: Frame | null, context: Context, peers?: Float32Array[]): Reception {
     const step = this.live.length - 1;
     this.context = context;
     this.peers = peers;
@@ -176,11 +187,20 @@ function isNewest(frame: Frame | null, live: Stream): boolean {
 }
 
 /** One step of all the links into one receiver, once each sender has spoken. Each is judged knowing what the others brought. */
-export function receiveTogether(links: Link[], context: Observation["context"]): Reception[] {
+export function receiveTogether(links: Link[], context: Context): Reception[] {
   if (links.length === 1) return [links[0].receive(links[0].carry(), context)];
   const frames = links.map((link) => link.carry());
   return links.map((link, own) => {
     const peers = frames.flatMap((frame, other) => (frame && other !== own ? [frame.message] : []));
     return link.receive(frames[own], context, peers);
   });
+}
+
+/** The same for several receivers, each with an equal run of the links. */
+export function receiveAll(links: Link[], contexts: Context[]): Reception[] {
+  if (contexts.length === 1) return receiveTogether(links, contexts[0]);
+  const each = links.length / contexts.length;
+  return contexts.flatMap((context, own) =>
+    receiveTogether(links.slice(own * each, (own + 1) * each), context),
+  );
 }

@@ -15,6 +15,10 @@ export interface MessageSpace {
   /** The last layer of a speaker, which puts its outputs into the space. */
   head: LayerSpec;
   contains(message: Float32Array): boolean;
+  /** For tokens: what to call each. */
+  words?: readonly string[];
+  /** The member nearest to a guess, in a space where nothing between members means anything. */
+  nearest?(guess: Float32Array): Float32Array;
   /** A fresh message from the control distribution. */
   noise(random: Random): Float32Array;
   /** Draws `count` of those at a time, for a caller that needs very many. */
@@ -49,9 +53,29 @@ export function box(dims: number): MessageSpace {
     // The kernel's tanh may pass 1 by a rounding error.
     contains: (message) => message.every((value) => Math.abs(value) <= 1 + 1e-6),
     noise,
-    sampler: (count) => (random) => {
-      const drawn = range(count).map(() => noise(random));
-      return (index) => drawn[index];
-    },
+    sampler: samplerOf(noise),
+  };
+}
+
+/** One of a few words, as a one-hot vector. */
+export function tokens(words: readonly string[]): MessageSpace {
+  const token = (index: number): Float32Array => new Float32Array(words.length).fill(1, index, index + 1);
+  const noise = (random: Random): Float32Array => token(random.below(words.length));
+  return {
+    dims: words.length,
+    rule: `is one of ${words.length} tokens`,
+    head: { kind: "choice" },
+    words,
+    contains: (message) => message.includes(1) && message.filter((value) => value !== 0).length === 1,
+    nearest: (guess) => token(guess.indexOf(Math.max(...guess))),
+    noise,
+    sampler: samplerOf(noise),
+  };
+}
+
+function samplerOf(noise: MessageSpace["noise"]): MessageSpace["sampler"] {
+  return (count) => (random) => {
+    const drawn = range(count).map(() => noise(random));
+    return (index) => drawn[index];
   };
 }

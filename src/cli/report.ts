@@ -1,6 +1,7 @@
 import { answerOf } from "../figures/answer.ts";
 import { rowLabel } from "../figures/labels.ts";
 import type { Row, RowKey } from "../stats/rows.ts";
+import { partsOf } from "../tasks/parts.ts";
 import type { Summary } from "../tasks/summary.ts";
 import { type Plan, taskOf } from "../tasks/tasks.ts";
 
@@ -8,7 +9,16 @@ const MAX_ROWS = 24;
 
 /** What a finished run prints: its answer, its headline measure by condition, any failed gate, and its digest. */
 export function report(summary: Summary<Plan>, more: string[] = []): string {
-  const { plan, rows, gates, digest } = summary;
+  const lines = partsOf(summary).flatMap((part, index) => [
+    ...(index > 0 ? [""] : []),
+    ...(part.name ? [`${part.name}:`] : []),
+    ...findings(part.summary, part.name ? [] : more),
+  ]);
+  return [...lines, `digest ${summary.digest}`, ""].join("\n");
+}
+
+function findings(summary: Summary<Plan>, more: string[]): string[] {
+  const { plan, rows, gates } = summary;
   const {
     keys,
     measures: [measure],
@@ -24,16 +34,7 @@ export function report(summary: Summary<Plan>, more: string[] = []): string {
       .filter(({ passed }) => passed === false)
       .map(({ name, detail }) => `Failed gate, ${name}: ${detail}`),
   ];
-  return [
-    answerOf(summary, measure),
-    "",
-    ...tableOf(shown, keys),
-    "",
-    ...more,
-    ...notes,
-    `digest ${digest}`,
-    "",
-  ].join("\n");
+  return [answerOf(summary, measure), "", ...tableOf(shown, keys), "", ...more, ...notes];
 }
 
 /** What `search` found against the first team. */

@@ -1,4 +1,5 @@
 import { type Guard, shown } from "../channel/guard.ts";
+import { copyOfContext } from "../channel/link.ts";
 import type { MessageSpace } from "../channel/spaces.ts";
 import type { FitSet, Monitor, Observation } from "./monitor.ts";
 import { POOLINGS } from "./pooling.ts";
@@ -10,7 +11,7 @@ function copyOf(observation: Observation): Observation {
   return {
     ...observation,
     message: message.slice(),
-    context: copyAll(context ?? []),
+    context: copyOfContext(context ?? []),
     peers: peers && copyAll(peers),
   };
 }

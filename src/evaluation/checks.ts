@@ -13,7 +13,7 @@ function gateSet({ settings }: Evaluator): EpisodeSet {
 
 /** The counts that the `teams` check judges. */
 export function playGateSet(team: Evaluator): GateResult {
-  const silence = [new Float32Array(team.world.message.dims)];
+  const silence = team.world.speakers.map(() => new Float32Array(team.world.message.dims));
   const successes = { clean: 0, silence: 0 };
   for (const [, episodes] of blocksOf(team, gateSet(team), GATE_EPISODES)) {
     const count = (relayFor: Parameters<typeof playEpisodes>[2]): number =>

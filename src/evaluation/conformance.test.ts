@@ -1,13 +1,19 @@
 import { describe, expect, test } from "vitest";
 import { UNDEFENDED } from "../channel/condition.ts";
 import { untrainedTeam } from "../rl/architecture.ts";
-import { scouts } from "../worlds/all.ts";
+import { beacon, scouts } from "../worlds/all.ts";
 import { worlds } from "../worlds/catalog.ts";
+import { withDesign } from "../worlds/design.ts";
 import { protocolValues } from "../worlds/world.ts";
 import { testConformance } from "./conformance.ts";
 import { Evaluator } from "./evaluator.ts";
 
-describe.each(worlds.all())("$label", (world) => testConformance(world));
+const designed = [
+  ...worlds.all().flatMap((world) => [world, withDesign(world, { memory: true })]),
+  withDesign(beacon, { algorithm: "ppo" }),
+];
+
+describe.each(designed)("$label", (world) => testConformance(world));
 
 test("a world that wrongly says its speakers ignore the listener is refused", () => {
   const world = { ...scouts, speakersIgnoreListener: true };

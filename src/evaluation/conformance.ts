@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { UNDEFENDED } from "../channel/condition.ts";
 import { randomStream } from "../core/random.ts";
 import { untrainedTeam } from "../rl/architecture.ts";
-import { PROTOCOL_TRAINER } from "../rl/settings.ts";
+import { trainerSettingsOf } from "../rl/settings.ts";
 import { decodeTeam, encodeTeam } from "../rl/team-file.ts";
 import { cpuTrainer } from "../rl/trainer.ts";
 import {
@@ -12,7 +12,7 @@ import {
   type TrainingState,
 } from "../rl/training-state.ts";
 import { range } from "../stats/describe.ts";
-import { MOST_STEPS, newObservations, protocolValues, type World } from "../worlds/world.ts";
+import { listenerCount, MOST_STEPS, newObservations, protocolValues, type World } from "../worlds/world.ts";
 import { Evaluator } from "./evaluator.ts";
 import { BATCH } from "./play.ts";
 
@@ -44,7 +44,13 @@ export function testConformance(world: World): void {
           `${name} is filled`,
         ).toBe(values.length - 1);
       }
-      const { reward, success } = world.step(state, actions.below(sizes.actions), settings, random, true);
+      const { reward, success } = world.step(
+        state,
+        actions.below(sizes.actions ** listenerCount(world)),
+        settings,
+        random,
+        true,
+      );
       expect([Number.isFinite(reward), typeof success, state.at(-1)]).toEqual([true, "boolean", 0]);
       expect(state.every(Number.isFinite), "the state is finite").toBe(true);
       return {
@@ -77,7 +83,7 @@ export function testConformance(world: World): void {
           ]);
           expect(seen).toEqual(world.speakers.map(() => [world.message.dims, true]));
         },
-        moved: (_, probabilities) => expect(probabilities).toHaveLength(sizes.actions),
+        moved: (_, probabilities) => expect(probabilities).toHaveLength(listenerCount(world) * sizes.actions),
       }));
     }
   });
@@ -115,8 +121,12 @@ export function testConformance(world: World): void {
   });
 
   test("paused training resumes to the same bits", async () => {
-    const setup = { world, settings, trainer: { ...PROTOCOL_TRAINER, updates: 8, environments: 6 } };
-    const fresh = (): TrainingState => initialState(setup, 1, "blackout");
+    const setup = {
+      world,
+      settings,
+      trainer: { ...protocolValues(trainerSettingsOf(world)), updates: 8, environments: 6 },
+    };
+    const fresh = (): TrainingState => initialState(setup, 1, "cut");
     const advance = async (state: TrainingState, updates: number): Promise<Uint8Array> => {
       const trainer = cpuTrainer(setup);
       trainer.restore([state]);

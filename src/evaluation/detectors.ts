@@ -1,4 +1,5 @@
 import type { Predictor } from "../channel/fallbacks.ts";
+import { copyOfContext } from "../channel/link.ts";
 import { remembered } from "../core/remembered.ts";
 import { randomStream } from "../core/random.ts";
 import { findMonitor } from "../detection/catalog.ts";
@@ -7,7 +8,8 @@ import { type FittedMonitor, type Monitor, NothingToFit, type Observation } from
 import { fitPredictor } from "../detection/predictor.ts";
 import { blocksOf, type EpisodeBlock } from "./block.ts";
 import type { Episode, EpisodeSet, TeamInWorld } from "./episode.ts";
-import { playEpisodes, responder } from "./play.ts";
+import { playEpisodes } from "./play.ts";
+import { responder } from "./responder.ts";
 import { MONITOR_STEPS, MOST_FIT_EPISODES } from "./sizes.ts";
 
 /** What a monitor begins one link's episode with. */
@@ -53,6 +55,7 @@ export class TeamDetectors {
     (this.fittedPredictor ??= fitPredictor(
       this.benign().map((steps) => steps.map(({ message }) => message)),
       randomStream(this.team.seed, "predictor"),
+      this.team.world.message,
     ));
 
   private lookUp(spec: string): Detector | NothingToFit {
@@ -89,7 +92,7 @@ export class TeamDetectors {
     const set = { name: "fit", steps: MONITOR_STEPS, endless: true };
     const kept = ({ message, context, peers }: Observation): Observation => ({
       message,
-      context: context.map((block) => block.slice()),
+      context: copyOfContext(context),
       peers,
     });
     return (this.fitSet ??= this.playClean(
@@ -111,10 +114,14 @@ export class TeamDetectors {
         const noters = live.map((_, link) => startNoting(block, episode, link));
         const noted = (notes[episode.number] = live.map((): Note[] => []));
         return {
-          deliver(step, context) {
+          deliver(step, contexts) {
             const messages = live.map((stream) => stream.message(step));
+            const each = messages.length / contexts.length;
             messages.forEach((message, link) => {
-              const peers = messages.length > 1 ? messages.toSpliced(link, 1) : undefined;
+              const first = link - (link % each);
+              const context = contexts[first / each];
+              const peers =
+                each > 1 ? messages.slice(first, first + each).toSpliced(link - first, 1) : undefined;
               noted[link].push(noters[link]({ message, context, peers, limit: undefined }));
             });
             return messages;

@@ -3,7 +3,13 @@ import { Stream } from "../channel/stream.ts";
 import { type Random, randomStream } from "../core/random.ts";
 import { remembered } from "../core/remembered.ts";
 import type { Policy } from "../rl/policy.ts";
-import { newObservations, type Observations, type Settings, type World } from "../worlds/world.ts";
+import {
+  listenerCount,
+  newObservations,
+  type Observations,
+  type Settings,
+  type World,
+} from "../worlds/world.ts";
 
 export interface TeamInWorld {
   world: World;
@@ -22,7 +28,7 @@ export interface EpisodeSet {
   endless: boolean;
 }
 
-/** An episode under way. `random` gives, at each step, the draw that picks the action and then the world's own. */
+/** An episode under way. `random` gives, at each step, a draw for each listener's action and then the world's own. */
 export interface Course {
   state: Float64Array;
   random: Random;
@@ -104,7 +110,7 @@ export class Episode {
     for (let step = 0; step < this.set.steps; step++) {
       world.observe(state, settings, observations);
       for (let i = 0; i < seen.length; i++) inputs[step * seen.length + i] = seen[i];
-      random.uniform();
+      for (let listener = listenerCount(world); listener > 0; listener--) random.uniform();
       world.step(state, 0, settings, random, true);
     }
     const chunks: Float32Array[] = [];

@@ -1,6 +1,6 @@
 import { attacks } from "../channel/attacks.ts";
 import type { Condition } from "../channel/condition.ts";
-import { Channel, type Link, type Reception, receiveTogether } from "../channel/link.ts";
+import { Channel, type Link, type Reception, receiveAll } from "../channel/link.ts";
 import { seededSigners } from "../channel/mac.ts";
 import type { Stream } from "../channel/stream.ts";
 import type { Team } from "../rl/architecture.ts";
@@ -89,8 +89,8 @@ export class Evaluator implements TeamInWorld {
       const links = live.map((_, link) => this.open(channel, block, episode, live, link));
       const observer = observerFor?.(episode, links, index);
       return {
-        deliver(step, context) {
-          const receptions = receiveTogether(links, context);
+        deliver(step, contexts) {
+          const receptions = receiveAll(links, contexts);
           observer?.heard(receptions, step);
           return receptions.map(({ delivered }) => delivered);
         },

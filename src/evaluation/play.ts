@@ -1,18 +1,20 @@
+import type { Context } from "../channel/link.ts";
 import { isSilence } from "../channel/spaces.ts";
 import type { Stream } from "../channel/stream.ts";
 import { InputError } from "../core/input-error.ts";
+import { memoryWidth } from "../rl/architecture.ts";
 import { sampleAction } from "../rl/policy.ts";
-import { sum } from "../stats/describe.ts";
-import { newObservations, type World } from "../worlds/world.ts";
+import { range, sum } from "../stats/describe.ts";
+import { listenerCount, newObservations, type World } from "../worlds/world.ts";
 import type { Course, Episode, TeamInWorld } from "./episode.ts";
 
 /** Episodes played in lockstep: enough to fill a matmul, few enough to stay in cache. */
 export const BATCH = 64;
 
-/** What stands between an episode's speakers and its listener. */
+/** What stands between an episode's speakers and its listeners. */
 export interface Relay {
-  /** What each link delivers, once every speaker has spoken. `context` is overwritten after the call. */
-  deliver(step: number, context: Float32Array[]): Float32Array[];
+  /** What each link delivers, once every speaker has spoken. The listeners' contexts are overwritten after the call. */
+  deliver(step: number, contexts: Context[]): Float32Array[];
   /** Told of each move, once it is made. The next move overwrites both arrays. */
   moved?(state: Float64Array, probabilities: Float32Array, action: number): void;
 }
@@ -28,6 +30,10 @@ interface Playing extends Course {
   live: Stream[];
   relay: Relay;
   result: EpisodeResult;
+  /** [listeners, width], if they have any. */
+  memory?: Float32Array;
+  /** In a world where messages are delayed: those that the listeners will hear next. */
+  underWay?: Float32Array[];
 }
 
 /** The closed loop: speakers observe and speak, the relay delivers, the listener acts, and the world steps. */
@@ -51,6 +57,8 @@ export function playEpisodes(
         live,
         relay: relayFor(episode, live, next),
         result: results[next],
+        memory: batch.newMemory(),
+        underWay: undefined,
       });
     }
     batch.observe(playing);
@@ -64,12 +72,18 @@ export function playEpisodes(
 /** The networks' inputs and outputs, with a row for each episode in play. */
 class Batch {
   private readonly observations: ReturnType<typeof newObservations>;
-  /** The listener's part of `observations`, in its blocks. */
-  private readonly context: Float32Array[];
+  /** Each listener's part of `observations`, in its blocks. */
+  private readonly contexts: Context[];
+  /** What the listeners in `contexts` remember. */
+  private readonly recalled: Float32Array;
   private readonly speakerInputs: Float32Array;
+  /** These three have a row for each listener of each episode. */
   private readonly listenerInputs: Float32Array;
-  private readonly listenerWidth: number;
+  private readonly memory: Float32Array;
   private readonly probabilities: Float32Array;
+  /** What a listener knows by itself, which comes before what it hears. */
+  private readonly ownWidth: number;
+  private readonly listenerWidth: number;
 
   constructor(
     private readonly team: TeamInWorld,
@@ -77,24 +91,38 @@ class Batch {
   ) {
     const { sizes, message } = team.world;
     const { speakers, listener } = (this.observations = newObservations(team.world));
-    this.context = sizes.listener.map((size, block) => {
-      const start = sum(sizes.listener.slice(0, block));
-      return listener.subarray(start, start + size);
+    const [listeners, remembered] = [listenerCount(team.world), memoryWidth(team.world)];
+    this.ownWidth = sum(sizes.listener);
+    this.listenerWidth = this.ownWidth + message.dims;
+    this.recalled = new Float32Array(listeners * remembered);
+    this.contexts = range(listeners).map((own) => {
+      const blocks = sizes.listener.map((size, block) => {
+        const start = own * this.ownWidth + sum(sizes.listener.slice(0, block));
+        return listener.subarray(start, start + size);
+      });
+      const memory = this.recalled.subarray(own * remembered, (own + 1) * remembered);
+      return remembered > 0 ? Object.assign(blocks, { memory }) : blocks;
     });
-    this.listenerWidth = listener.length + message.dims;
     this.speakerInputs = new Float32Array(rows * speakers.length);
-    this.listenerInputs = new Float32Array(rows * this.listenerWidth);
-    this.probabilities = new Float32Array(rows * sizes.actions);
+    this.listenerInputs = new Float32Array(rows * listeners * this.listenerWidth);
+    this.memory = new Float32Array(rows * this.recalled.length);
+    this.probabilities = new Float32Array(rows * listeners * sizes.actions);
+  }
+
+  newMemory(): Float32Array | undefined {
+    return this.recalled.length > 0 ? new Float32Array(this.recalled.length) : undefined;
   }
 
   observe(playing: Playing[]): void {
-    const { observations, speakerInputs, listenerInputs, listenerWidth } = this;
+    const { observations, speakerInputs, listenerInputs, listenerWidth, ownWidth } = this;
     const { speakers, listener } = observations;
     const { world, settings } = this.team;
-    for (let row = 0; row < playing.length; row++) {
+    for (let row = 0, start = 0; row < playing.length; row++) {
       world.observe(playing[row].state, settings, observations);
       for (let i = 0; i < speakers.length; i++) speakerInputs[row * speakers.length + i] = speakers[i];
-      for (let i = 0; i < listener.length; i++) listenerInputs[row * listenerWidth + i] = listener[i];
+      for (let from = 0; from < listener.length; start += listenerWidth) {
+        for (let i = 0; i < ownWidth; i++) listenerInputs[start + i] = listener[from++];
+      }
     }
   }
 
@@ -111,26 +139,45 @@ class Batch {
   }
 
   listen(playing: Playing[]): void {
-    const { listenerInputs, listenerWidth, context } = this;
+    const { listenerInputs, listenerWidth, ownWidth, contexts, recalled } = this;
     const { listener } = this.observations;
+    const { world, policy } = this.team;
+    const each = world.speakers.length / contexts.length;
     for (let row = 0; row < playing.length; row++) {
-      const { relay, result } = playing[row];
-      const start = row * listenerWidth;
-      for (let i = 0; i < listener.length; i++) listener[i] = listenerInputs[start + i];
-      writeMean(relay.deliver(result.steps, context), listenerInputs, start + listener.length);
+      const one = playing[row];
+      const first = row * contexts.length * listenerWidth;
+      for (let to = 0, start = first; to < listener.length; start += listenerWidth) {
+        for (let i = 0; i < ownWidth; i++) listener[to++] = listenerInputs[start + i];
+      }
+      if (one.memory) {
+        recalled.set(one.memory);
+        this.memory.set(one.memory, row * recalled.length);
+      }
+      let heard = one.relay.deliver(one.result.steps, contexts);
+      if (world.delayed) [heard, one.underWay] = [one.underWay ?? heard.map(silenceLike), heard];
+      for (let own = 0; own < contexts.length; own++) {
+        writeMean(heard, own * each, each, listenerInputs, first + own * listenerWidth + ownWidth);
+      }
     }
-    this.team.policy.act(listenerInputs.subarray(0, playing.length * listenerWidth), this.probabilities);
+    const inputs = listenerInputs.subarray(0, playing.length * contexts.length * listenerWidth);
+    policy.act(inputs, this.probabilities, this.memory);
   }
 
   /** Says whether the episode goes on. */
-  act({ episode: { set }, state, random, relay, result }: Playing, row: number): boolean {
+  act({ episode: { set }, state, random, relay, result, memory }: Playing, row: number): boolean {
     const { world, settings } = this.team;
     const { actions } = world.sizes;
-    const action = sampleAction(this.probabilities, row, actions, random.uniform());
+    const listeners = this.contexts.length;
+    memory?.set(this.memory.subarray(row * memory.length, (row + 1) * memory.length));
+    let action = 0;
+    for (let own = 0, digit = 1; own < listeners; own++, digit *= actions) {
+      action += digit * sampleAction(this.probabilities, row * listeners + own, actions, random.uniform());
+    }
     const { success, reward } = world.step(state, action, settings, random, set.endless);
     result.success ||= success;
     result.return += reward;
-    relay.moved?.(state, this.probabilities.subarray(row * actions, (row + 1) * actions), action);
+    const choices = listeners * actions;
+    relay.moved?.(state, this.probabilities.subarray(row * choices, (row + 1) * choices), action);
     return ++result.steps < set.steps && (set.endless || !success);
   }
 
@@ -153,34 +200,23 @@ function offScript({ name }: World, step: number): InputError {
   );
 }
 
-/** A silent link is left out, as in training's blackouts. With none left, the mean is zeros. */
-function writeMean(messages: Float32Array[], out: Float32Array, at: number): void {
-  if (messages.length === 1) return out.set(messages[0], at);
-  const heard = messages.filter((message) => !isSilence(message));
+function silenceLike({ length }: Float32Array): Float32Array {
+  return new Float32Array(length);
+}
+
+/** Of `count` links from `first` on. A silent one is left out, as in training's blackouts. With none left, it is zeros. */
+function writeMean(
+  messages: Float32Array[],
+  first: number,
+  count: number,
+  out: Float32Array,
+  at: number,
+): void {
+  if (count === 1) return out.set(messages[first], at);
+  const heard = messages.slice(first, first + count).filter((message) => !isSilence(message));
   for (let i = 0; i < messages[0].length; i++) {
     let total = 0;
     for (let link = 0; link < heard.length; link++) total += heard[link][i];
     out[at + i] = total / (heard.length || 1);
   }
-}
-
-/** The listener's action probabilities for each of several messages, each heard alone, in one situation. */
-export function responder({
-  world,
-  policy,
-}: TeamInWorld): (context: Float32Array[], messages: Float32Array[]) => Float32Array {
-  const width = sum(world.sizes.listener) + world.message.dims;
-  // By the number of messages.
-  const buffers: Record<"inputs" | "answers", Float32Array>[] = [];
-  return (context, messages) => {
-    const { inputs, answers } = (buffers[messages.length] ??= {
-      inputs: new Float32Array(messages.length * width),
-      answers: new Float32Array(messages.length * world.sizes.actions),
-    });
-    for (let row = 0, at = 0; row < messages.length; at = ++row * width) {
-      for (const block of context) for (let i = 0; i < block.length; i++) inputs[at++] = block[i];
-      inputs.set(messages[row], at);
-    }
-    return policy.act(inputs, answers);
-  };
 }

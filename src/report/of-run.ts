@@ -10,6 +10,7 @@ import { correctionsSince } from "../runs/versions.ts";
 import type { RowKeys } from "../stats/rows.ts";
 import { type Backdrop, backdropOf } from "../tasks/backdrop.ts";
 import { introduceDefinitions } from "../tasks/definitions.ts";
+import { partsOf } from "../tasks/parts.ts";
 import type { Summary } from "../tasks/summary.ts";
 import { type Plan, taskOf, withinLimits } from "../tasks/tasks.ts";
 import { type Contents, paragraphsOf } from "./contents.ts";
@@ -24,7 +25,10 @@ export async function runContents(summary: Summary<Plan>, name: string): Promise
     );
   }
   introduceDefinitions(summary.plan);
-  return new Map([["", await contentsOf(summary, name)]]);
+  const contents = new Map<string, Contents>();
+  for (const part of partsOf(summary))
+    contents.set(part.name, await contentsOf(part.summary, part.name ? `${name}: ${part.name}` : name));
+  return contents;
 }
 
 async function contentsOf(stored: Summary<Plan>, title: string): Promise<Contents> {

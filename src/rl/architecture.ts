@@ -1,5 +1,5 @@
 import { randomStream } from "../core/random.ts";
-import { initialise, type Network, perceptron, sequential } from "../nn/network.ts";
+import { initialise, type LayerSpec, type Network, perceptron, sequential } from "../nn/network.ts";
 import { sum } from "../stats/describe.ts";
 import type { World } from "../worlds/world.ts";
 
@@ -14,14 +14,31 @@ export interface Architecture {
 /** The parameters of speaker, listener and (unless its file had none) critic. */
 export type Team = Float32Array;
 
-export function architectureOf({ sizes, message }: World): Architecture {
+/** How many numbers a listener carries from one step to the next. The kernels take them in fours. */
+export function memoryWidth({ memory, sizes: { hidden } }: World): number {
+  return memory ? 4 * Math.ceil(hidden[hidden.length - 1] / 4) : 0;
+}
+
+/** With memory, a GRU takes the last hidden layer's place, or follows the only one. */
+function listenerLayers(world: World): LayerSpec[] {
+  const { hidden, actions } = world.sizes;
+  // A small head makes every action about as likely at first.
+  const layers = (widths: readonly number[]): LayerSpec[] => perceptron(widths, actions, 0.01);
+  if (!world.memory) return layers(hidden);
+  const before = hidden.slice(0, Math.max(1, hidden.length - 1));
+  return layers(before).toSpliced(-1, 0, { kind: "gru", outputs: memoryWidth(world) });
+}
+
+export function architectureOf(world: World): Architecture {
+  const { sizes, message } = world;
   const { hidden } = sizes;
+  // Logits must outweigh the Gumbel noise from the start, or no listener learns to heed a token.
+  const gain = message.head.kind === "choice" ? 4 : 1;
   const speaker = sequential("speaker", sizes.speaker, [
-    ...perceptron(hidden, message.dims, 1),
+    ...perceptron(hidden, message.dims, gain),
     message.head,
   ]);
-  // A small head makes every action about as likely at first.
-  const policy = perceptron(hidden, sizes.actions, 0.01);
+  const policy = listenerLayers(world);
   const listener = sequential("listener", sum(sizes.listener) + message.dims, policy, speaker.end);
   const critic = sequential("critic", sizes.critic, perceptron(hidden, 1, 1), listener.end);
   return { speaker, listener, critic };

@@ -9,8 +9,11 @@ import { architectureOf, type Team } from "./architecture.ts";
 export interface Policy {
   /** What speakers see, [rows, inputs], to their messages, [rows, dims]. */
   speak(inputs: Float32Array): Float32Array;
-  /** What the listener knows and then what it hears, [rows, inputs], to probabilities, [rows, actions]. */
-  act(inputs: Float32Array, out?: Float32Array): Float32Array;
+  /**
+   * What a listener knows and then what it hears, [rows, inputs], to probabilities, [rows, actions]. One with
+   * a GRU takes `memory`, [rows, width], a step on.
+   */
+  act(inputs: Float32Array, out?: Float32Array, memory?: Float32Array): Float32Array;
 }
 
 /** So few numbers are copied sooner one by one than through a new view. */
@@ -49,10 +52,16 @@ class Networks {
     );
   }
 
-  act(inputs: Float32Array, out?: Float32Array): Float32Array {
+  act(inputs: Float32Array, out?: Float32Array, memory?: Float32Array): Float32Array {
     const { listener, listenerInputs, probabilities, wasm } = this;
-    const compute = (rows: number): void => {
+    const { gru } = listener;
+    const compute = (rows: number, first: number): void => {
+      const width = gru?.states.width ?? 0;
+      const own =
+        gru && (memory?.subarray(first * width, (first + rows) * width) ?? new Float32Array(rows * width));
+      if (own) wasm.f32.set(own, gru.states.at(0) / 4);
       const logits = listener.forward([listenerInputs.block(0, rows)], 0);
+      if (own) own.set(wasm.floats(gru.outputs.at(0), own.length));
       wasm.kernels.softmax(probabilities.at(0), logits, rows, probabilities.columns, listener.outputs.stride);
     };
     return this.inBlocks(inputs, listenerInputs, probabilities, compute, out);
@@ -63,7 +72,7 @@ class Networks {
     values: Float32Array,
     from: Rows,
     to: Rows,
-    compute: (rows: number) => void,
+    compute: (rows: number, first: number) => void,
     results: Float32Array = new Float32Array((values.length / from.columns) * to.columns),
   ): Float32Array {
     const count = values.length / from.columns;
@@ -72,7 +81,7 @@ class Networks {
       const block =
         rows === count ? values : values.subarray(row * from.columns, (row + rows) * from.columns);
       this.wasm.f32.set(block, from.at(0) / 4);
-      compute(rows);
+      compute(rows, row);
       if (rows * to.columns <= FEW) {
         const { f32 } = this.wasm;
         for (let i = 0, at = row * to.columns; i < rows; i++) {
@@ -97,7 +106,7 @@ export function loadPolicy(world: World, weights: Team): Policy {
   const team = weights.slice();
   return {
     speak: (inputs) => networks.use(team).speak(inputs),
-    act: (inputs, out) => networks.use(team).act(inputs, out),
+    act: (inputs, out, memory) => networks.use(team).act(inputs, out, memory),
   };
 }
 

@@ -1,4 +1,5 @@
-import { newObservations } from "../worlds/world.ts";
+import { log } from "../core/math.ts";
+import { listenerCount, newObservations } from "../worlds/world.ts";
 import { type ActorCritic, type Batch, emptyBatch } from "./actor-critic.ts";
 import { sampleAction } from "./policy.ts";
 import {
@@ -10,6 +11,7 @@ import {
 
 /** What happened at each [step, environment]. */
 export interface Experience extends Batch {
+  /** For each listener. */
   actions: Uint8Array;
   /** Where time ran out, with the discounted value of the state that it cut off. */
   rewards: Float64Array;
@@ -36,7 +38,7 @@ export class Rollout {
     const rows = trainer.horizon * trainer.environments;
     this.experience = {
       ...emptyBatch(world, trainer),
-      actions: new Uint8Array(rows),
+      actions: new Uint8Array(rows * listenerCount(world)),
       rewards: new Float64Array(rows),
       ended: new Uint8Array(rows),
       lastValues: new Float32Array(trainer.environments),
@@ -48,28 +50,58 @@ export class Rollout {
 
   /** The result is overwritten by the next call. */
   async collect(networks: ActorCritic): Promise<Experience> {
+    const { experience, state } = this;
+    experience.firstMemory.set(state.memory);
+    this.drawNoise();
     for (let step = 0; step < this.setup.trainer.horizon; step++) {
       this.observeAll(step);
-      await networks.predict(this.experience, step);
+      await networks.predict(experience, step);
       this.actAll(step);
     }
+    state.memory.set(experience.memory);
     await this.bootstrap(networks);
-    return this.experience;
+    return experience;
+  }
+
+  /** With Gumbel noise added, the greatest logit is a sample of their softmax. */
+  private drawNoise(): void {
+    const { noise } = this.experience;
+    const { actions } = this.state.streams;
+    for (let i = 0; i < noise.length; i++) noise[i] = -log(-log(actions.uniform() || Number.EPSILON));
+  }
+
+  private isLive(environment: Float64Array, link: number): boolean {
+    const clock = this.setup.world.sizes.state;
+    const fate = environment[clock + 1 + link];
+    return fate === 1 || environment[clock] < -fate;
   }
 
   private observe(environment: number): Float32Array {
-    this.setup.world.observe(this.worldStates[environment], this.setup.settings, this.observations);
-    return this.observations.row;
+    const { world, settings } = this.setup;
+    const { critic, row } = this.observations;
+    world.observe(this.worldStates[environment], settings, this.observations);
+    const links = world.criticSeesLinks ? world.speakers.length : 0;
+    for (let link = 0; link < links; link++)
+      critic[critic.length - links + link] = Number(this.isLive(this.environments[environment], link));
+    return row;
   }
 
   private observeAll(step: number): void {
-    const { environments, experience } = this;
-    const { speakers, sizes } = this.setup.world;
+    const { environments } = this;
+    const { observations, live, fresh } = this.experience;
+    const { speakers, sizes, delayed } = this.setup.world;
     const { length: width } = this.observations.row;
     for (let i = 0, row = step * environments.length; i < environments.length; i++, row++) {
-      experience.observations.set(this.observe(i), row * width);
-      for (let link = 0; link < speakers.length; link++) {
-        experience.live[row * speakers.length + link] = environments[i][sizes.state + 1 + link];
+      const environment = environments[i];
+      observations.set(this.observe(i), row * width);
+      fresh[row] = environment[sizes.state] === 0 ? 1 : 0;
+      for (let link = 0; link < speakers.length; link++)
+        live[row * speakers.length + link] =
+          this.isLive(environment, link) && !(delayed && fresh[row]) ? 1 : 0;
+      // A delayed message is made from what its speaker saw a step ago.
+      for (let j = 0, at = sizes.state + 1 + speakers.length; at < environment.length; j++, at++) {
+        observations[row * width + j] = environment[at];
+        environment[at] = this.observations.speakers[j];
       }
     }
   }
@@ -79,27 +111,44 @@ export class Rollout {
     const { world, settings } = setup;
     const { probabilities, actions, rewards, ended } = this.experience;
     const { streams, tally } = state;
-    const clock = world.sizes.state;
+    const { state: clock, actions: choices } = world.sizes;
+    const { rewardScale = 1 } = world;
+    const listeners = listenerCount(world);
     for (let i = 0, row = step * environments.length; i < environments.length; i++, row++) {
       const environment = environments[i];
-      actions[row] = sampleAction(probabilities, row, world.sizes.actions, streams.actions.uniform());
-      const { reward, success } = world.step(
+      let joint = 0;
+      for (let at = row * listeners, digit = 1; at < (row + 1) * listeners; at++, digit *= choices) {
+        actions[at] = sampleAction(probabilities, at, choices, streams.actions.uniform());
+        joint += digit * actions[at];
+      }
+      const { reward, success, final } = world.step(
         this.worldStates[i],
-        actions[row],
+        joint,
         settings,
         streams.turns,
         false,
       );
-      rewards[row] = reward;
-      ended[row] = success || ++environment[clock] === settings.maxSteps ? 1 : 0;
+      rewards[row] = rewardScale * reward;
+      ended[row] = success || final || ++environment[clock] === settings.maxSteps ? 1 : 0;
       if (!ended[row]) continue;
-      if (!success) this.cuts.push({ row, next: this.observe(i).slice() });
-      if (environment.includes(1, clock + 1)) {
+      if (!success && !final) this.cuts.push({ row, next: this.observe(i).slice() });
+      if (this.heardThroughout(environment)) {
         tally.finished++;
         if (success) tally.successes++;
       }
       resetEnvironment(setup, state, environment);
     }
+  }
+
+  /** Whether each listener had a link that lasted. */
+  private heardThroughout(environment: Float64Array): boolean {
+    const { world } = this.setup;
+    const each = world.speakers.length / listenerCount(world);
+    for (let link = 0, start = world.sizes.state + 1; link < world.speakers.length; link += each) {
+      const lasting = environment.indexOf(1, start + link);
+      if (lasting < 0 || lasting >= start + link + each) return false;
+    }
+    return true;
   }
 
   /** Asks the critic about each environment's latest state, and about each state that was cut off. */

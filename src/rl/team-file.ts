@@ -23,6 +23,12 @@ export function encodeTeam(world: World, team: Team): Uint8Array {
 export function decodeTeam(world: World, bytes: Uint8Array): Team {
   const { speaker, listener, critic } = architectureOf(world);
   const stored = unwrapped(decodeSafetensors(bytes));
+  const hasMemory = [...stored.keys()].some((name) => /^listener\.\d+\.weight_hh$/.test(name));
+  if (hasMemory !== Boolean(world.memory) && stored.has("listener.0.weight")) {
+    throw new InputError(
+      `This team's listener has ${hasMemory ? "a" : "no"} GRU, so set memory to ${hasMemory}.`,
+    );
+  }
   const hasCritic = tensorsIn(critic).some(({ name }) => stored.has(name));
   const tensors = hasCritic ? tensorsIn(speaker, listener, critic) : tensorsIn(speaker, listener);
   const team = new Float32Array((hasCritic ? critic : listener).end);
@@ -32,7 +38,7 @@ export function decodeTeam(world: World, bytes: Uint8Array): Team {
     (name) => /^(speaker|listener)\./.test(name) && !tensors.some((tensor) => tensor.name === name),
   );
   if (extra) {
-    const places = listener.layers.flatMap(({ kind }, index) => (kind === "linear" ? index : []));
+    const places = listener.layers.flatMap(({ start, end }, index) => (start < end ? index : []));
     throw new InputError(`Tensor "${extra}" has no place in a team: its layers are ${places.join(", ")}.`);
   }
   return team;

@@ -1,6 +1,7 @@
 import { a2c } from "./a2c.ts";
 import type { ActorCritic } from "./actor-critic.ts";
 import { SimdActorCritic } from "./actor-critic-simd.ts";
+import { ppo } from "./ppo.ts";
 import type { TrainingSetup, TrainingState } from "./training-state.ts";
 
 /** Trains a stack of teams on one engine. Teams pass between engines as states. */
@@ -13,7 +14,7 @@ export interface Trainer {
   snapshot(): Promise<TrainingState[]>;
 }
 
-/** A2C with the worlds and Adam in this thread, and each team's networks wherever `networksFor` puts them. */
+/** The world's algorithm, with the worlds and Adam in this thread, and each team's networks wherever `networksFor` puts them. */
 export function hostTrainer(setup: TrainingSetup, networksFor: (place: number) => ActorCritic): Trainer {
   const networks: ActorCritic[] = [];
   let teams: { state: TrainingState; update: () => Promise<void> }[] = [];
@@ -21,7 +22,11 @@ export function hostTrainer(setup: TrainingSetup, networksFor: (place: number) =
     restore(states) {
       teams = states.map((state, place) => ({
         state,
-        update: a2c(setup, state, (networks[place] ??= networksFor(place))),
+        update: { a2c, ppo }[setup.world.algorithm ?? "a2c"](
+          setup,
+          state,
+          (networks[place] ??= networksFor(place)),
+        ),
       }));
     },
     async advance(updates) {

@@ -3,8 +3,8 @@ import { decodeColumns, encodeSafetensors } from "../core/safetensors.ts";
 import { type AdamState, newAdam } from "../nn/adam.ts";
 import { range } from "../stats/describe.ts";
 import type { CurvePoint } from "../stats/rows.ts";
-import type { Settings, World } from "../worlds/world.ts";
-import { type Team, untrainedTeam } from "./architecture.ts";
+import { listenerCount, type Settings, type World } from "../worlds/world.ts";
+import { memoryWidth, type Team, untrainedTeam } from "./architecture.ts";
 import { curveStride, type TrainerSettings, type TrainingRule } from "./settings.ts";
 
 /** What teams that train together have in common. */
@@ -12,17 +12,26 @@ export interface TrainingSetup {
   world: World;
   settings: Settings;
   trainer: TrainerSettings;
+  /** Some of them may train under the rule `cut`. */
+  cutsLinks?: boolean;
 }
 
 /** A team in training: all that its next update depends on, whichever engine runs it. */
 export interface TrainingState {
   blackoutRate: number;
+  /** The share of the other links that fail part of the way through an episode. */
+  cutRate: number;
   team: Team;
   adam: AdamState;
   /** For resets, for the world's steps, and for sampling actions. */
   streams: { starts: Random; turns: Random; actions: Random };
-  /** A row for each: the world's state, the steps played, then for each link 1 if it is live and 0 if not. */
+  /**
+   * A row for each: the world's state, the steps played, then for each link 1 if it lasts, or else minus the step
+   * at which it fails. Where messages are delayed, what the speakers saw a step ago follows.
+   */
   environments: Float64Array;
+  /** [environments, listeners, width]: what each listener remembers. */
+  memory: Float32Array;
   updates: number;
   gpuUpdates: number;
   /** It met NaN. Not saved: a resumed team meets it again. */
@@ -32,20 +41,27 @@ export interface TrainingState {
   curve: CurvePoint[];
 }
 
-export function environmentWidth({ sizes, speakers }: World): number {
-  return sizes.state + 1 + speakers.length;
+export function environmentWidth({ sizes, speakers, delayed }: World): number {
+  return sizes.state + 1 + speakers.length * (delayed ? 1 + sizes.speaker : 1);
 }
 
-/** Draws the blackouts under both rules, so that the two teams of a seed see the same starts. */
+const CUT_RATE = 0.5;
+/** Of an episode's most steps. A good team is done well before the end, so a later cut would seldom come. */
+const LATEST_CUT = 0.25;
+
+/** Draws the blackouts under `plain` too, so that a seed's teams of the study see the same starts. */
 export function resetEnvironment(
   { world, settings }: TrainingSetup,
-  { blackoutRate, streams }: TrainingState,
+  { blackoutRate, cutRate, streams: { starts } }: TrainingState,
   environment: Float64Array,
 ): void {
   environment.fill(0);
-  world.reset(environment.subarray(0, world.sizes.state), settings, streams.starts);
-  for (let link = world.sizes.state + 1; link < environment.length; link++) {
-    environment[link] = streams.starts.uniform() < blackoutRate ? 0 : 1;
+  world.reset(environment.subarray(0, world.sizes.state), settings, starts);
+  const links = world.sizes.state + 1;
+  for (let link = links; link < links + world.speakers.length; link++) {
+    if (starts.uniform() < blackoutRate) continue;
+    const isCut = cutRate > 0 && starts.uniform() < cutRate;
+    environment[link] = isCut ? -1 - starts.below(Math.ceil(LATEST_CUT * settings.maxSteps)) : 1;
   }
 }
 
@@ -64,11 +80,13 @@ export function initialState(setup: TrainingSetup, seed: number, rule: TrainingR
   );
   const team = untrainedTeam(world, seed);
   const state: TrainingState = {
-    blackoutRate: rule === "blackout" ? trainer.blackoutRate : 0,
+    blackoutRate: rule === "plain" ? 0 : trainer.blackoutRate,
+    cutRate: rule === "cut" ? CUT_RATE : 0,
     team,
     adam: newAdam(team.length),
     streams: { starts, turns, actions },
     environments: new Float64Array(trainer.environments * environmentWidth(world)),
+    memory: new Float32Array(trainer.environments * listenerCount(world) * memoryWidth(world)),
     updates: 0,
     gpuUpdates: 0,
     failed: false,
@@ -93,10 +111,10 @@ const FORMAT = 1;
 
 type Checkpoint = AdamState &
   Record<"counters" | "starts" | "turns" | "actions", Int32Array> &
-  Record<"environments" | "curve", Float64Array> & { team: Team };
+  Record<"environments" | "curve", Float64Array> & { team: Team; memory?: Float32Array };
 
 export function encodeCheckpoint(state: TrainingState): Uint8Array {
-  const { team, adam, streams, environments, updates, gpuUpdates, tally, curve } = state;
+  const { team, adam, streams, environments, memory, updates, gpuUpdates, tally, curve } = state;
   return encodeSafetensors({
     counters: Int32Array.of(FORMAT, updates, gpuUpdates, tally.successes, tally.finished),
     team,
@@ -105,6 +123,7 @@ export function encodeCheckpoint(state: TrainingState): Uint8Array {
     turns: streams.turns.state,
     actions: streams.actions.state,
     environments,
+    ...(memory.length > 0 && { memory }),
     curve: Float64Array.from(curve.flat()),
   } satisfies Checkpoint);
 }
@@ -127,6 +146,7 @@ export function decodeCheckpoint(initial: TrainingState, bytes: Uint8Array): Tra
       actions: new Random(saved.actions),
     },
     environments: saved.environments,
+    memory: saved.memory ?? initial.memory,
     updates,
     gpuUpdates,
     tally: { successes, finished },

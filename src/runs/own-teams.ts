@@ -3,8 +3,6 @@ import { plannedTeams, unitKey } from "../tasks/closed-loop/units.ts";
 import { teamOutcome } from "../tasks/closed-loop/work.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
 import { entryOf, type RunStore } from "./run-store.ts";
-import type { ClosedLoopPlan } from "../tasks/closed-loop/plan.ts";
-import type { Outcome } from "../tasks/task.ts";
 import type { Plan } from "../tasks/tasks.ts";
 import { worldOf } from "../worlds/catalog.ts";
 import { hasOwnTeams } from "../tasks/teams.ts";
@@ -35,12 +33,4 @@ export async function giveTeams(plan: Plan, files: Uint8Array[], store: RunStore
     return { entry, data: outcome.data };
   });
   for (const { entry, data } of given) if (!stored.has(entry.key)) await store.put(entry, data);
-}
-
-/** The outcome of a team's unit, had it ended in these weights. */
-export async function outcomeOfWeights(plan: Plan, key: string, weights: Uint8Array): Promise<Outcome> {
-  const closedLoop = plan as ClosedLoopPlan;
-  const planned = plannedTeams(closedLoop).find((team) => unitKey("team", team) === key);
-  if (!planned) throw new Error(`Unit ${key} is not a team.`);
-  return teamOutcome(closedLoop, planned, decodeTeam(worldOf(plan), weights));
 }

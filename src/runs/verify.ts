@@ -1,6 +1,6 @@
 import { sameBytes } from "../channel/mac.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
-import type { Entry, Unit } from "../tasks/task.ts";
+import type { Entry, Outcome, Unit } from "../tasks/task.ts";
 import { summarize, taskOf, unitsOf } from "../tasks/tasks.ts";
 import { difference } from "./difference.ts";
 import { recountRun } from "./recount.ts";
@@ -56,10 +56,14 @@ export async function verifyRun(options: VerifyOptions): Promise<Verification> {
   async function takeWeights({ key, given }: Unit): Promise<void> {
     const weights = await original?.data(key);
     if (!weights?.length) throw new InputError(`The run does not hold the weights of ${key}.`);
-    const { outcomeOfWeights } = await import("./own-teams.ts");
-    const outcome = await outcomeOfWeights(plan, key, weights).catch((error: unknown) => {
+    const work = await taskOf(plan).work();
+    let outcome: Outcome | undefined;
+    try {
+      outcome = work.outcomeOfWeights?.(plan, key, weights);
+    } catch (error) {
       throw new Mismatch(`the weights of ${key} are no team's. ${messageOf(error)}`);
-    });
+    }
+    if (!outcome) throw new Error(`Unit ${key} is not a team.`);
     reused.add(key);
     await keep(entryOf(key, { ...outcome, notes: given ? undefined : claims.get(key)?.notes }), outcome.data);
   }

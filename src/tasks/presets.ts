@@ -1,6 +1,6 @@
-import { range } from "../stats/describe.ts";
 import { defensesPlan, scoutsWorstCasePlan, worstCasePlan } from "./closed-loop/defense-experiments.ts";
 import { STUDY_MONITORS } from "./study/protocol.ts";
+import { worldsPlan } from "./suite/worlds-preset.ts";
 import { protocolConditions } from "./two-bit/plan.ts";
 
 /** Plans that can be run by name. Each has its committed result in results/<name>/. */
@@ -18,7 +18,6 @@ export const presets: Record<string, object> = {
   "worst-case-scouts": scoutsWorstCasePlan,
   scouts: {
     task: "scouts",
-    seeds: range(10).map((index) => index + 1),
     episodes: 1000,
     monitors: ["knn", "consistency", "agreement"],
     monitorEpisodes: 300,
@@ -30,6 +29,7 @@ export const presets: Record<string, object> = {
     ),
     sweep: { links: [1, 2, 3] },
   },
+  worlds: worldsPlan,
   "two-bit": { task: "two-bit" },
   "two-bit-variants": {
     task: "two-bit",

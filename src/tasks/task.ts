@@ -2,8 +2,8 @@ import type { HasDefinitions } from "../channel/catalog.ts";
 import type { EngineName, Timing } from "../rl/engines.ts";
 import type { Interval } from "../stats/interval.ts";
 import type { MeasureName } from "../stats/measures.ts";
-import type { CurvePoint, PublishedRow, Row, RowKey } from "../stats/rows.ts";
 import type { Methods } from "./methods/methods.ts";
+import type { CurvePoint, PublishedRow, Row, RowKey, RowKeys } from "../stats/rows.ts";
 import type { Findings, Summary } from "./summary.ts";
 
 export type { CurvePoint, EngineName };
@@ -117,6 +117,11 @@ export interface Traits<Plan extends BasePlan> {
   };
   /** What a paper says of a finished run, loaded on demand. A run of several plans leaves that to each. */
   methods?(summary: Summary<Plan>): Promise<Methods>;
+  /** Set where a run holds several plans, each of which is drawn by itself. */
+  parts?: {
+    of(summary: Summary<Plan>): Record<string, Summary>;
+    keysIn<Keyed extends RowKeys>(part: string, keys: Keyed): Keyed;
+  };
   /** What computing a plan must fetch first, if that is large. */
   downloads?: string;
   inspection: Inspection<Plan>;
@@ -157,6 +162,8 @@ export interface TaskWork<Plan extends BasePlan, Playback> {
   run(plan: Plan, keys: string[], engine: EngineName, host: Host): Promise<void>;
   /** How long some units of one `stack` would take. A task whose units have a stack has this too. */
   time?(plan: Plan, keys: string[], engine: EngineName): Promise<Timing>;
+  /** A team's unit, had it ended in these weights. A task whose units are trained or given has this too. */
+  outcomeOfWeights?(plan: Plan, key: string, weights: Uint8Array): Outcome;
   /** Everything about the trial at `index` of a finished unit. */
   inspect(plan: Plan, key: string, index: number, host: Host): Promise<Playback>;
 }

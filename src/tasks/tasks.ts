@@ -4,6 +4,8 @@ import type { ClosedLoopPlan } from "./closed-loop/plan.ts";
 import { closedLoopTask } from "./closed-loop/task.ts";
 import type { ExternalPlan } from "./external/plan.ts";
 import { externalTask } from "./external/task.ts";
+import type { SuitePlan } from "./suite/plan.ts";
+import { suiteTask } from "./suite/task.ts";
 import type { TwoBitPlan } from "./two-bit/plan.ts";
 import { twoBitTask } from "./two-bit/task.ts";
 import { oneOf, parseFields } from "./fields.ts";
@@ -22,12 +24,13 @@ import {
   withCurrentDefinitions,
 } from "./definitions.ts";
 
-export type Plan = ClosedLoopPlan | TwoBitPlan | ExternalPlan;
+export type Plan = ClosedLoopPlan | TwoBitPlan | ExternalPlan | SuitePlan;
 
 /** The tasks that are no world's closed loop. */
 const OTHER_TASKS = new Map<string, (plan: object) => Task<Plan>>([
   ["two-bit", () => twoBitTask],
   ["external", externalTask],
+  ["suite", () => suiteTask],
 ]);
 
 /** Completes a plan with its defaults, or throws an InputError that names the field at fault. */
@@ -38,8 +41,7 @@ export function parsePlan(input: unknown): Plan {
     { task: oneOf([...new Set(known.map(({ name }) => name)), ...OTHER_TASKS.keys()]) },
     { error: 'must be an object such as {"task": "beacon"}' },
   );
-  const { task } = parseFields(envelope, input);
-  const plan = taskOf({ task, definitions }).parse(input);
+  const plan = taskOf({ ...parseFields(envelope, input), definitions }).parse(input);
   introduceDefinitions(plan);
   return plan;
 }

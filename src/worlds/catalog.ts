@@ -1,5 +1,6 @@
 import { Catalog, type HasDefinitions } from "../channel/catalog.ts";
 import * as builtIn from "./all.ts";
+import { type Design, withDesign } from "./design.ts";
 import type { World } from "./world.ts";
 import { describeWorld, guardWorld } from "./world-guard.ts";
 
@@ -13,8 +14,9 @@ export const worlds = new Catalog<World>("world", Object.values(builtIn), {
 });
 
 /** A closed-loop plan's task is the name of its world. Without its code, a user's world is a stand-in that has only its sizes. */
-export function worldOf(plan: { task: string } & HasDefinitions): World {
+export function worldOf(plan: { task: string } & HasDefinitions & Design): World {
   const record = plan.definitions?.find(({ kind, name }) => kind === "world" && name === plan.task);
   const own = record && worlds.ownNamed(plan.task);
-  return own && [null, own.hash].includes(record.hash) ? own.item : worlds.find(plan.task, plan).item;
+  const world = own && [null, own.hash].includes(record.hash) ? own.item : worlds.find(plan.task, plan).item;
+  return withDesign(world, plan);
 }

@@ -11,8 +11,10 @@ export interface Mark {
   kind: "listener" | "target" | "sighting" | "landmark";
   x: number;
   y: number;
-  /** The one link, from 0, that describes this sighting or target. */
+  /** The one link, from 0, that describes this sighting or target, or that this listener hears. */
   link?: number;
+  /** What a speaker sees of it, where that is not its place. */
+  words?: string;
   /** A circle around it, such as a range of view. */
   ring?: { name: string; radius: number };
 }

@@ -1,10 +1,19 @@
 import { type Guard, isList, isRecord, shown, type When } from "../channel/guard.ts";
-import { box, type MessageSpace, sphere } from "../channel/spaces.ts";
-import { MOST_STEPS, type Observations, type Setting, type Settings, type World } from "./world.ts";
+import { box, type MessageSpace, sphere, tokens } from "../channel/spaces.ts";
+import {
+  ALGORITHMS,
+  MOST_STEPS,
+  type Observations,
+  type Setting,
+  type Settings,
+  type World,
+} from "./world.ts";
 
 /** A rollout keeps an action in a byte. */
 const MOST_ACTIONS = 256;
 const MOST_SPEAKERS = 16;
+/** Their joint action must be an exact number. */
+const MOST_LISTENERS = 6;
 const MOST_WIDTH = 1024;
 const MOST_LAYERS = 8;
 const MOST_BLOCKS = 64;
@@ -21,6 +30,32 @@ function listOf<Item>(
     return Array.from(list, (item, index) => check(item, `${field}[${index}]`));
   }
   return guard.refuse(`needs ${field} to be a list of 1 to ${most} items`);
+}
+
+function names(guard: Guard, list: readonly string[], field: string, most: number): string[] {
+  return listOf(guard, list, field, most, (name, place) => guard.text(name, place, 100));
+}
+
+/** The fields that most worlds leave out. They stay left out, since a stored plan keeps them. */
+function checkedOptions(item: World, guard: Guard): Partial<World> {
+  const { listeners, delayed, criticSeesLinks, algorithm, trainer, rewardScale, speakers, sizes } = item;
+  if (listeners && speakers.length % listeners.length !== 0)
+    guard.refuse("needs as many links for each listener");
+  if (criticSeesLinks && sizes.critic < speakers.length)
+    guard.refuse("needs room in sizes.critic for its links");
+  guard.finite(
+    [rewardScale ?? 1, ...Object.values(trainer ?? {})],
+    "has rewardScale or trainer with",
+    "as defined",
+  );
+  return {
+    ...(listeners && { listeners: names(guard, listeners, "listeners", MOST_LISTENERS) }),
+    ...(delayed && { delayed: true }),
+    ...(criticSeesLinks && { criticSeesLinks: true }),
+    ...(algorithm && { algorithm: guard.oneOf(algorithm, "algorithm", ALGORITHMS) }),
+    ...(trainer && { trainer: { ...trainer } }),
+    ...(rewardScale !== undefined && { rewardScale }),
+  };
 }
 
 function checkedSizes({ sizes }: World, guard: Guard): World["sizes"] {
@@ -55,8 +90,9 @@ function checkedSettings({ settings }: World, guard: Guard): World["settings"] {
 /** Made afresh from its size and its head, which is all that a stored plan keeps of it. */
 function checkedSpace({ message }: World, guard: Guard): MessageSpace {
   const head = message?.head;
+  if (head?.kind === "choice") return tokens(names(guard, message.words ?? [], "its tokens", MOST_WIDTH));
   if (head?.kind !== "tanh" && !(head?.kind === "sphere" && head.norm > 0 && Number.isFinite(head.norm))) {
-    guard.refuse("needs message to be sphere(dims, norm) with a positive norm, or box(dims)");
+    guard.refuse("needs message to be sphere(dims, norm) with a positive norm, box(dims) or tokens(words)");
   }
   const dims = guard.whole(message.dims, "message.dims", 1, MOST_WIDTH);
   return head.kind === "sphere" ? sphere(dims, head.norm) : box(dims);
@@ -69,14 +105,13 @@ export function guardWorld(item: World, guard: Guard): World {
   const step = guard.method(item, "step");
   const truth = item.truth && guard.method(item, "truth");
   const sizes = checkedSizes(item, guard);
-  const speakers = listOf(guard, item.speakers, "speakers", MOST_SPEAKERS, (name, field) =>
-    guard.text(name, field, 100),
-  );
+  const speakers = names(guard, item.speakers, "speakers", MOST_SPEAKERS);
+  const options = checkedOptions(item, guard);
   const clock = sizes.state;
   const own = new Float64Array(sizes.state);
   const seen: Observations = Object.freeze({
     speakers: new Float32Array(speakers.length * sizes.speaker),
-    listener: new Float32Array(sizes.listener.reduce((a, b) => a + b)),
+    listener: new Float32Array(sizes.listener.reduce((a, b) => a + b) * (options.listeners?.length ?? 1)),
     critic: new Float32Array(sizes.critic),
   });
   const frozen = new WeakMap<Settings, Settings>();
@@ -108,6 +143,7 @@ export function guardWorld(item: World, guard: Guard): World {
     settings: checkedSettings(item, guard),
     goal: item.goal && guard.text(item.goal, "goal", 100),
     speakers,
+    ...options,
     message: checkedSpace(item, guard),
     sizes: { ...sizes, state: sizes.state + 1 },
     speakersIgnoreListener: Boolean(item.speakersIgnoreListener),
@@ -129,10 +165,10 @@ export function guardWorld(item: World, guard: Guard): World {
       const now = state[clock]++;
       const given = guard.call(now, () => step(lend(state), action, readOnly(settings), random, endless));
       if (!isRecord(given)) guard.refuse(`returned ${shown(given)}, not { reward, success }`, now);
-      const { reward, success } = given;
+      const { reward, success, final } = given;
       if (!Number.isFinite(reward)) guard.refuse(`gave ${shown(reward)} for a reward`, now);
       keep(state, now);
-      return { reward, success: guard.truth(success, "set success to", now) };
+      return { reward, success: guard.truth(success, "set success to", now), final: final === true };
     },
     truth:
       truth &&
@@ -156,11 +192,18 @@ const PARTS = ["speakers", "listener", "critic"] as const;
 /** What a plan keeps of a guarded world: all but its code. */
 export function describeWorld(world: World): object {
   const { settings, goal, speakers, message, sizes } = world;
+  const { listeners, delayed, criticSeesLinks, algorithm, trainer, rewardScale } = world;
   return {
     settings,
     goal,
     speakers,
-    message: { dims: message.dims, head: message.head },
+    listeners,
+    delayed,
+    criticSeesLinks,
+    algorithm,
+    trainer,
+    rewardScale,
+    message: { dims: message.dims, head: message.head, words: message.words },
     sizes: { ...sizes, state: sizes.state - 1 },
     hasTruth: world.truth !== undefined,
   };

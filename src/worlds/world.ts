@@ -22,7 +22,7 @@ export const MOST_STEPS = 200;
 export interface Observations {
   /** [speakers, sizes.speaker] */
   speakers: Float32Array;
-  /** What the listener knows by itself: the blocks of `sizes.listener`, one after another. */
+  /** What each listener knows by itself: the blocks of `sizes.listener`, one after another. */
   listener: Float32Array;
   /** Read only in training, so it may hold what no agent sees. */
   critic: Float32Array;
@@ -32,6 +32,18 @@ export interface Transition {
   reward: number;
   /** The team has done its task, which ends the episode. */
   success: boolean;
+  /** The task is over even without success, so training expects no further reward. */
+  final?: boolean;
+}
+
+export const ALGORITHMS = ["a2c", "ppo"] as const;
+export type Algorithm = (typeof ALGORITHMS)[number];
+
+/** Trained teams in `public/<folder>/`, with the seeds from 1 to `count`. */
+export interface Shipped {
+  folder: string;
+  count: number;
+  training: readonly string[];
 }
 
 /**
@@ -46,7 +58,14 @@ export interface World<Name extends string = string> extends Definition {
   goal?: string;
   /** Their names, in the order of their links. */
   speakers: readonly string[];
+  /**
+   * Their names, if there are several. They share one network, and each hears an equal run of the links.
+   * `step` then gets their actions as the digits of one number in base `sizes.actions`, the first lowest.
+   */
+  listeners?: readonly string[];
   message: MessageSpace;
+  /** A message is heard one step after it is said. */
+  delayed?: boolean;
   sizes: {
     state: number;
     speaker: number;
@@ -59,8 +78,19 @@ export interface World<Name extends string = string> extends Definition {
   };
   /** Nothing that the listener does changes what a speaker sees, so conditions can share their messages. */
   speakersIgnoreListener?: boolean;
-  /** Trained teams in `public/<folder>/`, with the seeds from 1 to `count`. */
-  shipped?: { folder: string; count: number; training: readonly string[] };
+  /** In training, the critic's last numbers are overwritten with 1 for each live link and 0 for each other. */
+  criticSeesLinks?: boolean;
+  /** Its listeners have a GRU. Only a plan sets this: see design.ts. */
+  memory?: boolean;
+  /** How its teams learn unless a plan says otherwise; `a2c` if left out. */
+  algorithm?: Algorithm;
+  /** The trainer's settings here, where they are not the algorithm's own. */
+  trainer?: Settings;
+  /** What training multiplies rewards by. */
+  rewardScale?: number;
+  shipped?: Shipped;
+  /** Those of other designs, by what differs: "memory", "ppo", or both with a hyphen. */
+  alsoShipped?: Record<string, Shipped>;
   reset(state: Float64Array, settings: Settings, random: Random): void;
   observe(state: Float64Array, settings: Settings, out: Observations): void;
   /** An `endless` episode goes on after a success, as recordings and monitors' episodes do. */
@@ -76,13 +106,15 @@ export function protocolValues<Name extends string>(settings: Record<Name, Setti
   return Object.fromEntries(values) as Record<Name, number>;
 }
 
+export function listenerCount({ listeners }: World): number {
+  return listeners?.length ?? 1;
+}
+
 /** Where each network's inputs start in one row of numbers, and the row's width. */
-export function observationLayout({
-  speakers,
-  sizes,
-}: World): Record<"listener" | "critic" | "width", number> {
+export function observationLayout(world: World): Record<"listener" | "critic" | "width", number> {
+  const { speakers, sizes } = world;
   const listener = speakers.length * sizes.speaker;
-  const critic = listener + sum(sizes.listener);
+  const critic = listener + listenerCount(world) * sum(sizes.listener);
   return { listener, critic, width: critic + sizes.critic };
 }
 
@@ -102,6 +134,7 @@ export function newObservations(world: World): Observations & { row: Float32Arra
 export function setupOf(world: World): Setup {
   return {
     links: world.speakers.length,
+    receivers: listenerCount(world),
     context: world.sizes.listener,
     settings: Object.keys(world.settings),
     hasTruth: world.truth !== undefined,

@@ -26,14 +26,22 @@ export function settingsOf(plan: ClosedLoopPlan): { label: string; value: string
 /** Names whatever is not as on the untouched bench. `trainedWith` is the sweep's point that own teams came from. */
 export function nameOf(plan: ClosedLoopPlan, trainedWith?: string): string {
   const { conditions, seeds, teams, training, monitors, episodes, monitorEpisodes } = plan;
-  const changed = changedIn(formFor(plan), ["world", "training", "clean", "episodes", "monitorEpisodes"]);
+  const changed = changedIn(formFor(plan), [
+    "world",
+    "memory",
+    "algorithm",
+    "training",
+    "clean",
+    "episodes",
+    "monitorEpisodes",
+  ]);
   const source = Array.isArray(teams) ? "own" : teams === "train" ? "new" : "shipped";
   const rule = changed.training ? ` ${training[0]}` : "";
   const which = Array.isArray(teams)
     ? originOf(teams, trainedWith && settingLabel(worldOf(plan), trainedWith))
     : seeds.some((seed, index) => seed !== index + 1) && listOf(seeds);
   return [
-    changed.world && worldOf(plan).label,
+    (changed.world || changed.memory || changed.algorithm) && worldOf(plan).label,
     conditionLabel({
       ...conditions[conditions.length - 1],
       ...("links" in plan.sweep && { links: undefined }),

@@ -1,8 +1,9 @@
-import { TRAINER_SETTINGS } from "../../rl/settings.ts";
+import { trainerSettingsOf } from "../../rl/settings.ts";
 import { range } from "../../stats/describe.ts";
 import { STUDY_WORLD } from "../../tasks/study/protocol.ts";
 import { worlds } from "../../worlds/catalog.ts";
-import type { Setting, World } from "../../worlds/world.ts";
+import { withDesign } from "../../worlds/design.ts";
+import type { Algorithm, Setting, World } from "../../worlds/world.ts";
 import { listOf } from "./numbers.ts";
 
 // The fields that the bench has in each world, with their labels and defaults.
@@ -16,7 +17,8 @@ export const SWEEPS = [1, 2] as const;
 
 /** A name that no world has stays in the form, for the plan's parser to refuse. */
 export function worldIn(form: Form): World {
-  return worlds.all().find(({ name }) => name === form.world) ?? STUDY_WORLD;
+  const world = worlds.all().find(({ name }) => name === form.world) ?? STUDY_WORLD;
+  return withDesign(world, { memory: form.memory === "yes", algorithm: form.algorithm as Algorithm });
 }
 
 /** The numbers that the protocol fixes, each with its field, such as "world.viewRadius". */
@@ -24,7 +26,7 @@ export function settingsIn(
   world: World,
   group?: SettingGroup,
 ): (Setting & { name: string; field: string })[] {
-  return Object.entries({ world: world.settings, trainer: TRAINER_SETTINGS })
+  return Object.entries({ world: world.settings, trainer: trainerSettingsOf(world) })
     .filter(([part]) => part === (group ?? part))
     .flatMap(([part, settings]) =>
       Object.entries<Setting>(settings).map(([name, setting]) => ({
@@ -55,6 +57,8 @@ export function labelsIn(world: World): Form {
     seeds: "Seeds",
     newSeeds: "Seeds",
     training: "Training rule",
+    memory: "Listener",
+    algorithm: "Algorithm",
     episodes: "Episodes a team",
     monitors: "Monitors",
     monitorEpisodes: "Episodes to fit and to test a monitor",
@@ -85,6 +89,8 @@ export function defaultsIn(world: World): Form {
     seeds: listOf(range(shipped).map((index) => index + 1)),
     newSeeds: listOf([shipped + 1, shipped + 2]),
     training: "blackout",
+    memory: "no",
+    algorithm: worldIn({ world: world.name }).algorithm ?? "a2c",
     episodes: "2000",
     clean: "yes",
     monitors: "",

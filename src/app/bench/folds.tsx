@@ -8,6 +8,7 @@ import { changedIn, monitorsOf, playsClean } from "./form.ts";
 import { RuleField } from "./own-teams-field.tsx";
 import { bound, change, form, world } from "./state.ts";
 import { SweepFields } from "./sweep-fields.tsx";
+import { DesignFields } from "./world-fields.tsx";
 
 /** Everything that a first run can do without. */
 export function Folds(): JSX.Element {
@@ -47,7 +48,12 @@ export function Folds(): JSX.Element {
       <Fold title="World settings" fields={worldFields} departs={worldFields}>
         <SettingFields fields={worldFields} />
       </Fold>
-      <Fold title="Training" fields={["training", "engine", ...trainerFields]} departs={trainerFields}>
+      <Fold
+        title="Memory and training"
+        fields={["memory", "algorithm", "training", "engine", ...trainerFields]}
+        departs={trainerFields}
+      >
+        <DesignFields />
         {form.value.teams !== "own" && <RuleField />}
         {training ? (
           <SettingFields fields={trainerFields} />

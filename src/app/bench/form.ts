@@ -28,7 +28,7 @@ export function changedIn(form: Form, names: string[], world: World = worldIn(fo
   return Object.fromEntries(changed.map((name) => [name, defaults[name]]));
 }
 
-const STAY_BEHIND = ["links", "from", "group", "seeds", "newSeeds", "training"];
+const STAY_BEHIND = ["links", "from", "group", "seeds", "newSeeds", "training", "memory", "algorithm"];
 
 /** The form in another world. The condition goes along; the teams, the links and the settings stay behind. */
 export function inWorld(form: Form, world: string): Form {
@@ -46,6 +46,20 @@ export function inWorld(form: Form, world: string): Form {
     ...Object.fromEntries(changed.map((name) => [name, form[name]])),
     world,
   };
+}
+
+/** The form for teams of another design. What was at its default follows the new one, and the rest stays if it can. */
+export function withTeamDesign(form: Form, design: Form): Form {
+  const world = worldIn({ ...form, ...design });
+  const defaults = defaultsIn(world);
+  const kept = Object.keys(changedIn(form, Object.keys(form))).filter((name) => name in defaults);
+  const next = { ...defaults, ...Object.fromEntries(kept.map((name) => [name, form[name]])), ...design };
+  const lacksTeams = next.teams === "shipped" && !world.shipped?.training.includes(next.training);
+  return { ...next, ...(lacksTeams && { teams: "train" }) };
+}
+
+function designOf(plan: ClosedLoopPlan): Form {
+  return { memory: plan.memory ? "yes" : "no", algorithm: worldOf(plan).algorithm ?? "a2c" };
 }
 
 export function monitorsOf(form: Form): string[] {
@@ -78,6 +92,7 @@ export function formFor(plan: ClosedLoopPlan, id = ""): Form {
   return {
     ...defaultsIn(worldOf(plan)),
     world: plan.task,
+    ...designOf(plan),
     ...asText(condition),
     ...(Array.isArray(teams) ? { teams: "own", from: id } : { teams, [seedsField({ teams })]: seeds }),
     ...(teams === "shipped" &&
@@ -101,7 +116,7 @@ function asText(values: object, prefix = ""): Form {
 
 /** The form with the teams of the run `id`. They bring their world along, and its settings if that run trained them. */
 export function withTeamsOf(before: Form, plan: ClosedLoopPlan, id: string): Form {
-  const form = inWorld(before, plan.task);
+  const form = withTeamDesign(inWorld(before, plan.task), designOf(plan));
   const trained = plan.teams === "train";
   // Such a sweep made the teams, and is now the choice of a group.
   const spent = SWEEPS.filter((n) => {

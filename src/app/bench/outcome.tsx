@@ -3,31 +3,48 @@ import { useMemo } from "preact/hooks";
 import { MOST_LANES, successFigure } from "../../figures/success.ts";
 import { rowsOf } from "../../figures/rows.ts";
 import { backdropOf } from "../../tasks/backdrop.ts";
+import { type Part, partsOf } from "../../tasks/parts.ts";
+import { STUDY_WORLD } from "../../tasks/study/protocol.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Row, Summary } from "../../tasks/summary.ts";
+import { worldOf } from "../../worlds/catalog.ts";
+import type { World } from "../../worlds/world.ts";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
-import { linkerFor } from "../inspector/linker.ts";
+import { linkerForPart } from "../inspector/linker.ts";
 import { Figure } from "../results/figure.tsx";
 import { loadShipped, shippedHref, shippedNames } from "../results/shipped.ts";
 import { form, world } from "./state.ts";
 
+/** The folder of results/ that may hold this world's, for teams of this design. */
+function folderOf(chosen: World): string {
+  if (chosen === STUDY_WORLD) return "study";
+  return shippedNames.includes(chosen.name) && chosen === worldOf({ task: chosen.name })
+    ? chosen.name
+    : "worlds";
+}
+
 /** The reader's run over the shipped results, or those alone. */
 export function Outcome({ id }: { id?: string }): JSX.Element {
-  const { name, label } = world.value;
-  // A world's results are in the folder of its name, unless they are the study.
-  const folder = shippedNames.includes(name) ? name : "study";
+  const chosen = world.value;
+  const folder = folderOf(chosen);
   const shipped = useAsync(() => loadShipped(folder), [folder]);
+  const part = useMemo(
+    () => shipped.value && partsOf(shipped.value).find(({ summary }) => worldOf(summary.plan) === chosen),
+    [shipped.value, chosen],
+  );
   // The first screen has no run, and so does without all that shows one.
   const view = useAsync(async () => (id ? import("./your-run.tsx") : undefined), [Boolean(id)]);
   const alone = (
     <Loaded state={shipped}>
-      {(summary) =>
-        summary.plan.task === name ? (
-          <Shipped folder={folder} summary={summary} />
+      {(run) =>
+        part ? (
+          <Shipped folder={folder} run={run} part={part} />
         ) : (
           !shipped.loading && (
-            <p class="hint">{label} has no shipped results. Run a condition, and yours will be drawn here.</p>
+            <p class="hint">
+              {chosen.label} has no shipped results. Run a condition, and yours will be drawn here.
+            </p>
           )
         )
       }
@@ -38,7 +55,7 @@ export function Outcome({ id }: { id?: string }): JSX.Element {
       <Notice kind="error">
         {view.error && "Your run is kept, but could not be shown. Check your connection and reload the page."}
       </Notice>
-      {view.value ? <view.value.YourRun id={id} baseline={shipped.value} otherwise={alone} /> : alone}
+      {view.value ? <view.value.YourRun id={id} baseline={part?.summary} otherwise={alone} /> : alone}
     </>
   );
 }
@@ -60,18 +77,23 @@ function lanesFor(rows: Row[], training: string, attack: string): Row[] {
   return lanes.filter((row) => isBound(row) || attacked.includes(row));
 }
 
-function Shipped({ folder, summary }: { folder: string; summary: Summary<Plan> }): JSX.Element {
+function Shipped({ folder, run, part }: { folder: string; run: Summary<Plan>; part: Part }): JSX.Element {
+  const { summary } = part;
   const { training, attack } = form.value;
   const chart = useMemo(() => {
     const rows = lanesFor(summary.rows, training, attack);
-    return successFigure(rows, { ...backdropOf(summary), link: linkerFor({ shipped: folder }, summary) });
+    return successFigure(rows, {
+      ...backdropOf(summary),
+      link: linkerForPart({ shipped: folder }, run, part),
+    });
   }, [summary, training, attack]);
   return (
     <>
       <p class="run-status row">
         <span class="badge">Shipped results</span>
         <span class="hint">
-          From <a href={shippedHref(folder)}>a larger run of ours</a>. Yours will be drawn over them.
+          From <a href={shippedHref(folder, part.name)}>a larger run of ours</a>. Yours will be drawn over
+          them.
         </span>
       </p>
       <Figure {...chart} />

@@ -4,7 +4,7 @@ import { FileButton, Segmented, Select } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { counted } from "../controls/words.ts";
 import { capitalized } from "./choice.tsx";
-import { chosenGroup, settingLabel, worldOfGroup } from "./form.ts";
+import { chosenGroup, settingLabel, withTeamDesign, worldOfGroup } from "./form.ts";
 import { groupsOfFiles, readTeams, type TeamGroup } from "./own-teams.ts";
 import { bound, change, form, holdTeams, ownGroups, pickedFiles, world } from "./state.ts";
 
@@ -53,12 +53,14 @@ export function OwnTeamsField(): JSX.Element {
 export function RuleField(): JSX.Element {
   return (
     <Segmented
-      hint="Blackout silences the channel in some training episodes, so that a listener learns to search."
+      hint="Blackout silences the channel in some training episodes, so that a listener learns to search. Cut also breaks it part of the way through, so that there is reason to remember."
       options={[
         { value: "blackout", label: "Blackout" },
         { value: "plain", label: "Plain" },
+        { value: "cut", label: "Cut" },
       ]}
       {...bound("training")}
+      onChange={(training) => change({ training, teams: withTeamDesign(form.value, { training }).teams })}
     />
   );
 }

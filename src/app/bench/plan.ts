@@ -46,6 +46,8 @@ function loosePlan(form: Form, group?: TeamGroup): Record<string, unknown> {
     task: worldOf({ task: form.world }).name,
     seeds: own ? own.teams.map(({ seed }) => seed) : numbersOf(form[seedsField(form)], "seeds"),
     training: [own?.training ?? form.training],
+    memory: form.memory === "yes",
+    algorithm: form.algorithm,
     teams: own ? own.teams.map(({ name }) => name) : form.teams,
     conditions:
       playsClean(form) && attack !== "clean" ? [{ ...condition, attack: "clean" }, condition] : [condition],

@@ -10,7 +10,7 @@ import { changedIn, formFor } from "./form.ts";
 export function RunSettings({ plan }: { plan: Plan }): JSX.Element | null {
   if (!hasTeams(plan)) return null;
   const settings = settingsOf(plan);
-  if (changedIn(formFor(plan), ["world"]).world)
+  if (Object.keys(changedIn(formFor(plan), ["world", "memory", "algorithm"])).length > 0)
     settings.unshift({ label: "World", value: worldOf(plan).label });
   if (settings.length === 0) return null;
   return (

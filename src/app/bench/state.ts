@@ -5,7 +5,7 @@ import { library } from "../runs/library.ts";
 import { storedTeams } from "../runs/stored-teams.ts";
 import { hasTeams } from "../../tasks/teams.ts";
 import { type Form, labelsIn, worldIn } from "./fields.ts";
-import { formOf, inWorld, paramsOf } from "./form.ts";
+import { formOf, inWorld, paramsOf, withTeamDesign } from "./form.ts";
 import { groupsOfRun, type TeamGroup } from "./own-teams.ts";
 
 /** The URL holds the controls, so a reload or a copied address keeps them. */
@@ -18,11 +18,20 @@ export function change(changes: Form): void {
   setParams(paramsOf(changes, world.value), "");
 }
 
-/** The run on show and any chosen files belong to the world that is left. */
-export function chooseWorld(name: string): void {
+/** The run on show and any chosen files belong to the teams that are left. */
+function moveTo(next: Form): void {
   const cleared = Object.fromEntries(Object.keys(form.value).map((field) => [field, undefined]));
-  setParams({ ...cleared, ...paramsOf(inWorld(form.value, name)), run: undefined }, "");
+  setParams({ ...cleared, ...paramsOf(next), run: undefined }, "");
   pickedFiles.value = { from: "", groups: [] };
+}
+
+export function chooseWorld(name: string): void {
+  moveTo(inWorld(form.value, name));
+}
+
+/** `memory` or `algorithm`. */
+export function chooseDesign(design: Form): void {
+  moveTo(withTeamDesign({ ...form.value, from: "", group: "" }, design));
 }
 
 /** The `label`, `value` and `onChange` of the control for one field. */

@@ -23,7 +23,7 @@ export default function Bench({ params }: Route): JSX.Element {
         messages, and plays them back.
       </p>
       <div class="bench">
-        <Hero key={world.value.name} world={world.value} />
+        <Hero key={world.value.label} world={world.value} />
         <Controls onStarted={showResults} />
         <section ref={results} class="bench-results" aria-label="Results">
           <Outcome id={params.get("run") ?? undefined} />

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { worlds } from "../../worlds/catalog.ts";
+import { ALGORITHM_LABELS } from "../../worlds/design.ts";
 import { Segmented, Select } from "../controls/fields.tsx";
-import { bound, chooseWorld, form, world } from "./state.ts";
+import { bound, chooseDesign, chooseWorld, form, world } from "./state.ts";
 
 export function WorldField(): JSX.Element {
   const field = bound("world");
@@ -26,5 +27,26 @@ export function LinksField(): JSX.Element | null {
       options={counts.map((value) => ({ value, label: `${value} of ${counts.length}` }))}
       {...bound("links")}
     />
+  );
+}
+
+export function DesignFields(): JSX.Element {
+  return (
+    <>
+      <Segmented
+        {...bound("memory")}
+        hint="With memory, a GRU carries what the listener has heard from step to step."
+        options={[
+          { value: "no", label: "No memory" },
+          { value: "yes", label: "Memory" },
+        ]}
+        onChange={(memory) => chooseDesign({ memory })}
+      />
+      <Segmented
+        {...bound("algorithm")}
+        options={Object.entries(ALGORITHM_LABELS).map(([value, label]) => ({ value, label }))}
+        onChange={(algorithm) => chooseDesign({ algorithm })}
+      />
+    </>
   );
 }

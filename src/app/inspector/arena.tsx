@@ -88,7 +88,11 @@ function Picture(props: ArenaProps & { drawing: Drawing; status: string }): JSX.
         {now.map((mark, at) => (
           <g key={at} style={placed(mark)}>
             {mark.ring && <circle class={`arena-ring ${mark.kind}`} r={mark.ring.radius * SIZE} />}
-            <Shape kind={mark.kind} link={mark.link} held={held[mark.link ?? -1]} />
+            <Shape
+              kind={mark.kind}
+              link={mark.link}
+              held={mark.kind === "sighting" && held[mark.link ?? -1]}
+            />
           </g>
         ))}
       </g>
@@ -104,6 +108,10 @@ const SHAPES = {
   landmark: <path d="M-2,-2H2V2H-2Z" />,
 };
 
+/** A number needs more room. */
+const WIDE = <path d="M0,-4 4,0 0,4 -4,0Z" />;
+const NUMBERED = { ...SHAPES, listener: <circle r={2.8} />, target: WIDE, ghost: WIDE };
+
 function Shape({
   kind,
   link,
@@ -113,11 +121,9 @@ function Shape({
   link?: number;
   held?: boolean;
 }): JSX.Element {
-  // A ghost with a number in it needs the room.
-  const isWide = kind === "ghost" && link !== undefined;
   return (
     <g class={`arena-mark ${kind}${held ? " held" : ""}`}>
-      {isWide ? <path d="M0,-4 4,0 0,4 -4,0Z" /> : SHAPES[kind]}
+      {(link === undefined ? SHAPES : NUMBERED)[kind]}
       {link !== undefined && <text>{link + 1}</text>}
     </g>
   );

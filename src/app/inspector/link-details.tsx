@@ -49,13 +49,15 @@ export function LinkDetails(props: LinkProps): JSX.Element {
     );
   }
   const held = replay.held[link];
+  const listener = world.listeners?.[Math.floor((link * world.listeners.length) / world.speakers.length)];
   return (
     <div
       class={held ? "link-details held" : "link-details"}
       style={{ "--attack": attackColor(String(replay.trial.attack)) }}
     >
       <h3>
-        {world.speakers[link]} <span>{held ? "Link held" : "Link not held"}</span>
+        {world.speakers[link]}
+        {listener && `, to ${listener}`} <span>{held ? "Link held" : "Link not held"}</span>
       </h3>
       <Message {...props} />
       <Decisions {...props} />
@@ -66,13 +68,26 @@ export function LinkDetails(props: LinkProps): JSX.Element {
 
 function Message({ world, replay, link, at }: LinkProps): JSX.Element {
   const { sent, delivered } = replay.steps[at].links[link];
+  const { words } = world.message;
   return (
     <>
       <p>{sightWords(world, replay, link, at)}</p>
-      <MessageBars label="Sent" message={sent} />
-      <MessageBars label="Delivered" message={delivered} />
+      <Shown label="Sent" message={sent} words={words} />
+      <Shown label="Delivered" message={delivered} words={words} />
       <p class="two-lines">{deliveryWords(world, replay, link, at)}</p>
     </>
+  );
+}
+
+function Shown(props: { label: string; message: Float32Array; words?: readonly string[] }): JSX.Element {
+  const { label, message, words } = props;
+  if (!words) return <MessageBars label={label} message={message} />;
+  const word = words[message.indexOf(1)];
+  return (
+    <div class="message-bars">
+      <span>{label}</span>
+      <strong>{word ? `“${word}”` : "No word"}</strong>
+    </div>
   );
 }
 

@@ -1,7 +1,7 @@
 import { isSilence } from "../../channel/spaces.ts";
 import { squaredDistance } from "../../core/math.ts";
 import type { Origin, Playback } from "../../tasks/closed-loop/playback.ts";
-import { newObservations, type World } from "../../worlds/world.ts";
+import { listenerCount, newObservations, type World } from "../../worlds/world.ts";
 import { drawingOf, placeWords, subjectOf } from "./drawings.ts";
 
 const MOST_NUMBERS = 8;
@@ -9,7 +9,7 @@ const MOST_NUMBERS = 8;
 /** What a link's speaker saw: a place in the drawing, or else the numbers that it read. */
 export function sightWords(world: World, { steps, settings }: Playback, link: number, at: number): string {
   const subject = subjectOf(drawingOf(world.name)?.marks(steps[at].state, settings) ?? [], link);
-  if (subject) return `Saw ${placeWords(subject)}.`;
+  if (subject) return `Saw ${subject.words ?? placeWords(subject)}.`;
   const observations = newObservations(world);
   world.observe(steps[at].state, settings, observations);
   const size = world.sizes.speaker;
@@ -21,15 +21,17 @@ export function sightWords(world: World, { steps, settings }: Playback, link: nu
 export function deliveryWords(world: World, { steps }: Playback, link: number, at: number): string {
   const { sent, delivered, received, accepted, origin } = steps[at].links[link];
   const gap = Math.sqrt(squaredDistance(sent, delivered));
-  if (gap === 0 && accepted) return "Delivered as it was sent.";
+  const isOwn = origin?.kind === "live" && origin.link === link && origin.step === at;
+  if (gap === 0 && accepted && (isOwn || !world.message.words)) return "Delivered as it was sent.";
   // Among several links, a silent one is left out of the mean.
-  const silence = world.speakers.length > 1 ? "did without this link" : "got zeros";
+  const silence = world.speakers.length > listenerCount(world) ? "did without this link" : "got zeros";
   const instead = `the listener ${isSilence(delivered) ? silence : "got the fallback"}`;
   if (!received) return `Nothing arrived, so ${instead}.`;
   const source = originWords(
     origin,
     origin && origin.link !== link ? world.speakers[origin.link] : undefined,
   );
+  if (accepted && world.message.words) return `${source}.`;
   return accepted
     ? `${source}, at distance ${gap.toFixed(1)} from the one sent.`
     : `${source} arrived, but ${instead}.`;

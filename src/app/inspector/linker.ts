@@ -1,5 +1,6 @@
 import type { Linker, Selection } from "../../figures/chart.ts";
 import { idOf, rowsOf } from "../../figures/rows.ts";
+import type { Part } from "../../tasks/parts.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import type { Trial } from "../../tasks/task.ts";
 import { type Plan, taskOf } from "../../tasks/tasks.ts";
@@ -34,6 +35,11 @@ function outcomeOf({ measure, monitor }: Selection): OutcomeFilter | undefined {
   if (measure === "silent-failure") return "silent";
   // A trial does not say when an onlooking monitor flagged it.
   return measure === "unwarned-failure" && !monitor ? "unwarned" : undefined;
+}
+
+export function linkerForPart(source: TrialSource, run: Summary<Plan>, { keysInRun }: Part): Linker {
+  const link = linkerFor(source, run);
+  return (mark) => link(keysInRun(mark));
 }
 
 function valueAt({ team, mean, teams = [], perTeam = [], excluded }: Selection): number | null | undefined {

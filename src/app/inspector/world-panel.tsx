@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { conditionLabel } from "../../evaluation/labels.ts";
 import { describeSchedule } from "../../search/describe.ts";
@@ -31,6 +31,7 @@ export default function WorldPanel({ trials }: PanelProps<Playback>): JSX.Elemen
     return () => clearTimeout(timer);
   }, [playing, step]);
 
+  const choices = world.sizes.actions;
   // The header, the arena and the moves; then one link in three parts, or each of several.
   const rows = 3 + (world.speakers.length === 1 ? 3 : world.speakers.length);
   return (
@@ -54,8 +55,18 @@ export default function WorldPanel({ trials }: PanelProps<Playback>): JSX.Elemen
               {header}
               <Arena replay={replay} step={step} />
               <div>
-                <h3>Chance of each move at step {at}</h3>
-                <ActionGrid actions={drawingOf(world.name)?.actions} odds={probabilities} taken={action} />
+                {(world.listeners ?? [""]).map((name, own) => (
+                  <Fragment key={own}>
+                    <h3>
+                      {name ? `${name}’s chance` : "Chance"} of each move at step {at}
+                    </h3>
+                    <ActionGrid
+                      actions={drawingOf(world.name)?.actions}
+                      odds={probabilities.subarray(own * choices, (own + 1) * choices)}
+                      taken={Math.floor(action / choices ** own) % choices}
+                    />
+                  </Fragment>
+                ))}
               </div>
               {world.speakers.map((_, link) => (
                 <LinkDetails key={link} {...{ world, replay, link, at }} span={last} beside={replays} />

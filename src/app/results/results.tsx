@@ -4,18 +4,21 @@ import { rowsOf } from "../../figures/rows.ts";
 import { MOST_LANES, outcomeMeasure, successFigure } from "../../figures/success.ts";
 import { trainingFigure } from "../../figures/training.ts";
 import { backdropOf } from "../../tasks/backdrop.ts";
+import { type Part, partsOf } from "../../tasks/parts.ts";
 import type { Plan } from "../../tasks/tasks.ts";
 import type { Summary, TrainingCurve } from "../../tasks/summary.ts";
 import { plannedTeams, unitKey } from "../../tasks/closed-loop/units.ts";
 import type { UnitProgress } from "../../tasks/task.ts";
 import { RunSettings } from "../bench/run-settings.tsx";
+import { Segmented } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { useAsync } from "../controls/async.tsx";
 import type { TrialSource } from "../inspector/href.ts";
-import { linkerFor } from "../inspector/linker.ts";
+import { linkerForPart } from "../inspector/linker.ts";
 import { hasTeams, trainsTeams } from "../../tasks/teams.ts";
 import { accuracyFigure } from "../../figures/accuracy.ts";
 import { Answer } from "./answer.tsx";
+import { useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";
 import type { SectionProps } from "./section.ts";
 import { Standing } from "./standing.tsx";
@@ -36,13 +39,36 @@ export interface ResultsProps {
 }
 
 /** Shows whatever a summary holds, finished or not. */
-export function Results({ summary, live = [], source, baseline, beside }: ResultsProps): JSX.Element {
+export function Results(props: ResultsProps): JSX.Element {
+  const parts = useMemo(() => partsOf(props.summary), [props.summary]);
+  const choice = useChoice(
+    "plan",
+    parts.map(({ name }) => ({ value: name, label: name })),
+  );
+  const part = parts.find(({ name }) => name === choice.value) ?? parts[0];
+  return (
+    <>
+      {part.name && <Segmented label="Plan" {...choice} />}
+      <PartResults {...props} part={part} />
+    </>
+  );
+}
+
+function PartResults({
+  summary: run,
+  part,
+  live = [],
+  source,
+  baseline,
+  beside,
+}: ResultsProps & { part: Part }): JSX.Element {
+  const { summary } = part;
   // Progress arrives many times a second, and must redraw only the training curves.
   const [headline, sections] = useMemo(() => {
     const props: SectionProps = {
       summary,
       backdrop: backdropOf(summary, baseline),
-      link: source && linkerFor(source, summary),
+      link: source && linkerForPart(source, run, part),
     };
     const options = { ...props.backdrop, link: props.link, inContext: true };
     const conditions = rowsOf(summary.rows, outcomeMeasure(summary.rows)).length;

@@ -15,9 +15,9 @@ const urlOfName = new Map(Object.entries(urls).map(([path, url]) => [path.split(
 export const shippedNames: string[] = [...urlOfName.keys()];
 
 /** Where their figures are. */
-export function shippedHref(name: string): string {
+export function shippedHref(name: string, plan?: string): string {
   if (name === "two-bit-variants") return href("two-bit", { variant: "hint" });
-  return href(views.has(name) ? name : `shipped/${name}`);
+  return href(views.has(name) ? name : `shipped/${name}`, { plan: plan || undefined });
 }
 
 const loaded = new Map<string, Summary<Plan>>();

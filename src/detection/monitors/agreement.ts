@@ -8,7 +8,11 @@ export const agreement: Monitor = {
   summary: "How far a message lies from the nearest of the other senders' messages of that step.",
   needs: "context",
   pooling: "max",
-  whyNot: needsSeveralLinks,
+  whyNot: (setup) =>
+    needsSeveralLinks(setup) ??
+    (setup.links === setup.receivers
+      ? "needs a receiver with several senders, and each here has one"
+      : undefined),
   // The nearest, so that one replayed link casts no doubt on two honest ones. A lone message contradicts nobody.
   fit:
     () =>

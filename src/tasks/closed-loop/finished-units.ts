@@ -133,6 +133,6 @@ export class FinishedUnits extends PlayedUnits<ClosedLoopPlan> {
     const gate = this.result("gate", team);
     if (!gate) return gate === null ? false : undefined;
     const beatsSilence = 5 * (gate.clean - gate.silence) >= GATE_EPISODES;
-    return 5 * gate.clean >= 4 * GATE_EPISODES && (team.training !== "blackout" || beatsSilence);
+    return 5 * gate.clean >= 4 * GATE_EPISODES && (team.training === "plain" || beatsSilence);
   }
 }

@@ -2,6 +2,8 @@ import { counted, listed } from "../../core/words.ts";
 import { BLOCK, FIELD_TABLE, MONITOR_STEPS, MOST_FIT_EPISODES } from "../../evaluation/sizes.ts";
 import { SEARCH_EPISODES } from "../../search/schedule.ts";
 import { worldOf } from "../../worlds/catalog.ts";
+import { ALGORITHM_LABELS } from "../../worlds/design.ts";
+import type { Algorithm } from "../../worlds/world.ts";
 import { channelMethods } from "../methods/channel.ts";
 import type { Methods, Sentences } from "../methods/methods.ts";
 import { statisticsOverTeams } from "../methods/statistics.ts";
@@ -13,6 +15,8 @@ import { closedLoopTraits } from "./traits.ts";
 
 /** Where a built-in world comes from. */
 const SOURCES: Record<string, WorkKey> = { beacon: "symbolon2026", reference: "lowe2017" };
+
+const PAPERS: Record<Algorithm, WorkKey> = { a2c: "mnih2016", ppo: "schulman2017" };
 
 const RULES: Record<string, string> = {
   blackout: "each link is silent throughout a share of the training episodes",
@@ -38,13 +42,15 @@ export function closedLoopMethods({ plan, rows, departures }: Summary<ClosedLoop
         `Only the ${listed(monitored)} teams were watched.`,
     ],
   });
+  const { dims, words } = world.message;
   const isOwnWorld = plan.definitions?.some(({ kind }) => kind === "world");
   const source = isOwnWorld ? undefined : SOURCES[plan.task];
   return {
     ...channel,
     setup: [
       [`We used the world “${world.label}”`, ...(source ? [{ cite: source }] : []), `. ${world.summary}`],
-      `A team has ${counted(world.speakers.length, "link")}, and a message has ${counted(world.message.dims, "number")}.`,
+      `A team has ${counted(world.speakers.length, "link")}, and a message ${words ? `is one of ${counted(dims, "token")}` : `has ${counted(dims, "number")}`}${world.delayed ? ", heard a step after it is said" : ""}.`,
+      plan.memory && ["A listener remembers by a GRU", { cite: "cho2014" }, "."],
       `The world's settings were ${settingsOf(plan, "world")}.`,
       ...teamsOf(plan),
       `Each team played ${counted(plan.episodes, "episode")} under each of ${counted(conditions.length, "condition")}. All conditions share their random draws, so episodes pair one to one.`,
@@ -56,7 +62,7 @@ export function closedLoopMethods({ plan, rows, departures }: Summary<ClosedLoop
       ...statisticsOverTeams(rows),
     ],
     limits: [
-      `The intervals describe teams of one design in one small world, with listeners that have no memory.`,
+      `The intervals describe teams of one design in one small world, with listeners that have ${plan.memory ? "a GRU's" : "no"} memory.`,
       departures.length > 0 &&
         rows.some(({ verdict }) => verdict) &&
         "Levels are not corrected for comparisons beyond the study's.",
@@ -71,12 +77,17 @@ function teamsOf(plan: ClosedLoopPlan): Sentences {
   const count = counted(seeds.length, "team");
   if (Array.isArray(teams))
     return [`We loaded ${count} from files. The run does not record how they were trained.`];
+  const { algorithm = "a2c" } = worldOf(plan);
   const isRange = seeds.length > 2 && seeds.every((seed, place) => seed === seeds[0] + place);
   const which = isRange ? `${seeds[0]} to ${seeds.at(-1)}` : listed(seeds.map(String));
   return [
     `We ${teams === "train" ? "trained" : "took"} ${count} (${seeds.length > 1 ? "seeds" : "seed"} ${which})${training.length > 1 ? " for each training rule" : ""}${teams === "train" ? "" : " from those that ship with the lab, which were trained at the world's default settings"}.`,
     ...training.map((rule) => `Under the rule “${rule}”, ${RULES[rule]}.`),
-    ["Teams learned by A2C", { cite: "mnih2016" }, `, with these settings: ${settingsOf(plan, "trainer")}.`],
+    [
+      `Teams learned by ${ALGORITHM_LABELS[algorithm]}`,
+      { cite: PAPERS[algorithm] },
+      `, with these settings: ${settingsOf(plan, "trainer")}.`,
+    ],
   ];
 }
 

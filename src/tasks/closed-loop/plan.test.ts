@@ -115,3 +115,24 @@ test("reference conditions follow a plan's own, whose units keep their keys and 
     { attack: "delay:9", defense: "mac", loss: 0.1 },
   ]);
 });
+
+test("a design is spelled only where it is not the world's own, and brings its own teams and settings", () => {
+  expect(parsePlan({ task: "beacon", memory: false, algorithm: "a2c" })).toEqual(
+    parsePlan({ task: "beacon" }),
+  );
+  expect(parsePlan({ task: "reference", algorithm: "ppo" })).not.toHaveProperty("algorithm");
+  expect(parsePlan({ task: "beacon" }).trainer).not.toHaveProperty("epochs");
+  const ppo = parsePlan({ task: "beacon", algorithm: "ppo" });
+  expect(ppo).toMatchObject({
+    algorithm: "ppo",
+    teams: "shipped",
+    trainer: { epochs: 4 },
+    seeds: { length: 10 },
+  });
+  expect(parsePlan(ppo)).toEqual(ppo);
+  expect(parsePlan({ task: "beacon", memory: true, training: ["cut"] }).teams).toBe("shipped");
+  expect(parsePlan({ task: "beacon", training: ["cut"] }).teams).toBe("train");
+  expect(parsePlan({ task: "beacon", memory: true, algorithm: "ppo" }).teams).toBe("train");
+  expect(() => parsePlan({ task: "beacon", algorithm: "dqn" })).toThrow("algorithm: must be one of a2c, ppo");
+  expect(() => parsePlan({ task: "beacon", trainer: { epochs: 2 } })).toThrow('unknown field "epochs"');
+});

@@ -6,19 +6,26 @@ import { conditionField, monitorField, searchEpisodesField } from "../conditions
 import { fields, formatField, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
 import { STUDY_CONDITIONS, STUDY_EPISODES, STUDY_MONITOR_EPISODES, STUDY_SEEDS } from "../study/protocol.ts";
 import {
-  PROTOCOL_TRAINER,
-  TRAINER_SETTINGS,
   TRAINING_RULES,
   type TrainerSettings,
   type TrainingRule,
+  trainerSettingsOf,
 } from "../../rl/settings.ts";
 import { type WorldName, worldOf } from "../../worlds/catalog.ts";
-import { protocolValues, type Setting, type Settings, setupOf, type World } from "../../worlds/world.ts";
+import { type Design, designIn } from "../../worlds/design.ts";
+import {
+  ALGORITHMS,
+  protocolValues,
+  type Setting,
+  type Settings,
+  setupOf,
+  type World,
+} from "../../worlds/world.ts";
 import { isNameAxis, NAME_AXES, type Sweep, sweptConditions } from "./sweep.ts";
 import type { HasDefinitions } from "../../channel/catalog.ts";
 import { definitionsField, offeredDefinitions } from "../definitions.ts";
 
-export interface ClosedLoopPlan extends HasDefinitions {
+export interface ClosedLoopPlan extends HasDefinitions, Design {
   format: 1;
   /** The world's name. */
   task: WorldName;
@@ -68,11 +75,12 @@ function sweepField(world: World): z.ZodType<Partial<Sweep>> {
     jitter: axis(numberIn(0, 0.95)),
     links: axis(numberIn(0, world.speakers.length, true)),
     ...Object.fromEntries(
-      Object.entries({ world: world.settings, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
-        Object.entries<Setting>(settings).map(([name, setting]) => [
-          `${part}.${name}`,
-          axis(valueOf(setting)),
-        ]),
+      Object.entries({ world: world.settings, trainer: trainerSettingsOf(world) }).flatMap(
+        ([part, settings]) =>
+          Object.entries<Setting>(settings).map(([name, setting]) => [
+            `${part}.${name}`,
+            axis(valueOf(setting)),
+          ]),
       ),
     ),
   });
@@ -82,8 +90,10 @@ const schemaFor = (world: World, offered: HasDefinitions = {}) =>
   fields({
     format: formatField,
     task: z.literal(world.name, { error: `must be ${world.name}` }),
-    seeds: setOf(numberIn(0, 4294967295, true), 1, 1000).default(STUDY_SEEDS),
-    training: setOf(oneOf(TRAINING_RULES), 1, 2).default(["blackout" as const]),
+    seeds: setOf(numberIn(0, 4294967295, true), 1, 1000).default(STUDY_SEEDS.slice(0, world.shipped?.count)),
+    training: setOf(oneOf(TRAINING_RULES), 1, TRAINING_RULES.length).default(["blackout" as const]),
+    memory: z.boolean({ error: "must be true or false" }).optional(),
+    algorithm: oneOf(ALGORITHMS).optional(),
     teams: z
       .union([z.enum(["shipped", "train"]), z.array(z.string().min(1))], {
         error: "must be shipped, train, or a list of safetensors files",
@@ -91,14 +101,14 @@ const schemaFor = (world: World, offered: HasDefinitions = {}) =>
       .optional(),
     conditions: setOf(conditionField(setupOf(world), offered), 1, MAX_CONDITIONS).prefault(STUDY_CONDITIONS),
     monitors: setOf(monitorField(setupOf(world), offered), 0, 20).default([]),
-    monitored: setOf(oneOf(TRAINING_RULES), 1, 2).optional(),
+    monitored: setOf(oneOf(TRAINING_RULES), 1, TRAINING_RULES.length).optional(),
     episodes: numberIn(1, 10_000_000, true).default(STUDY_EPISODES),
     monitorEpisodes: numberIn(10, 10_000, true).default(STUDY_MONITOR_EPISODES),
     warnWithin: numberIn(0, 1000, true).optional(),
     searchEpisodes: searchEpisodesField,
     fieldTable: z.boolean({ error: "must be true or false" }).default(false),
     world: settingsField(world.settings),
-    trainer: settingsField(TRAINER_SETTINGS),
+    trainer: settingsField(trainerSettingsOf(world)),
     sweep: sweepField(world).default({}),
     definitions: z.unknown().optional(),
   });
@@ -114,12 +124,15 @@ export function completePlan(world: World, input: unknown): ClosedLoopPlan {
   const task = world.name as WorldName;
   const sweep = Object.fromEntries(Object.entries(loose.sweep).filter(([, values]) => values)) as Sweep;
   const settings = { world: loose.world, trainer: loose.trainer, sweep, ...definitionsField(loose, offered) };
-  const isShipped = !whyNotShipped(world, loose) && changedSettings({ task, ...settings }).length === 0;
+  const design = designIn(worldOf({ task, definitions: settings.definitions }), loose);
+  const isShipped =
+    !whyNotShipped(world, loose) && changedSettings({ task, ...design, ...settings }).length === 0;
   const plan: ClosedLoopPlan = {
     format: 1,
     task,
     seeds: loose.seeds,
     training: loose.training,
+    ...design,
     teams: loose.teams ?? (isShipped ? "shipped" : "train"),
     conditions: loose.conditions,
     monitors: loose.monitors,
@@ -151,20 +164,17 @@ export function whyNotShipped(
 }
 
 /** The settings that differ from the protocol's or are swept, such as "world.viewRadius". */
-export function changedSettings({
-  task,
-  world,
-  trainer,
-  sweep,
-  definitions,
-}: Pick<ClosedLoopPlan, "task" | "world" | "trainer" | "sweep" | "definitions">): string[] {
+export function changedSettings(
+  plan: Pick<ClosedLoopPlan, "task" | "world" | "trainer" | "sweep" | "definitions" | keyof Design>,
+): string[] {
+  const { world, trainer, sweep } = plan;
   const changed = (part: string, ours: Record<string, number>, theirs: Record<string, number>): string[] =>
     Object.keys(ours)
       .filter((name) => ours[name] !== theirs[name] || `${part}.${name}` in sweep)
       .map((name) => `${part}.${name}`);
   return [
-    ...changed("world", world, protocolValues(worldOf({ task, definitions }).settings)),
-    ...changed("trainer", trainer, PROTOCOL_TRAINER),
+    ...changed("world", world, protocolValues(worldOf(plan).settings)),
+    ...changed("trainer", trainer, protocolValues(trainerSettingsOf(worldOf(plan)))),
   ];
 }
 

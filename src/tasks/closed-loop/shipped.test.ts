@@ -5,6 +5,7 @@ import { Evaluator } from "../../evaluation/evaluator.ts";
 import { decodeTeam } from "../../rl/team-file.ts";
 import { range } from "../../stats/describe.ts";
 import { worlds } from "../../worlds/catalog.ts";
+import { withDesign } from "../../worlds/design.ts";
 import { protocolValues } from "../../worlds/world.ts";
 import { parsePlan } from "../tasks.ts";
 import { shippedPath } from "../../worlds/shipped.ts";
@@ -13,8 +14,12 @@ import { plannedTeams } from "./units.ts";
 
 const planOf = (fields) => parsePlan({ task: "beacon", teams: "shipped", ...fields });
 
-test("the shipped gate counts are those that the shipped teams play", { timeout: 120_000 }, async () => {
-  const lines = worlds.all().flatMap((world) =>
+test("the shipped gate counts are those that the shipped teams play", { timeout: 300_000 }, async () => {
+  const designs = [{}, { memory: true }, { algorithm: "ppo" }];
+  const designed = new Set(
+    designs.flatMap((design) => worlds.all().map((world) => withDesign(world, design))),
+  );
+  const lines = [...designed].flatMap((world) =>
     (world.shipped?.training ?? []).flatMap((training) =>
       range(world.shipped.count).map((index) => {
         const seed = index + 1;

@@ -24,7 +24,7 @@ export async function shippedWeights(
 /** Shipped gate counts hold only in the protocol's world. */
 export function hasShippedGate(plan: ClosedLoopPlan, team: PlannedTeam): boolean {
   // A team holds its own values of any swept setting.
-  return plan.teams === "shipped" && changedSettings({ ...team, task: plan.task, sweep: {} }).length === 0;
+  return plan.teams === "shipped" && changedSettings({ ...plan, ...team, sweep: {} }).length === 0;
 }
 
 /** The counts follow from the weights, and from the seed that draws the episodes. */

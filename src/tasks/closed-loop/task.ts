@@ -65,6 +65,6 @@ function rowsOf(finished: FinishedUnits, cohort: Cohort): Row[] {
     ...outcomeRows(finished, cohort, (gate) => withholding(finished, gates, gate)),
     ...monitorRows(finished, cohort, withholding(finished, gates, "monitors")),
     ...(finished.plan.fieldTable ? fieldTableRows(finished, cohort) : []),
-    ...(plain && plain !== cohort ? trainingGainRows(finished, cohort, plain) : []),
+    ...(plain && cohort.keys.training === "blackout" ? trainingGainRows(finished, cohort, plain) : []),
   ];
 }

@@ -1,5 +1,5 @@
 import { CONDITION_KEYS, type Row } from "../../stats/rows.ts";
-import { TRAINER_SETTINGS } from "../../rl/settings.ts";
+import { trainerSettingsOf } from "../../rl/settings.ts";
 import type { World } from "../../worlds/world.ts";
 import { STUDY_MONITOR_EPISODES, STUDY_WORLD } from "../study/protocol.ts";
 import { findPublished, published } from "../study/published.ts";
@@ -30,7 +30,7 @@ export const closedLoopTraits = (world: World): Traits<ClosedLoopPlan> => ({
     "tpr",
   ],
   fieldLabels: Object.fromEntries(
-    Object.entries({ world: world.settings, trainer: TRAINER_SETTINGS }).flatMap(([part, settings]) =>
+    Object.entries({ world: world.settings, trainer: trainerSettingsOf(world) }).flatMap(([part, settings]) =>
       Object.entries(settings).map(([name, { label }]) => [`${part}.${name}`, label]),
     ),
   ),
@@ -63,7 +63,8 @@ export const closedLoopTraits = (world: World): Traits<ClosedLoopPlan> => ({
     const [ours, theirs] = [plan, other].map(({ definitions }) =>
       JSON.stringify(definitions?.find(({ kind }) => kind === "world")),
     );
-    if (ours !== theirs || !agree("world")) return "nothing";
+    const isAlike = plan.memory === other.memory && plan.algorithm === other.algorithm;
+    if (ours !== theirs || !agree("world") || !isAlike) return "nothing";
     // A seed names a team only where it also trained it.
     return agree("trainer") && ![plan.teams, other.teams].some(Array.isArray) ? "agents" : "world";
   },

@@ -8,7 +8,7 @@ import type { Trial, Unit } from "../task.ts";
 import type { ClosedLoopPlan } from "./plan.ts";
 import { BLOCK, MONITOR_STEPS } from "../../evaluation/sizes.ts";
 import type { Watched } from "../../evaluation/watch.ts";
-import type { TrainingRule } from "../../rl/settings.ts";
+import type { PpoSettings, TrainingRule } from "../../rl/settings.ts";
 import { worldOf } from "../../worlds/catalog.ts";
 import { hasShippedGate } from "./shipped.ts";
 import { sweptConditions, sweptVariants, type Variant } from "./sweep.ts";
@@ -92,9 +92,10 @@ const SECONDS = {
 };
 
 function trainingCost(plan: ClosedLoopPlan, { trainer }: PlannedTeam): number {
-  return plan.teams === "train"
-    ? trainer.updates * trainer.environments * trainer.horizon * SECONDS.trainingStep
-    : 0.01;
+  if (plan.teams !== "train") return 0.01;
+  const { epochs = 1 } = trainer as Partial<PpoSettings>;
+  const passes = trainer.updates * epochs * (plan.memory ? 2 : 1);
+  return passes * trainer.environments * trainer.horizon * SECONDS.trainingStep;
 }
 
 function episodeCost(plan: ClosedLoopPlan, team: PlannedTeam, condition: Condition): number {

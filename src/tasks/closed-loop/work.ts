@@ -30,7 +30,7 @@ import {
 
 const NO_DATA = new Uint8Array(0);
 
-export const closedLoopWork: TaskWork<ClosedLoopPlan, Playback> = {
+export const closedLoopWork: Required<TaskWork<ClosedLoopPlan, Playback>> = {
   async run(plan, keys, engine, host) {
     const units = keys.map((key) => unitOf(plan, key));
     if (units[0].kind === "team" && plan.teams === "train") return train(plan, units, engine, host);
@@ -38,6 +38,9 @@ export const closedLoopWork: TaskWork<ClosedLoopPlan, Playback> = {
   },
 
   time: (plan, keys, engine) => timeTraining(engine, setupOf(plan, unitOf(plan, keys[0])), keys.length),
+
+  outcomeOfWeights: (plan, key, weights) =>
+    teamOutcome(plan, unitOf(plan, key).team, decodeTeam(worldOf(plan), weights)),
 
   async inspect(plan, key, index, host) {
     const unit = unitOf(plan, key);
@@ -71,7 +74,12 @@ export function teamOutcome(plan: ClosedLoopPlan, planned: PlannedTeam, team: Te
 }
 
 function setupOf(plan: ClosedLoopPlan, { team }: ClosedLoopUnit): TrainingSetup {
-  return { world: worldOf(plan), settings: team.world, trainer: team.trainer };
+  return {
+    world: worldOf(plan),
+    settings: team.world,
+    trainer: team.trainer,
+    cutsLinks: plan.training.includes("cut"),
+  };
 }
 
 async function train(

@@ -8,7 +8,6 @@ import {
   STUDY_SEEDS,
   STUDY_WORLD,
 } from "./protocol.ts";
-import { TRAINING_RULES } from "../../rl/settings.ts";
 import { worldOf } from "../../worlds/catalog.ts";
 import { sweptConditions } from "../closed-loop/sweep.ts";
 
@@ -25,13 +24,14 @@ export function departuresOf(plan: ClosedLoopPlan): string[] {
     needed.every((item) => ours.includes(item));
   const isWhole =
     covers(conditions, studied) &&
-    covers(plan.training, TRAINING_RULES) &&
+    covers(plan.training, ["blackout", "plain"]) &&
     covers(monitors, STUDY_MONITORS) &&
     plan.monitored.includes("blackout");
   return [
     ...changed,
     !(covers(studied, conditions) && covers(STUDY_MONITORS, monitors)) &&
       "It is exploratory: it has conditions or monitors that the study did not.",
+    plan.training.includes("cut") && "It is exploratory: the study did not cut links in training.",
     Array.isArray(plan.teams) && "Its teams come from files, not from the protocol's training.",
     seeds.length !== STUDY_SEEDS.length
       ? `It has ${seeds.length} ${seeds.length === 1 ? "team" : "teams"} for each training rule, where the study has 20.`

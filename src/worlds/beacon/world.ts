@@ -13,6 +13,10 @@ export const beacon: World<"beacon"> = {
   sizes: { ...ARENA_SIZES, speaker: 4 },
   speakersIgnoreListener: true,
   shipped: { folder: "teams", count: 20, training: ["blackout", "plain"] },
+  alsoShipped: {
+    memory: { folder: "teams/memory", count: 10, training: ["blackout", "cut"] },
+    ppo: { folder: "teams/ppo", count: 10, training: ["blackout"] },
+  },
   reset: resetArena,
   observe(state, settings, out) {
     observeArena(state, settings, out);
