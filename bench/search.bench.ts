@@ -6,6 +6,7 @@ import { Evaluator } from "../src/evaluation/evaluator.ts";
 import { conditionLabel } from "../src/evaluation/labels.ts";
 import { isUnwarned } from "../src/channel/warning.ts";
 import { decodeTeam } from "../src/rl/team-file.ts";
+import { Searcher } from "../src/search/searcher.ts";
 import { mean } from "../src/stats/describe.ts";
 import { beacon } from "../src/worlds/beacon/world.ts";
 import { protocolValues, setupOf } from "../src/worlds/world.ts";
@@ -35,6 +36,7 @@ const team = new Evaluator({
   team: decodeTeam(beacon, new Uint8Array(readFileSync(`public/teams/blackout-${SEED}.safetensors`))),
   monitorEpisodes: 1000,
   warnWithin: WARN_WITHIN,
+  Searcher,
 });
 const named = attacks.all().filter((attack) => !attack.searches && !attack.whyNot?.(setupOf(beacon)));
 

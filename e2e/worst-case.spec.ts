@@ -21,3 +21,9 @@ test("the worst cases lead the defenses, and a replay that was found plays again
   await expect(comparison.getByText(sentence)).toBeVisible({ timeout: 120_000 });
   await expect(comparison.getByText("replay matches").first()).toBeVisible();
 });
+
+test("choosing the search on the bench starts none: the arenas show stale replay", async ({ page }) => {
+  await page.goto("#/?attack=search");
+  await expect(page.locator("svg.arena")).toHaveCount(2);
+  await expect(page.locator(".hero-title")).toHaveText(["Live messages", "Stale replay"]);
+});

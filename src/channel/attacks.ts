@@ -220,7 +220,7 @@ const BUILT_IN: Attack[] = [
     knows: "Many recorded episodes, and a copy of the team and its defense to rehearse on.",
     searches: true,
     start() {
-      throw new InputError('The attack "search" needs a task that can rehearse it, which this one cannot.');
+      throw new InputError('The attack "search" must first rehearse, which it cannot do here.');
     },
   },
 ];

@@ -6,7 +6,7 @@ import type { Stream } from "../channel/stream.ts";
 import type { Team } from "../rl/architecture.ts";
 import { loadPolicy, type Policy } from "../rl/policy.ts";
 import type { FoundReplay } from "../search/schedule.ts";
-import { Searcher } from "../search/searcher.ts";
+import type { Searcher } from "../search/searcher.ts";
 import type { Settings, World } from "../worlds/world.ts";
 import { EpisodeBlock } from "./block.ts";
 import { TeamDetectors } from "./detectors.ts";
@@ -27,6 +27,8 @@ export interface EvaluatorOptions extends Pick<TeamInWorld, "world" | "settings"
   team: Team;
   /** The size of each set of benign episodes that monitors learn from. */
   monitorEpisodes: number;
+  /** Without it, the attack `search` is refused. It is passed in, so that the first screen's arenas need not load it. */
+  Searcher?: typeof Searcher;
 }
 
 /** One team in one world, ready to play any condition. */
@@ -126,7 +128,8 @@ export class Evaluator implements TeamInWorld {
   }
 
   private searchOf({ attack }: Pick<Condition, "attack">): Evaluator["search"] {
-    if (!attacks.find(attack).item.searches) return undefined;
+    const { Searcher } = this.options;
+    if (!Searcher || !attacks.find(attack).item.searches) return undefined;
     const recorded = this.search?.recorded ?? this.block(0);
     return (this.search ??= { recorded, searcher: new Searcher(rehearsalsOf(this, recorded, this.options)) });
   }

@@ -23,7 +23,7 @@ import { changedIn } from "./form.ts";
 import { numberOf } from "./numbers.ts";
 import { form } from "./state.ts";
 
-/** The chosen condition, less whatever must first be fitted, which is too slow for a picture. */
+/** The chosen condition, less whatever must first be fitted or searched for, which is too slow for a picture. */
 function shownCondition(world: World, { attack, defense, fallback, links }: Form): Condition {
   const count = world.speakers.length;
   const held = range(count + 1).find((number) => number === numberOf(links));
@@ -31,7 +31,8 @@ function shownCondition(world: World, { attack, defense, fallback, links }: Form
     objectionTo(item) ? otherwise : spec;
   const shown = { ...UNDEFENDED, attack: "stale", links: held };
   try {
-    shown.attack = applying(attacks.find(attack), shown.attack);
+    const found = attacks.find(attack);
+    if (!found.item.searches) shown.attack = applying(found, shown.attack);
     if (monitorIn(defense) === undefined && fallback !== "predict") {
       shown.defense = applying(defenses.find(defense), shown.defense);
       shown.fallback = applying(fallbacks.find(fallback), shown.fallback);

@@ -12,6 +12,7 @@ import { timeTraining } from "../../rl/engines.ts";
 import { decodeTeam, encodeTeam } from "../../rl/team-file.ts";
 import { trainTeams } from "../../rl/train.ts";
 import type { TrainingSetup } from "../../rl/training-state.ts";
+import { Searcher } from "../../search/searcher.ts";
 import { worldOf } from "../../worlds/catalog.ts";
 import type { EngineName, Host, Outcome, TaskWork } from "../task.ts";
 import type { ClosedLoopPlan } from "./plan.ts";
@@ -153,6 +154,7 @@ function newEvaluator(plan: ClosedLoopPlan, { seed, world }: PlannedTeam, team: 
     monitorEpisodes: plan.monitorEpisodes,
     warnWithin: plan.warnWithin,
     searchEpisodes: plan.searchEpisodes,
+    Searcher,
   });
 }
 
