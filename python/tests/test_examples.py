@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import CHECKOUT, STALE, row
+from support import CHECKOUT, STALE, command_line, row
 
 from replay_lab import Summary, evaluate
 from replay_lab.pettingzoo import ChannelWrapper
@@ -15,14 +15,39 @@ def only_run():
     return Summary(folder)
 
 
+def blocks_from_python_on(page):
+    """Each block's language and code. src/cli/first-steps.test.ts runs those before the first in Python."""
+    text = (CHECKOUT / page).read_text(encoding="utf-8")
+    return re.findall(r"^```(\w+)\n(.*?)^```", text[text.index("```python") :], re.DOTALL | re.MULTILINE)
+
+
 def test_the_readmes_lines_run(capsys):
-    readme = (CHECKOUT / "README.md").read_text(encoding="utf-8")
-    Path("example.py").write_text(re.findall(r"```python\n(.*?)```", readme, re.DOTALL)[0])
+    [(_, code)] = blocks_from_python_on("README.md")
+    Path("example.py").write_text(code)
     runpy.run_path("example.py")
     assert capsys.readouterr().out.startswith("Under stale replay, success goes from 1.000 to")
     summary = only_run()
     assert row(summary, "harm", "foreign")["low"] > 0.8
     assert row(summary, "auroc", "stale", monitor="repeat")["mean"] == 1
+
+
+def test_the_tutorial_runs_and_prints_what_it_says(capsys):
+    script, names = "", {}
+    for language, code in blocks_from_python_on("docs/tutorial.md"):
+        if language == "python":
+            script += code
+        elif code == "python team.py\n":
+            Path("team.py").write_text(script)
+            names = runpy.run_path("team.py")
+        elif language == "text":
+            printed = [line.split() for line in capsys.readouterr().out.splitlines()]
+            assert [line for line in code.splitlines() if line.split() not in printed] == []
+        else:
+            assert command_line(*code.removeprefix("node scripts/lab.js ").split()).returncode == 0
+    [replay] = names["worst"].replays
+    assert replay["schedule"]["opening"].startswith("lag")
+    assert "least like the live one" in replay["sentence"]
+    assert "unwarned" in Path("runs/paper/report.md").read_text(encoding="utf-8")
 
 
 def test_mpe2s_speaker_and_listener():

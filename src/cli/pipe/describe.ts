@@ -7,11 +7,14 @@ import { report, tableOf } from "../report.ts";
 import { openRun } from "../saved-run.ts";
 import type { Pipe } from "./frames.ts";
 
-/** What the command line prints of a run, with its harms, its gains and its monitors, and what it departs in. */
+/** What the command line prints of a run, with its harms, gains, monitors and warnings, and what it departs in. */
 export function description(summary: Summary<Plan>): string {
   const { keys, measures } = taskOf(summary.plan);
   const differences = measures[0] === "return" ? ["return-harm", "return-gain"] : ["harm", "defense-gain"];
-  const tables = [...differences, "auroc"].flatMap((measure) => {
+  // Unwarned failures mean nothing without the false alarms that they cost.
+  const warnings =
+    rowsOf(summary.rows, "unwarned-failure").length > 0 ? ["unwarned-failure", "false-alarm"] : [];
+  const tables = [...differences, "auroc", ...warnings].flatMap((measure) => {
     const rows = rowsOf(summary.rows, measure).filter(({ pooling }) => !pooling);
     return rows.length > 0
       ? [...tableOf(rows, keys, ["attack", measure === "auroc" ? "monitor" : "defense"]), ""]
