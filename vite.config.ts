@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { splitPlot } from "./scripts/split-plot.js";
@@ -9,6 +10,10 @@ export default defineConfig({
   // Routes live in the fragment, so a missing file is a 404 here as on a static host.
   appType: "mpa",
   build: { outDir: "dist/page", manifest: true, license: { fileName: "LICENSES.md" } },
+  resolve: {
+    // Its entry wraps one CommonJS bundle, from which nothing unused can be dropped.
+    alias: { "ml-matrix": fileURLToPath(new URL("node_modules/ml-matrix/src/index.js", import.meta.url)) },
+  },
   worker: { format: "es" },
   optimizeDeps: { rolldownOptions: { plugins: [trimNotebookKit] } },
   plugins: [
