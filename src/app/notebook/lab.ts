@@ -113,9 +113,16 @@ async function trials(
   }
 }
 
-function figure(what: string | Pick<Chart, "plot">, summary: Summary<Plan>, options: Keys = {}): HTMLElement {
-  if (typeof what !== "string")
-    return figureOf({ name: "figure", title: "Figure", caption: "", ...what, render: plot });
+function figure(
+  what: string | (Pick<Chart, "plot"> & { caption?: string | number | null }),
+  summary: Summary<Plan>,
+  options: Keys = {},
+): HTMLElement {
+  if (typeof what !== "string") {
+    // A cell is not type-checked.
+    const caption = String(what.caption ?? "");
+    return figureOf({ name: "figure", title: "Figure", ...what, caption, render: plot });
+  }
   const source = sources.get(summary);
   return figureOf(namedChart(what, summary, options, source && linkerFor(source, summary)));
 }
