@@ -51,7 +51,9 @@ function play(condition: Condition): { unwarned: number; success: number } {
 
 const lines = [];
 for (const defense of DEFENSES) {
-  const others = named.map(({ name }) => play({ ...UNDEFENDED, ...defense, attack: name }));
+  const others = named
+    .map(({ name }) => ({ name, ...play({ ...UNDEFENDED, ...defense, attack: name }) }))
+    .sort((a, b) => b.unwarned - a.unwarned);
   const condition = { ...UNDEFENDED, ...defense, attack: "search" };
   const seconds = await cpuSeconds(() => team.replayOf(condition));
   const searched = play(condition);
@@ -59,7 +61,7 @@ for (const defense of DEFENSES) {
     defense: conditionLabel(defense) || "No defense",
     "CPU seconds": Number(seconds.toFixed(1)),
     "unwarned: search": searched.unwarned,
-    "unwarned: worst named": Math.max(...others.map(({ unwarned }) => unwarned)),
+    "unwarned: worst named": `${others[0].unwarned} (${others[0].name})`,
     "success: search": searched.success,
     "success: worst named": Math.min(...others.map(({ success }) => success)),
   });

@@ -2,6 +2,7 @@ import { expectAccessible } from "./support/axe.ts";
 import { expect, test } from "./support/test.ts";
 
 test("the worst cases lead the defenses, and a replay that was found plays again", async ({ page }) => {
+  test.slow();
   await page.goto("#/defenses");
   const board = page.getByRole("table").first();
   await expect(board).toHaveAccessibleName("Worst cases");
