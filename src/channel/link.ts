@@ -182,6 +182,7 @@ export class Link {
 function isNewest(frame: Frame | null, live: Stream): boolean {
   if (frame?.source !== live || frame.step !== live.length - 1) return false;
   const sent = live.message(frame.step);
+  if (frame.message === sent) return true;
   for (let i = 0; i < sent.length; i++) if (frame.message[i] !== sent[i]) return false;
   return true;
 }

@@ -36,12 +36,12 @@ export interface Course {
 
 /** What speakers who ignore their listener will see and say, whatever the condition. */
 export interface Script {
-  /** [steps, speakers, sizes.speaker] */
-  inputs: Float32Array;
+  /** [speakers, sizes.speaker] */
+  seen(step: number): Float32Array;
   streams: Stream[];
 }
 
-/** Steps spoken at once. Most episodes end early, and a stale replay needs only the first. */
+/** Steps simulated and spoken at once. Most episodes end early, and a stale replay needs only the first. */
 const CHUNK = 8;
 const scratch = new WeakMap<World, Observations>();
 
@@ -106,26 +106,35 @@ export class Episode {
     const { state, random } = this.begin();
     const observations = remembered(scratch, world, newObservations);
     const seen = observations.speakers;
-    const inputs = new Float32Array(this.set.steps * seen.length);
-    for (let step = 0; step < this.set.steps; step++) {
-      world.observe(state, settings, observations);
-      for (let i = 0; i < seen.length; i++) inputs[step * seen.length + i] = seen[i];
-      for (let listener = listenerCount(world); listener > 0; listener--) random.uniform();
-      world.step(state, 0, settings, random, true);
-    }
-    const chunks: Float32Array[] = [];
-    const messages: Float32Array[] = [];
     const { dims } = world.message;
     const links = world.speakers.length;
+    const inputs: Float32Array[] = [];
+    const inputsOf = (chunk: number): Float32Array => {
+      while (inputs.length <= chunk) {
+        const values = new Float32Array(
+          Math.min(CHUNK, this.set.steps - CHUNK * inputs.length) * seen.length,
+        );
+        for (let at = 0; at < values.length; ) {
+          world.observe(state, settings, observations);
+          for (let i = 0; i < seen.length; i++) values[at++] = seen[i];
+          for (let listener = listenerCount(world); listener > 0; listener--) random.uniform();
+          world.step(state, 0, settings, random, true);
+        }
+        inputs.push(values);
+      }
+      return inputs[chunk];
+    };
+    const chunks: Float32Array[] = [];
+    const messages: Float32Array[] = [];
     const spoken = (link: number, step: number): Float32Array => {
       const chunk = Math.floor(step / CHUNK);
-      const size = CHUNK * seen.length;
-      chunks[chunk] ??= policy.speak(inputs.subarray(chunk * size, (chunk + 1) * size));
+      chunks[chunk] ??= policy.speak(inputsOf(chunk));
       const start = ((step % CHUNK) * links + link) * dims;
       return chunks[chunk].subarray(start, start + dims);
     };
-    const message = (link: number, step: number): Float32Array =>
-      (messages[step * links + link] ??= spoken(link, step));
-    return { inputs, streams: this.streams(message) };
+    return {
+      seen: (step) => inputsOf(Math.floor(step / CHUNK)).subarray((step % CHUNK) * seen.length),
+      streams: this.streams((link, step) => (messages[step * links + link] ??= spoken(link, step))),
+    };
   }
 }

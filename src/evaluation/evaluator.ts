@@ -90,11 +90,13 @@ export class Evaluator implements TeamInWorld {
     return playEpisodes(this, episodes, (episode, live, index) => {
       const links = live.map((_, link) => this.open(channel, block, episode, live, link));
       const observer = observerFor?.(episode, links, index);
+      const delivered: Float32Array[] = [];
       return {
         deliver(step, contexts) {
           const receptions = receiveAll(links, contexts);
           observer?.heard(receptions, step);
-          return receptions.map(({ delivered }) => delivered);
+          for (let i = 0; i < links.length; i++) delivered[i] = receptions[i].delivered;
+          return delivered;
         },
         moved: observer?.moved,
       };

@@ -13,7 +13,7 @@ export const BATCH = 64;
 
 /** What stands between an episode's speakers and its listeners. */
 export interface Relay {
-  /** What each link delivers, once every speaker has spoken. The listeners' contexts are overwritten after the call. */
+  /** What each link delivers, once every speaker has spoken. The contexts, and perhaps the result's list, are reused. */
   deliver(step: number, contexts: Context[]): Float32Array[];
   /** Told of each move, once it is made. The next move overwrites both arrays. */
   moved?(state: Float64Array, probabilities: Float32Array, action: number): void;
@@ -129,7 +129,10 @@ class Batch {
   speak(playing: Playing[]): void {
     const { world, policy } = this.team;
     const width = this.observations.speakers.length;
-    if (world.speakersIgnoreListener) return playing.forEach((one, row) => this.followScript(one, row));
+    if (world.speakersIgnoreListener) {
+      for (let row = 0; row < playing.length; row++) this.followScript(playing[row], row);
+      return;
+    }
     const { dims } = world.message;
     const messages = policy.speak(this.speakerInputs.subarray(0, playing.length * width));
     let start = 0;
@@ -154,7 +157,7 @@ class Batch {
         this.memory.set(one.memory, row * recalled.length);
       }
       let heard = one.relay.deliver(one.result.steps, contexts);
-      if (world.delayed) [heard, one.underWay] = [one.underWay ?? heard.map(silenceLike), heard];
+      if (world.delayed) [heard, one.underWay] = [one.underWay ?? heard.map(silenceLike), heard.slice()];
       for (let own = 0; own < contexts.length; own++) {
         writeMean(heard, own * each, each, listenerInputs, first + own * listenerWidth + ownWidth);
       }
@@ -186,10 +189,9 @@ class Batch {
     // The first few episodes of a set show whether the world's claim is true.
     if (episode.number >= BATCH) return;
     const width = this.observations.speakers.length;
-    const scripted = episode.script?.inputs ?? [];
+    const scripted = episode.script?.seen(steps) ?? [];
     for (let i = 0; i < width; i++) {
-      if (scripted[steps * width + i] !== this.speakerInputs[row * width + i])
-        throw offScript(this.team.world, steps);
+      if (scripted[i] !== this.speakerInputs[row * width + i]) throw offScript(this.team.world, steps);
     }
   }
 }
