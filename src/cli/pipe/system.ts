@@ -1,8 +1,7 @@
 import { wireBytes } from "../../channel/exact.ts";
 import { contextFrom, KINDS, kindOf, messageFrom } from "../../tasks/external/numbers.ts";
-import { type LinkForm, linkFormSchema } from "../../tasks/external/plan.ts";
+import { type LinkForm, parseLinkForm } from "../../tasks/external/plan.ts";
 import type { Posted, Returned, System } from "../../tasks/external/system.ts";
-import { parseFields } from "../../tasks/fields.ts";
 import { CONTROL, controlIn, MESSAGE, type Pipe, UNCHANGED } from "./frames.ts";
 
 const NO_CONTEXT = new Float64Array(0);
@@ -20,7 +19,7 @@ export function pipedSystem(pipe: Pipe, progress: () => number): System {
       if (frame.type === CONTROL) {
         const { form, outcome } = controlIn(frame);
         if (outcome) return outcome as Returned;
-        forms.push(parseFields(linkFormSchema, form));
+        forms.push(parseLinkForm(form));
         continue;
       }
       const form = forms[frame.form];

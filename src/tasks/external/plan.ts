@@ -8,22 +8,34 @@ import { fields, formatField, numberIn, oneOf, parseFields, setOf } from "../fie
 import type { BasePlan } from "../task.ts";
 import { BLOCK, MOST_EPISODES, MOST_LINKS, MOST_PREDICTED_NUMBERS, MOST_TEAMS, MOST_UNITS } from "./sizes.ts";
 
+/** What all the messages from one sender to one receiver have in common. */
+export interface LinkForm {
+  sender: string;
+  receiver: string;
+  shape: number[];
+  /** Whether its numbers are integers. */
+  tokens: boolean;
+  /** How many numbers its receiver's context has. */
+  context: number;
+  /** The token that stands for no message, if that is not 0. */
+  silence: number | null;
+}
+
 const name = z.string().max(200, { error: "must have at most 200 letters" });
 
-export const linkFormSchema = fields({
+// Not exported: the package's types reach this file, and must not need zod's.
+const linkFormSchema = fields({
   sender: name,
   receiver: name,
   shape: z.array(z.int().min(0)).max(64),
-  /** Whether its numbers are integers. */
   tokens: z.boolean(),
-  /** How many numbers its receiver's context has. */
   context: z.int().min(0),
-  /** The token that stands for no message, if that is not 0. */
   silence: z.int({ error: "must be a whole number" }).nullable(),
 });
 
-/** What all the messages from one sender to one receiver have in common. */
-export type LinkForm = z.output<typeof linkFormSchema>;
+export function parseLinkForm(input: unknown): LinkForm {
+  return parseFields(linkFormSchema, input);
+}
 
 export const OUTCOMES = ["success", "return"] as const;
 
