@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { decodeLink, encodeWith } from "../runs/share/link.ts";
 import { runBeacon } from "../runs/test-support.ts";
+import { partsOf } from "../tasks/parts.ts";
 import { presets } from "../tasks/presets.ts";
 import { rowOverTeams } from "../tasks/rows.ts";
 import { taskOf } from "../tasks/tasks.ts";
@@ -70,6 +71,8 @@ test("an unfinished run, a failed gate and a run with no analysed team say so", 
 
 test.each(Object.keys(presets))("%s has one sentence, which its shortest link gives too", (name) => {
   const summary = committed(name);
-  expect(answer(summary)).toMatch(/^[A-Z](?!.*(\. |undefined|NaN)).*\d\.\d{3}.*\.$/);
-  expect(answer(decodeLink(encodeWith(summary, "means")).summary)).toBe(answer(summary));
+  const answers = (run) => partsOf(run).map((part) => answer(part.summary));
+  for (const sentence of answers(summary))
+    expect(sentence).toMatch(/^[A-Z](?!.*(\. |undefined|NaN)).*\d\.\d{3}.*\.$/);
+  expect(answers(decodeLink(encodeWith(summary, "means")).summary)).toEqual(answers(summary));
 });
