@@ -3,10 +3,11 @@ import type { Setup } from "../../channel/catalog.ts";
 import { type Condition, monitorIn } from "../../channel/condition.ts";
 import { InputError } from "../../core/input-error.ts";
 import { findMonitor } from "../../detection/catalog.ts";
-import { conditionField, monitorField, searchEpisodesField } from "../conditions.ts";
+import { conditionField } from "../conditions.ts";
 import { fields, formatField, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
 import type { BasePlan } from "../task.ts";
-import { BLOCK, MOST_EPISODES, MOST_LINKS, MOST_PREDICTED_NUMBERS, MOST_TEAMS, MOST_UNITS } from "./sizes.ts";
+import { conditionsField, monitorsField, SIZE_FIELDS } from "./fields.ts";
+import { BLOCK, MOST_LINKS, MOST_PREDICTED_NUMBERS, MOST_TEAMS, MOST_UNITS } from "./sizes.ts";
 
 /** What all the messages from one sender to one receiver have in common. */
 export interface LinkForm {
@@ -23,7 +24,6 @@ export interface LinkForm {
 
 const name = z.string().max(200, { error: "must have at most 200 letters" });
 
-// Not exported: the package's types reach this file, and must not need zod's.
 const linkFormSchema = fields({
   sender: name,
   receiver: name,
@@ -63,18 +63,6 @@ export interface ExternalPlan extends BasePlan {
 
 /** Stands for a team that does not play a seed the same way twice. */
 export const VARIES = "varies";
-
-export const SIZE_FIELDS = {
-  episodes: numberIn(1, MOST_EPISODES, true),
-  monitorEpisodes: numberIn(10, 10_000, true),
-  traced: numberIn(0, 1000, true),
-  warnWithin: numberIn(0, 1000, true).optional(),
-  searchEpisodes: searchEpisodesField,
-};
-
-export const conditionsField = (setup: Setup): z.ZodType<Condition[], Partial<Condition>[]> =>
-  setOf(conditionField(setup), 1, 2000);
-export const monitorsField = (setup: Setup): z.ZodType<string[]> => setOf(monitorField(setup), 0, 20);
 
 export function linkName({ sender, receiver }: LinkForm): string {
   return `${sender} → ${receiver}`;

@@ -4,15 +4,8 @@ import { range } from "../../stats/describe.ts";
 import { fields, numberIn, parseFields } from "../fields.ts";
 import { STUDY_CONDITIONS } from "../study/protocol.ts";
 import { ExternalEvaluator } from "./evaluator.ts";
-import {
-  completePlan,
-  conditionsField,
-  type ExternalPlan,
-  monitorsField,
-  SIZE_FIELDS,
-  setupWith,
-  VARIES,
-} from "./plan.ts";
+import { completePlan, type ExternalPlan, setupWith, VARIES } from "./plan.ts";
+import { conditionsField, monitorsField, SIZE_FIELDS } from "./fields.ts";
 import { BLOCK, BLOCK_BYTES, MOST_LINKS, MOST_TEAMS, SURVEY_EPISODES } from "./sizes.ts";
 import { survey } from "./survey.ts";
 import { CheckedSystem, type System } from "./system.ts";
