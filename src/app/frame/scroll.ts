@@ -27,7 +27,12 @@ export function restoreScroll(): void {
   if (top === 0) return;
   const growth = new ResizeObserver(() => scrollTo(0, top));
   growth.observe(document.body);
-  ended.signal.onabort = () => growth.disconnect();
+  // Or the browser would follow whatever shifts as the view fills in.
+  document.body.style.overflowAnchor = "none";
+  ended.signal.onabort = () => {
+    growth.disconnect();
+    document.body.style.overflowAnchor = "";
+  };
   for (const type of ["wheel", "pointerdown", "keydown"]) {
     addEventListener(type, () => ended.abort(), { signal: ended.signal, passive: true });
   }
