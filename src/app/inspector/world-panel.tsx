@@ -16,7 +16,8 @@ import { ActionGrid } from "./step-marks.tsx";
 
 export default function WorldPanel({ trials }: PanelProps<Playback>): JSX.Element {
   const replays = trials.map(({ replay }) => replay);
-  const world = worldOf({ task: replays[0].world });
+  // A suite's trials may be of several worlds.
+  const worlds = replays.map(({ world }) => worldOf({ task: world }));
   const last = Math.max(...replays.map(({ steps }) => steps.length));
   // Unless the address names a step, it opens on the outcome, where the trails tell the whole story.
   const named = route.value.params.get("step") ?? "";
@@ -31,13 +32,14 @@ export default function WorldPanel({ trials }: PanelProps<Playback>): JSX.Elemen
     return () => clearTimeout(timer);
   }, [playing, step]);
 
-  const choices = world.sizes.actions;
   // The header, the arena and the moves; then one link in three parts, or each of several.
-  const rows = 3 + (world.speakers.length === 1 ? 3 : world.speakers.length);
+  const rows = 3 + Math.max(...worlds.map(({ speakers }) => (speakers.length === 1 ? 3 : speakers.length)));
   return (
     <>
       <Scrubber playback={playback} last={last} />
-      <ArenaLegend world={world} />
+      {[...new Set(worlds)].map((world) => (
+        <ArenaLegend key={world.name} world={world} />
+      ))}
       {trials.map(
         ({ id, replay: { replay: found, trial } }) =>
           found && (
@@ -47,7 +49,9 @@ export default function WorldPanel({ trials }: PanelProps<Playback>): JSX.Elemen
           ),
       )}
       <div class="trial-cards">
-        {trials.map(({ id, header, replay }) => {
+        {trials.map(({ id, header, replay }, place) => {
+          const world = worlds[place];
+          const choices = world.sizes.actions;
           const at = Math.min(step, replay.steps.length - 1);
           const { probabilities, action } = replay.steps[at];
           return (
