@@ -50,7 +50,9 @@ def test_the_users_exception_comes_through_and_the_same_call_resumes():
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_python_leaves_no_core_and_resumes(stop):
     script = f"""
-import time, replay_lab, support
+import signal, time, replay_lab, support
+# A shell's background jobs start with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 def play(seed, channel):
     if seed == 210:
         print(flush=True)
