@@ -12,7 +12,7 @@ import { protocolValues, type World } from "../src/worlds/world.ts";
 import { cpuSeconds, findPython, print, printRatio } from "./measure.ts";
 
 const SEED = 101;
-const TURNS = Number(process.env.TURNS ?? 2);
+const TURNS = Number(process.env.TURNS ?? 4);
 const { updates, blackoutRate } = PROTOCOL_TRAINER;
 const ignore = async (): Promise<undefined> => undefined;
 
@@ -33,7 +33,7 @@ function train(world: World, rule: TrainingRule, count = updates): Promise<unkno
   });
 }
 
-/** `script` takes the number of updates last. The two sides take turns, each with a fifth of a team's training. */
+/** `script` takes the number of updates last. The two sides take turns, each with a tenth of a team's training. */
 async function againstPyTorch(
   world: World,
   rule: TrainingRule,
@@ -42,7 +42,7 @@ async function againstPyTorch(
   const name = `${world.label}, ${rule}`;
   if (!name.includes(process.env.ONLY ?? "")) return;
   const python = findPython("torch");
-  const count = Math.round(trainerSettingsOf(world).updates.protocol / 5);
+  const count = Math.round(trainerSettingsOf(world).updates.protocol / 10);
   const torchSeconds = (some: number): number =>
     Number(python?.(...[...script, some].map(String)).split("train_cpu_s")[1]);
   // PyTorch's clock includes the imports that its first optimiser sets off, which are not training.
@@ -102,5 +102,6 @@ for (const [name, world] of Object.entries({
 })) {
   await againstPyTorch(world, "blackout", "bench/designs_torch.py", name, SEED);
 }
+if (process.env.ONLY) process.exit();
 print("Share of the profile in the matmul kernel", `${(100 * (await matmulShare())).toFixed(0)}%`);
 await againstTfjs();

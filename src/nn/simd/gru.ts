@@ -60,10 +60,8 @@ export class Gru implements SimdLayer {
       rows,
       states.width,
     );
-    const { f32 } = this.wasm;
-    const throughGates = fromStates.backward(atStates.at(0), [states.block(row, rows)]) / 4;
-    for (let i = 0, to = carried.at(0) / 4; i < rows * states.width; i++)
-      f32[to + i] += f32[throughGates + i];
+    const throughGates = fromStates.backward(atStates.at(0), [states.block(row, rows)]);
+    this.wasm.kernels.add(carried.at(0), throughGates, rows * states.width);
     return fromInputs.backward(atInputs.at(0), parts);
   }
 

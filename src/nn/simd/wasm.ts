@@ -36,6 +36,7 @@ export interface Kernels {
     rows: number,
     width: number,
   ): void;
+  add(sums: number, terms: number, count: number): void;
   gruBackward(
     atInputs: number,
     atStates: number,

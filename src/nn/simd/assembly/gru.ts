@@ -65,3 +65,10 @@ export function gruBackward(
     }
   }
 }
+
+/** sums += terms, for a `count` that is a multiple of 4. */
+export function add(sums: usize, terms: usize, count: i32): void {
+  for (const end = sums + 4 * count; sums < end; sums += 16, terms += 16) {
+    v128.store(sums, f32x4.add(v128.load(sums), v128.load(terms)));
+  }
+}

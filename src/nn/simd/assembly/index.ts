@@ -4,7 +4,7 @@
 export { softmax, tanh, tanhBackward } from "./activations";
 export { integerProducts } from "./integer-products";
 export { choose, chooseBackward } from "./choice";
-export { gru, gruBackward } from "./gru";
+export { add, gru, gruBackward } from "./gru";
 export { meanOfGroups, meanOfGroupsBackward } from "./mean";
 export { multiply } from "./multiply";
 export { distance, project, searchNeighbours } from "./neighbours";
