@@ -10,7 +10,7 @@ import type { Summary, TrainingCurve } from "../../tasks/summary.ts";
 import { plannedTeams, unitKey } from "../../tasks/closed-loop/units.ts";
 import type { UnitProgress } from "../../tasks/task.ts";
 import { RunSettings } from "../bench/run-settings.tsx";
-import { Segmented } from "../controls/fields.tsx";
+import { Select } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { useAsync } from "../controls/async.tsx";
 import type { TrialSource } from "../inspector/href.ts";
@@ -48,7 +48,7 @@ export function Results(props: ResultsProps): JSX.Element {
   const part = parts.find(({ name }) => name === choice.value) ?? parts[0];
   return (
     <>
-      {part.name && <Segmented label="Plan" {...choice} />}
+      {part.name && <Select label="Plan" {...choice} />}
       <PartResults {...props} part={part} />
     </>
   );
