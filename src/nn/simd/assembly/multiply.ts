@@ -1,6 +1,3 @@
-/** The first-level data cache of most processors. */
-const CACHE_BYTES: usize = 32768;
-
 /**
  * out[rows, width] = start + left[rows, depth] · right[depth, width], with `width` a multiple of 4.
  *
@@ -22,21 +19,6 @@ export function multiply(
 ): void {
   const stride = <usize>width * 4;
   const span = <usize>depth * stride;
-  if (span > CACHE_BYTES && width % 16 === 0) {
-    // Column by column, so that what is read of `right` stays in the cache.
-    const even = <usize>(rows & ~1);
-    for (let column: usize = 0; column < stride; column += 64) {
-      for (let row: usize = 0; row < even; row += 2) {
-        const to = out + row * stride + column;
-        const from = start + row * startStride + column;
-        pairTile(to, stride, from, startStride, left + row * leftRowStride, leftRowStride, leftDepthStride, right + column, span);
-      }
-    }
-    rows &= 1;
-    out += even * stride;
-    start += even * startStride;
-    left += even * leftRowStride;
-  }
   while (rows > 0) {
     const paired = rows >= 2 && width % 16 === 0;
     const height: usize = paired ? 2 : rows >= 4 ? 4 : 1;
