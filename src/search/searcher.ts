@@ -1,3 +1,4 @@
+import { remembered } from "../core/remembered.ts";
 import type { Setup } from "../channel/catalog.ts";
 import type { Condition } from "../channel/condition.ts";
 import { Channel, type Link, type Reception } from "../channel/link.ts";
@@ -52,9 +53,7 @@ export class Searcher {
   found(condition: Condition): FoundReplay {
     const { defense, fallback, alarm, loss, jitter, links = this.task.links } = condition;
     const key = JSON.stringify([defense, fallback, alarm, loss, jitter, links]);
-    const replay = this.replays.get(key) ?? this.search(condition, links);
-    this.replays.set(key, replay);
-    return replay;
+    return remembered(this.replays, key, () => this.search(condition, links));
   }
 
   channel(condition: Condition): Channel {

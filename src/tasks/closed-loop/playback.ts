@@ -1,3 +1,4 @@
+import { remembered } from "../../core/remembered.ts";
 import { type Condition, holds } from "../../channel/condition.ts";
 import type { Link, Reception } from "../../channel/link.ts";
 import type { Frame } from "../../channel/stream.ts";
@@ -145,8 +146,7 @@ function originFinder(
     const { episode, link } = source;
     if (source === links[link].live)
       return { kind: "live", episode, link, step, state: liveStates[step] ?? null };
-    const states = recordedStates.get(episode) ?? statesOf(team, block.donorEpisode(episode));
-    recordedStates.set(episode, states);
+    const states = remembered(recordedStates, episode, () => statesOf(team, block.donorEpisode(episode)));
     return { kind: "recorded", episode, link, step, state: states[step] ?? null };
   };
 }

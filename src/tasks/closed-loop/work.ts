@@ -1,3 +1,4 @@
+import { remembered } from "../../core/remembered.ts";
 import { monitorIn } from "../../channel/condition.ts";
 import { sameBytes } from "../../channel/mac.ts";
 import { InputError } from "../../core/input-error.ts";
@@ -182,8 +183,11 @@ async function evaluatorOf(plan: ClosedLoopPlan, team: PlannedTeam, host: Host):
 const unitsByKey = new WeakMap<ClosedLoopPlan, Map<string, ClosedLoopUnit>>();
 
 function unitOf(plan: ClosedLoopPlan, key: string): ClosedLoopUnit {
-  const units = unitsByKey.get(plan) ?? new Map(closedLoopUnits(plan).map((unit) => [unit.key, unit]));
-  unitsByKey.set(plan, units);
+  const units = remembered(
+    unitsByKey,
+    plan,
+    () => new Map(closedLoopUnits(plan).map((unit) => [unit.key, unit])),
+  );
   const unit = units.get(key);
   if (!unit) throw new InputError(`This run has no unit "${key}".`);
   return unit;
