@@ -21,7 +21,23 @@ export interface LanguageModel {
   prefill(prompts: Token[][], rows?: number[]): Promise<Float32Array[]>;
   /** Each prompt's greedy continuation, up to `limit` tokens and without the token that ends the turn. */
   generate(prompts: Token[][], limit: number): Promise<number[][]>;
+  /** Set where the engine lets a caller into the model's layers. */
+  readonly layers?: Layers;
   dispose(): Promise<void>;
+}
+
+/** The keys and values that some tokens leave in a model. The keys already carry their positions. */
+export interface Cache {
+  tokens: number;
+  /** Each is [tokens, 2, key width]. A layer may hold only the first few tokens, and then attends to no others. */
+  layers: Float32Array[];
+}
+
+export interface Layers {
+  readonly depth: number;
+  caches(prompts: Token[][]): Promise<Cache[]>;
+  /** As `prefill`, but each prompt goes on from its cache. */
+  resume(caches: Cache[], prompts: Token[][], rows?: number[]): Promise<Float32Array[]>;
 }
 
 export interface LoadProgress {

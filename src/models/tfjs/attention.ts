@@ -53,9 +53,11 @@ export function rotate(vector: Float32Array, turn: Float32Array): Float32Array {
 export function attend(
   { heads, keyHeads, headSize }: Config,
   layer: number,
-  { path }: Position,
+  position: Position,
   query: Float32Array,
 ): Float32Array {
+  // A cache that was passed on may lack some tokens in some layers.
+  const path = position.path.filter(({ keys }) => keys[layer]);
   const mixed = new Float32Array(query.length);
   const scores = new Float64Array(path.length);
   for (let head = 0; head < heads; head++) {

@@ -3,10 +3,11 @@ import * as tf from "@tensorflow/tfjs-core";
 import { host } from "#model-host";
 import { InputError } from "../../core/input-error.ts";
 import type { ModelChoice } from "../catalog.ts";
-import type { LanguageModel, LoadOptions, Token } from "../model.ts";
+import type { Cache, LanguageModel, LoadOptions, Token } from "../model.ts";
 import { textCodec } from "../tokenizer.ts";
 import { checkPrompts, checkTokens, likeliest } from "../tokens.ts";
 import { Position } from "./attention.ts";
+import { cacheAt, endOf } from "./cache.ts";
 import { modelFiles } from "./files.ts";
 import { embed, forward, logitsAt } from "./forward.ts";
 import { loadWeights } from "./weights.ts";
@@ -52,11 +53,18 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
   }
 
   /** Runs the prompts in groups, and hands `answer` each group's last positions. */
-  async function run<Answer>(prompts: Token[][], answer: (ends: Position[]) => Answer[]): Promise<Answer[]> {
+  async function run<Answer>(
+    prompts: Token[][],
+    answer: (ends: Position[]) => Answer[],
+    caches: Cache[] = [],
+  ): Promise<Answer[]> {
     checkPrompts(config, prompts);
     await useWasm();
-    return chunks(prompts, PROMPTS).flatMap((group) => {
-      const { positions, ends } = treeOf(group);
+    return chunks(prompts, PROMPTS).flatMap((group, index) => {
+      const starts = caches
+        .slice(index * PROMPTS, (index + 1) * PROMPTS)
+        .map((cache) => endOf(config, cache));
+      const { positions, ends } = treeOf(group, starts);
       compute(positions);
       return answer(ends);
     });
@@ -93,16 +101,27 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
       return run(prompts, (ends) => logitsAt(weights, ends, rows));
     },
     generate: (prompts, limit) => run(prompts, (ends) => continuations(ends, limit)),
+    layers: {
+      depth: config.depth,
+      caches: (prompts) => run(prompts, (ends) => ends.map((end) => cacheAt(config, end))),
+      async resume(caches, prompts, rows) {
+        checkTokens(config, rows ?? []);
+        return run(prompts, (ends) => logitsAt(weights, ends, rows), caches);
+      },
+    },
     dispose: async () => weights.dispose(),
   };
 }
 
 /** The distinct positions of the prompts, each after its path, and each prompt's last one. */
-function treeOf(prompts: Token[][]): { positions: Position[]; ends: Position[] } {
+function treeOf(
+  prompts: Token[][],
+  starts: (Position | undefined)[],
+): { positions: Position[]; ends: Position[] } {
   const firsts = new Map<Token, Position>();
   const positions: Position[] = [];
-  const ends = prompts.map((prompt) => {
-    let before: Position | undefined;
+  const ends = prompts.map((prompt, at) => {
+    let before = starts[at];
     for (const token of prompt) {
       const known = before?.next ?? firsts;
       if (!known.has(token)) {
