@@ -48,8 +48,9 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
     options.onProgress?.({ done, stage: `Loading ${label}` });
   });
 
-  function compute(positions: Position[]): void {
-    for (const pass of chunks(positions, POSITIONS)) forward(config, weights, pass);
+  function compute(positions: Position[], ends: Position[]): void {
+    const span = { first: 0, end: config.depth, read: new Set(ends) };
+    for (const pass of chunks(positions, POSITIONS)) forward(config, weights, pass, span);
   }
 
   /** Runs the prompts in groups, and hands `answer` each group's last positions. */
@@ -65,7 +66,7 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
         .slice(index * PROMPTS, (index + 1) * PROMPTS)
         .map((cache) => endOf(config, cache));
       const { positions, ends } = treeOf(group, starts);
-      compute(positions);
+      compute(positions, ends);
       return answer(ends);
     });
   }
@@ -75,8 +76,8 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
     let open = ends.map((end, at) => ({ end, ids: written[at] }));
     for (let length = 0; length < limit && open.length > 0; length++) {
       const last = open.map(({ end }) => end);
-      if (length > 0) compute(last);
-      const chosen = logitsAt(weights, last).map(likeliest);
+      if (length > 0) compute(last, last);
+      const chosen = logitsAt(config, weights, last).map(likeliest);
       open = open.flatMap(({ end, ids }, at) => {
         if (stops.includes(chosen[at]) || config.stops.includes(chosen[at])) return [];
         ids.push(chosen[at]);
@@ -98,7 +99,7 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
     },
     async prefill(prompts, rows) {
       checkTokens(config, rows ?? []);
-      return run(prompts, (ends) => logitsAt(weights, ends, rows));
+      return run(prompts, (ends) => logitsAt(config, weights, ends, rows));
     },
     generate: (prompts, limit) => run(prompts, (ends) => continuations(ends, limit)),
     layers: {
@@ -106,7 +107,7 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
       caches: (prompts) => run(prompts, (ends) => ends.map((end) => cacheAt(config, end))),
       async resume(caches, prompts, rows) {
         checkTokens(config, rows ?? []);
-        return run(prompts, (ends) => logitsAt(weights, ends, rows), caches);
+        return run(prompts, (ends) => logitsAt(config, weights, ends, rows), caches);
       },
     },
     dispose: async () => weights.dispose(),

@@ -1,93 +1,108 @@
-// The Llama and Qwen2 forward pass. tfjs does the matrix products, which are nearly all of the work.
-//
-// Activations are [features, positions], and weights multiply from the left. The wasm backend keeps a
-// repacked copy of each right-hand operand, which for weights would double a model's memory.
+// The Llama and Qwen2 forward pass. Activations are lists of vectors, one for each position.
 import * as tf from "@tensorflow/tfjs-core";
-import { attend, column, type Position, rotate, rotation } from "./attention.ts";
+import { attend, type Position, rotate, rotation } from "./attention.ts";
 import type { Config } from "./config.ts";
+import { product } from "./product.ts";
 import type { Linear, Weights } from "./weights.ts";
 
+/** The layers from `first` up to but not including `end`. A soft token enters at the first. */
+export interface Span {
+  first: number;
+  end: number;
+  /** The positions whose last state anyone reads, or else all. Of the others, keys and values are enough. */
+  read?: Set<Position>;
+}
+
+/** What one layer computed on the way, which its gradient needs. */
+export type Trace = Record<"inputs" | "queries" | "middles" | "gates" | "ups", Float32Array[]>;
+
 /** Computes the positions' keys, values and states. Each one's path is computed already, or comes before it. */
-export function forward(config: Config, weights: Weights, positions: Position[]): void {
-  const count = positions.length;
-  const turns = positions.map((position) => rotation(config, position));
-  const stream = fromColumns(
-    positions.map(({ token }) => (typeof token === "number" ? embed(weights, token) : token)),
-  );
-  for (const [index, layer] of weights.layers.entries()) {
-    const normed = rmsNorm(stream, layer.attentionNorm, config.epsilon);
-    const [queries, keys, values] = project(normed, layer.query, layer.key, layer.value);
-    const mixed = positions.map((position, at) => {
-      position.keys[index] = rotate(column(keys, count, at), turns[at]);
-      position.values[index] = column(values, count, at);
-      return attend(config, index, position, rotate(column(queries, count, at), turns[at]));
-    });
-    add(stream, project(fromColumns(mixed), layer.output)[0]);
-    const [gate, up] = project(rmsNorm(stream, layer.mlpNorm, config.epsilon), layer.gate, layer.up);
-    add(stream, project(swiGlu(gate, up), layer.down)[0]);
+export function forward(
+  config: Config,
+  weights: Weights,
+  positions: Position[],
+  { first, end, read }: Span,
+  onLayer?: (trace: Trace) => void,
+): void {
+  const { epsilon } = config;
+  const turns = new Map(positions.map((position) => [position, rotation(config, position)]));
+  const turned = (vector: Float32Array, position: Position): Float32Array =>
+    rotate(vector, turns.get(position) as Float32Array);
+  for (const position of positions) {
+    const { token } = position;
+    position.state = typeof token === "number" ? embed(weights, token) : token;
   }
-  const states = rmsNorm(stream, weights.norm, config.epsilon);
-  for (const [at, position] of positions.entries()) position.state = column(states, count, at);
+
+  for (let index = first; index < end; index++) {
+    const layer = weights.layers[index];
+    const normed = positions.map(({ state }) => rmsNorm(state, layer.attentionNorm, epsilon));
+    const [keys, values] = [project(layer.key, normed), project(layer.value, normed)];
+    for (const [at, position] of positions.entries()) {
+      position.keys[index] = turned(keys[at], position);
+      position.values[index] = values[at];
+    }
+
+    const goesOn = (_: unknown, at: number): boolean => index < end - 1 || !read || read.has(positions[at]);
+    const going = positions.filter(goesOn);
+    const inputs = going.map(({ state }) => state);
+    const queries = project(layer.query, normed.filter(goesOn)).map((query, at) => turned(query, going[at]));
+    const mixed = going.map((position, at) => attend(config, index, position, queries[at]));
+    const middles = project(layer.output, mixed).map((change, at) => add(change, inputs[at]));
+    const scaled = middles.map((middle) => rmsNorm(middle, layer.mlpNorm, epsilon));
+    const [gates, ups] = [project(layer.gate, scaled), project(layer.up, scaled)];
+    const activated = gates.map((gate, at) => swiGlu(gate, ups[at]));
+    for (const [at, change] of project(layer.down, activated).entries())
+      going[at].state = add(change, middles[at]);
+    onLayer?.({ inputs, queries, middles, gates, ups });
+  }
 }
 
 export function embed({ embedding }: Weights, id: number): Float32Array {
-  // Not tf.slice, which copies the whole table first.
-  return take(tf.gather(embedding, [id]));
-}
-
-export function logitsAt({ head }: Weights, positions: Position[], rows?: number[]): Float32Array[] {
-  const states = fromColumns(positions.map(({ state }) => state));
-  const weight = rows ? tf.gather(head, rows) : head;
-  const [logits] = project(states, { weight });
-  if (rows) weight.dispose();
-  return positions.map((_, at) => column(logits, positions.length, at));
-}
-
-function project(input: Float32Array, ...maps: Linear[]): Float32Array[] {
-  const features = maps[0].weight.shape[1];
-  const count = input.length / features;
-  const right = tf.tensor2d(input, [features, count]);
-  const outputs = maps.map(({ weight, bias }) => {
-    const output = take(tf.matMul(weight, right));
-    if (bias) for (let i = 0; i < output.length; i++) output[i] += bias[Math.floor(i / count)];
-    return output;
-  });
-  right.dispose();
-  return outputs;
-}
-
-/** Not tf.tidy, which would search every number of the result for tensors. */
-function take(tensor: tf.Tensor): Float32Array {
-  const values = tensor.dataSync<"float32">();
-  tensor.dispose();
+  // Not tf.slice, which copies the whole table first, nor tf.tidy, which would search the result for tensors.
+  const row = tf.gather(embedding, [id]);
+  const values = row.dataSync<"float32">();
+  row.dispose();
   return values;
 }
 
-function fromColumns(columns: Float32Array[]): Float32Array {
-  const matrix = new Float32Array(columns.length * columns[0].length);
-  for (const [at, values] of columns.entries()) {
-    for (let row = 0; row < values.length; row++) matrix[row * columns.length + at] = values[row];
-  }
-  return matrix;
+export function logitsAt(
+  { epsilon }: Config,
+  { head, norm }: Weights,
+  positions: Position[],
+  rows?: number[],
+): Float32Array[] {
+  const states = positions.map(({ state }) => rmsNorm(state, norm, epsilon));
+  const weight = rows ? tf.gather(head, rows) : head;
+  const logits = product(weight, states);
+  if (rows) weight.dispose();
+  return logits;
+}
+
+function project({ weight, bias }: Linear, inputs: Float32Array[]): Float32Array[] {
+  return product(weight, inputs).map((output) => (bias ? add(output, bias) : output));
+}
+
+export function inverseRms(input: Float32Array, epsilon: number): number {
+  let squares = 0;
+  for (let i = 0; i < input.length; i++) squares += input[i] * input[i];
+  return 1 / Math.sqrt(squares / input.length + epsilon);
 }
 
 function rmsNorm(input: Float32Array, gain: Float32Array, epsilon: number): Float32Array {
-  const count = input.length / gain.length;
+  const scale = inverseRms(input, epsilon);
   const output = new Float32Array(input.length);
-  for (let at = 0; at < count; at++) {
-    let squares = 0;
-    for (let i = at; i < input.length; i += count) squares += input[i] * input[i];
-    const scale = 1 / Math.sqrt(squares / gain.length + epsilon);
-    for (let row = 0, i = at; row < gain.length; row++, i += count) output[i] = input[i] * scale * gain[row];
-  }
+  for (let i = 0; i < input.length; i++) output[i] = input[i] * scale * gain[i];
   return output;
 }
 
 function swiGlu(gate: Float32Array, up: Float32Array): Float32Array {
-  for (let i = 0; i < up.length; i++) up[i] *= gate[i] / (1 + Math.exp(-gate[i]));
-  return up;
+  const output = new Float32Array(up.length);
+  for (let i = 0; i < up.length; i++) output[i] = up[i] * (gate[i] / (1 + Math.exp(-gate[i])));
+  return output;
 }
 
-function add(total: Float32Array, term: Float32Array): void {
+/** In place. */
+export function add(total: Float32Array, term: Float32Array): Float32Array {
   for (let i = 0; i < total.length; i++) total[i] += term[i];
+  return total;
 }

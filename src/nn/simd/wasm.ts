@@ -78,22 +78,21 @@ const PAGE = 65536;
 const CACHE_LINE = 64;
 let compiled: WebAssembly.Module | undefined;
 
+export function kernelsOn(memory: WebAssembly.Memory): Kernels {
+  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0)));
+  return new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Kernels;
+}
+
 /**
  * An instance of the kernels with a memory of its own. Browsers allow only about a hundred live
  * memories, so keep one for each kind of job rather than one for each team.
  */
 export class Wasm {
   readonly memory = new WebAssembly.Memory({ initial: 1 });
-  readonly kernels: Kernels;
+  readonly kernels = kernelsOn(this.memory);
   /** The whole memory, indexed by address / 4. `allocate` may replace it and detach older views. */
   f32 = new Float32Array(this.memory.buffer);
   private end = 0;
-
-  constructor() {
-    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0)));
-    const { exports } = new WebAssembly.Instance(compiled, { env: { memory: this.memory } });
-    this.kernels = exports as unknown as Kernels;
-  }
 
   /** The address of `count` zeroed 32-bit numbers, aligned and padded to a cache line. Never freed. */
   allocate(count: number): number {
