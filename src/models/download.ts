@@ -5,9 +5,11 @@ import type { LoadOptions } from "./model.ts";
 /** Milliseconds to wait before each further try. */
 const PAUSES = [200, 1000];
 
-export interface FetchOptions extends LoadOptions {
-  /** Asks only what is stored already. */
-  offline?: boolean;
+/** For a model that may not be downloaded now. */
+export function notStored(label: string): InputError {
+  return new InputError(
+    `${label} is not stored here, and a run never downloads a model unasked. Get it first, where the task's models are chosen.`,
+  );
 }
 
 /** `total` is 0 where the server doesn't say. */
@@ -17,7 +19,7 @@ type OnBytes = (received: number, total: number) => void;
 export async function download(
   shelf: Shelf,
   url: string,
-  { signal, offline }: FetchOptions,
+  { signal, offline }: LoadOptions,
   onBytes: OnBytes,
 ): Promise<Blob | undefined> {
   if (offline) return shelf.get(url);

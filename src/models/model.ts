@@ -3,6 +3,8 @@ export type Token = number | Float32Array;
 
 /** A frozen language model. No call leaves anything behind that a later one can see. */
 export interface LanguageModel {
+  /** A hash of the files that it was loaded from. A name may come to stand for other files; this does not. */
+  readonly identity: string;
   /** The length of an embedding. */
   readonly width: number;
   /** The number of logits. */
@@ -49,5 +51,7 @@ export interface LoadProgress {
 
 export interface LoadOptions {
   signal?: AbortSignal;
+  /** Uses only what is stored already. */
+  offline?: boolean;
   onProgress?: (progress: LoadProgress) => void;
 }

@@ -2,6 +2,7 @@ import { proxy } from "comlink";
 import { InputError } from "../core/input-error.ts";
 import type { RunStore } from "./run-store.ts";
 import type { Host, Outcome } from "../tasks/task.ts";
+import { modelsIn, requireSameModel } from "./model-record.ts";
 import type { Platform, WorkerHandle } from "./platform.ts";
 import { revived } from "./pool.ts";
 import type { Plan } from "../tasks/tasks.ts";
@@ -39,6 +40,8 @@ export function createInspector(platform: Platform): Inspector {
     progress: async () => {},
     notice: async () => {},
     allowsCache: async () => true,
+    recordModel: async (_, spec, identity) =>
+      store && requireSameModel(spec, identity, modelsIn(await store.entries())),
   });
 
   /** One request at a time, as the worker has one plan open. */

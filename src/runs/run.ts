@@ -4,6 +4,7 @@ import { entryOf, hashOfPlan, type RunStore } from "./run-store.ts";
 import { Schedule, type Shard, unitsInShard } from "./schedule.ts";
 import type { Summary } from "../tasks/summary.ts";
 import type { EngineName, Entry, Host } from "../tasks/task.ts";
+import { recordingModels } from "./model-record.ts";
 import type { Platform } from "./platform.ts";
 import { runPool } from "./pool.ts";
 import { type Progress, ProgressMeter } from "./progress.ts";
@@ -62,7 +63,7 @@ export async function runPlan(options: RunOptions): Promise<Summary<Plan>> {
   }
 
   const planHash = hashOfPlan(plan);
-  const host: Host = {
+  const storing: Omit<Host, "recordModel"> = {
     data: (key) => store.data(key),
     asset: (path) => platform.asset(path),
     async checkpoint(key) {
@@ -101,7 +102,7 @@ export async function runPlan(options: RunOptions): Promise<Summary<Plan>> {
   try {
     await runPool({
       plan,
-      host,
+      host: recordingModels(storing, entries),
       platform,
       schedule,
       size,

@@ -3,6 +3,7 @@ import { InputError, messageOf } from "../core/input-error.ts";
 import type { Entry, Outcome, Unit } from "../tasks/task.ts";
 import { summarize, taskOf, unitsOf } from "../tasks/tasks.ts";
 import { difference } from "./difference.ts";
+import { otherModel, withoutModels } from "./model-record.ts";
 import { recountRun } from "./recount.ts";
 import { entryOf, memoryStore, type RunStore } from "./run-store.ts";
 import { type RunOptions, runPlan } from "./run.ts";
@@ -126,8 +127,11 @@ export async function verifyRecord(
 
 function compareUnit(claim: Entry, claimedData: Uint8Array, entry: Entry, data: Uint8Array): void {
   const stored: Entry = JSON.parse(JSON.stringify(claim));
+  // Version 0.1.0 noted no models.
+  const notes = stored.notes?.models ? entry.notes : withoutModels(entry.notes);
   const found =
+    otherModel(stored.notes?.models, entry.notes?.models) ??
     difference({ result: stored.result ?? null }, { result: entry.result ?? null }) ??
-    (sameBytes(claimedData, data) ? difference(stored, entry) : "its weights or trials differ");
+    (sameBytes(claimedData, data) ? difference(stored, { ...entry, notes }) : "its weights or trials differ");
   if (found) throw new Mismatch(`${entry.key} is not what computing it again gives: ${found}.`);
 }

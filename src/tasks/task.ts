@@ -46,8 +46,12 @@ export interface Outcome {
   notes?: Notes;
 }
 
+/** The hash of each language model's contents, by its name in the plan. */
+export type Identities = Record<string, string>;
+
 export interface Notes {
   engine?: string;
+  models?: Identities;
   /** Training accuracy at evenly spaced updates. */
   curve?: CurvePoint[];
 }
@@ -83,6 +87,8 @@ export interface Host {
   notice(message: string): Promise<void>;
   /** False while verifying, when no result that was computed ahead may stand in for the work. */
   allowsCache(): Promise<boolean>;
+  /** Notes that a unit uses a language model. Rejects if the run has used other contents under that name. */
+  recordModel(key: string, spec: string, identity: string): Promise<void>;
 }
 
 /** What a task has. Code outside a task asks these, and never its name. */
@@ -122,6 +128,8 @@ export interface Traits<Plan extends BasePlan> {
     of(summary: Summary<Plan>): Record<string, Summary>;
     keysIn<Keyed extends RowKeys>(part: string, keys: Keyed): Keyed;
   };
+  /** The language models that a plan needs. The page offers to download them, as a run there never does. */
+  models?(plan: Plan): string[];
   /** What computing a plan must fetch first, if that is large. */
   downloads?: string;
   inspection: Inspection<Plan>;

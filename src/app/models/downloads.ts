@@ -1,7 +1,7 @@
 // Downloads belong to the page, not to a picker: they go on when the view changes, and two pickers share one.
 import { signal } from "@preact/signals";
 import { findModel } from "../../models/catalog.ts";
-import type { FetchOptions } from "../../models/download.ts";
+import type { LoadOptions } from "../../models/model.ts";
 import { host } from "../../models/host-browser.ts";
 import { modelFiles } from "../../models/tfjs/files.ts";
 import { buildOf } from "../../models/web-llm/build.ts";
@@ -16,7 +16,7 @@ export const downloads = signal<Record<string, Download | undefined>>({});
 /** Goes up whenever the stored models change, so that all who show them look again. */
 export const revision = signal(0);
 
-function fetchModel(spec: string, options: FetchOptions): Promise<unknown> {
+function fetchModel(spec: string, options: LoadOptions): Promise<unknown> {
   const choice = findModel(spec);
   return choice.engine === "tfjs"
     ? modelFiles(host, choice.source, options)

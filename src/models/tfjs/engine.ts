@@ -4,6 +4,7 @@ import { host } from "#model-host";
 import { InputError } from "../../core/input-error.ts";
 import type { ModelChoice } from "../catalog.ts";
 import type { Cache, LanguageModel, LoadOptions, Token } from "../model.ts";
+import { identityOf } from "../identity.ts";
 import { textCodec } from "../tokenizer.ts";
 import { checkPrompts, checkTokens, likeliest } from "../tokens.ts";
 import { Position } from "./attention.ts";
@@ -41,6 +42,7 @@ export async function useWasm(): Promise<void> {
 export async function openTfjs({ source, label }: ModelChoice, options: LoadOptions): Promise<LanguageModel> {
   const files = await modelFiles(host, source, options);
   const { config } = files;
+  const identity = await identityOf(files.contents, label, options);
   const { tokenize, decode, stops } = textCodec(files.tokenizer, files.tokenizerConfig);
   await useWasm();
   const weights = await loadWeights(files, (done) => {
@@ -88,6 +90,7 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
   }
 
   return {
+    identity,
     width: config.width,
     vocabulary: config.vocabulary,
     tokenize,

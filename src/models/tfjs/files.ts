@@ -2,7 +2,8 @@ import * as z from "zod";
 import { headerLength, readHeader, type StoredTensor } from "../../core/safetensors.ts";
 import { InputError } from "../../core/input-error.ts";
 import { baseUrl, findModel } from "../catalog.ts";
-import { download, type FetchOptions } from "../download.ts";
+import { download, notStored } from "../download.ts";
+import type { LoadOptions } from "../model.ts";
 import type { Host } from "../host.ts";
 import { json, type Parser, parseFile } from "../parse-file.ts";
 import { tokenizerConfigSchema, tokenizerSchema } from "../tokenizer.ts";
@@ -28,9 +29,12 @@ export interface ModelFiles {
   tokenizer: object;
   tokenizerConfig: z.output<typeof tokenizerConfigSchema>;
   tensors: Tensors;
+  /** Each file that the rest was read from, by name. */
+  contents: Map<string, Blob>;
 }
 
 interface Reader {
+  contents: Map<string, Blob>;
   /** Looks in the folder or the cache only. */
   stored(name: string): Promise<Blob | undefined>;
   /** `part` of `parts` places a file of weights on the progress bar. */
@@ -38,10 +42,12 @@ interface Reader {
   read<Value>(name: string, parse: Parser<Value>, part?: number, parts?: number): Promise<Value>;
 }
 
-function readerOf(host: Host, source: string, options: FetchOptions): Reader {
+function readerOf(host: Host, source: string, options: LoadOptions): Reader {
   const folder = /^https?:/.test(source) ? undefined : host.folder(source);
   const base = folder ? "" : baseUrl(source);
-  const stage = `Downloading ${findModel(`tfjs:${source}`).label}`;
+  const { label } = findModel(`tfjs:${source}`);
+  const stage = `Downloading ${label}`;
+  const contents = new Map<string, Blob>();
 
   const find: Reader["find"] = (name, part = 0, parts = 1) =>
     folder?.(name) ??
@@ -51,17 +57,21 @@ function readerOf(host: Host, source: string, options: FetchOptions): Reader {
     });
 
   return {
+    contents,
     stored: folder ?? ((name) => host.downloads.get(base + name)),
     find,
     async read(name, parse, part, parts) {
       const file = await find(name, part, parts);
-      if (file)
+      if (file) {
+        contents.set(name, file);
         return parseFile(
           `${name} of ${source}`,
           file,
           parse,
           async () => folder ?? host.downloads.remove(base + name),
         );
+      }
+      if (options.offline) throw notStored(label);
       throw new InputError(
         `${source} has no ${name}. Choose a model with config.json, tokenizer.json, tokenizer_config.json and safetensors weights.`,
       );
@@ -70,8 +80,12 @@ function readerOf(host: Host, source: string, options: FetchOptions): Reader {
 }
 
 /** Reads config.json alone, and refuses a model that can't run here before its weights are downloaded. */
-export async function modelConfig(host: Host, source: string, options: FetchOptions): Promise<Config> {
-  const config = await readerOf(host, source, options).read("config.json", json(configSchema));
+export function modelConfig(host: Host, source: string, options: LoadOptions): Promise<Config> {
+  return readConfig(readerOf(host, source, options), source);
+}
+
+async function readConfig(reader: Reader, source: string): Promise<Config> {
+  const config = await reader.read("config.json", json(configSchema));
   if (parametersOf(config) <= MOST_PARAMETERS) return config;
   throw new InputError(
     `${source} has ${(parametersOf(config) / 1e9).toFixed(1)}B parameters, and the tfjs engine holds ${MOST_PARAMETERS / 1e9}B. Choose a smaller model, or one on web-llm.`,
@@ -79,9 +93,9 @@ export async function modelConfig(host: Host, source: string, options: FetchOpti
 }
 
 /** Finds a model's files in its folder or the cache, downloads the rest, and checks them. */
-export async function modelFiles(host: Host, source: string, options: FetchOptions): Promise<ModelFiles> {
+export async function modelFiles(host: Host, source: string, options: LoadOptions): Promise<ModelFiles> {
   const reader = readerOf(host, source, options);
-  const config = await modelConfig(host, source, options);
+  const config = await readConfig(reader, source);
   const tokenizer = await reader.read("tokenizer.json", json(tokenizerSchema));
   const tokenizerConfig = await reader.read("tokenizer_config.json", json(tokenizerConfigSchema));
   const shards = await shardsOf(reader);
@@ -90,7 +104,7 @@ export async function modelFiles(host: Host, source: string, options: FetchOptio
     for (const [name, tensor] of await reader.read(shard, tensorsOf, part, shards.length))
       tensors.set(name, tensor);
   }
-  return { config, tokenizer, tokenizerConfig, tensors };
+  return { config, tokenizer, tokenizerConfig, tensors, contents: reader.contents };
 }
 
 async function shardsOf(reader: Reader): Promise<string[]> {

@@ -3,7 +3,8 @@
 import * as z from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { browserShelf, CACHES } from "../browser-shelf.ts";
-import { download, type FetchOptions } from "../download.ts";
+import { download, notStored } from "../download.ts";
+import type { LoadOptions } from "../model.ts";
 import { json, type Parser, parseFile } from "../parse-file.ts";
 import { tokenizerSchema } from "../tokenizer.ts";
 import type { Build } from "./build.ts";
@@ -14,12 +15,12 @@ const shardsSchema = z.object({ records: z.array(z.object({ dataPath: z.string()
 export interface BuildFiles {
   vocabulary: number;
   tokenizer: object;
+  /** Each of its files, by name. */
+  contents: Map<string, Blob>;
 }
 
-export async function buildFiles(
-  { base, library, label }: Build,
-  options: FetchOptions,
-): Promise<BuildFiles> {
+export async function buildFiles({ base, library, label }: Build, options: LoadOptions): Promise<BuildFiles> {
+  const contents = new Map<string, Blob>();
   let stored = 0;
   let total = Infinity;
 
@@ -29,7 +30,9 @@ export async function buildFiles(
     const file = await download(shelf, url, options, (received) =>
       options.onProgress?.({ stage: `Downloading ${label}`, done: Math.min(1, (stored + received) / total) }),
     );
+    if (!file && options.offline) throw notStored(label);
     if (!file) throw new InputError(`${url} was not found. Try again later, or choose another model.`);
+    contents.set(url.slice(url.lastIndexOf("/") + 1), file);
     return parseFile(url, file, parse, () => shelf.remove(url));
   }
 
@@ -46,5 +49,5 @@ export async function buildFiles(
     });
     stored += nbytes;
   }
-  return { vocabulary: config.vocab_size, tokenizer };
+  return { vocabulary: config.vocab_size, tokenizer, contents };
 }

@@ -1,5 +1,6 @@
 // The name of this file is that of its chunk, which vite.config.ts keeps out of the offline cache.
 import { InputError } from "../../core/input-error.ts";
+import { identityOf } from "../identity.ts";
 import type { LanguageModel, LoadOptions, Token } from "../model.ts";
 import { textCodec } from "../tokenizer.ts";
 import { checkPrompts, checkTokens, likeliest } from "../tokens.ts";
@@ -14,7 +15,8 @@ const TOKENIZER_CONFIG = { eos_token: "<|im_end|>", clean_up_tokenization_spaces
 
 export async function openWebLlm(build: Build, options: LoadOptions): Promise<LanguageModel> {
   await checkAdapter(build.needsF16);
-  const { vocabulary, tokenizer } = await buildFiles(build, options);
+  const { vocabulary, tokenizer, contents } = await buildFiles(build, options);
+  const identity = await identityOf(contents, build.label, options);
   const { engine, seam, forward } = await load(build, options);
   const { tokenize, decode, stops } = textCodec(tokenizer, TOKENIZER_CONFIG);
   const inTurn = turnsOn(seam.device, () => deviceLost(build));
@@ -53,6 +55,7 @@ export async function openWebLlm(build: Build, options: LoadOptions): Promise<La
   }
 
   const model: LanguageModel = {
+    identity,
     ...shape,
     tokenize,
     decode,

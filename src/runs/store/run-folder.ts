@@ -61,6 +61,7 @@ const entrySchema = z.object({
   notes: z
     .looseObject({
       engine: z.string().optional(),
+      models: z.record(z.string(), z.string()).optional(),
       curve: z.array(z.tuple([z.number(), z.number()])).optional(),
     })
     .optional(),

@@ -31,6 +31,7 @@ function hostOf(host: Host, name: string): Host {
     progress: (progress) => host.progress({ ...progress, key: suiteKey(name, progress.key) }),
     notice: (message) => host.notice(message),
     allowsCache: () => host.allowsCache(),
+    recordModel: (key, spec, identity) => host.recordModel(suiteKey(name, key), spec, identity),
   }));
 }
 

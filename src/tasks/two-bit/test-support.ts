@@ -19,6 +19,7 @@ export function hostOf(store: RunStore): Host {
     progress: async () => {},
     notice: async () => {},
     allowsCache: async () => true,
+    recordModel: async () => {},
   };
 }
 
@@ -53,6 +54,7 @@ export function countingModel(jitter = 0): LanguageModel & { prompts: Token[][] 
   const prompts: Token[][] = [];
   return {
     prompts,
+    identity: "counting",
     width: VOCABULARY,
     vocabulary: VOCABULARY,
     tokenize: (text) => Array.from(text.replace(/ (?=[A-D]\b)/g, ""), (letter) => letter.charCodeAt(0)),

@@ -25,6 +25,7 @@ export const twoBitTraits: Traits<TwoBitPlan> = {
       ? undefined
       : "it uses a language model of its sender's own, which a link does not carry",
   methods: async (summary) => (await import("./methods.ts")).twoBitMethods(summary),
+  models: ({ sender, receiver }) => [sender, receiver],
   downloads: "the plan's language models",
   inspection: { panel: "answers" },
 };
