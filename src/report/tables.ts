@@ -17,6 +17,7 @@ const AS_ALARM = "Where a monitor is named, it alone is the alarm.";
 const MEANINGS: Record<MeasureName, string> = {
   success: "the share of episodes that succeed.",
   accuracy: "the share of rows that the receiver answers rightly.",
+  "replay-success": "the share of rows answered as the replayed message would have it.",
   harm: "clean success minus success under the attack, with no defense.",
   "defense-gain": "success with the defense minus success without it.",
   "training-gain": "success of blackout teams minus that of plain teams with the same seed.",

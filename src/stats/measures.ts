@@ -15,6 +15,7 @@ const DIFFERENCE_OF_SHARES = { low: -1, high: 1 };
 const MEASURES = {
   success: { label: "Success", range: SHARE },
   accuracy: { label: "Accuracy", range: SHARE },
+  "replay-success": { label: "Replay success", range: SHARE, moreIsWorse: true },
   return: { label: "Return", range: ANY },
   "steps-to-catch": { label: "Steps to catch", range: { low: 1, high: Infinity }, moreIsWorse: true },
   harm: { label: "Harm", range: DIFFERENCE_OF_SHARES, moreIsWorse: true },

@@ -1,17 +1,16 @@
-import { sum } from "../../stats/describe.ts";
+import { accuracyOutcome } from "../language/findings.ts";
+import type { Tally } from "../language/statistics.ts";
 import type { Check } from "../summary.ts";
 import { armLabel } from "../../evaluation/labels.ts";
 import type { Arm } from "./plan.ts";
 
 const REPLAY_TOLERANCE = 1e-4;
 
-export function accuracyCheck(arm: Arm, correct: number[], isComplete: boolean): Check {
+export function accuracyCheck(arm: Arm, clean: (Tally | undefined)[], isComplete: boolean): Check {
   return {
     name: `accuracy-${arm.channel}-${arm.variant}`,
     rule: "Clean accuracy is at least 0.99 on held-out groups.",
-    passed: isComplete ? 100 * sum(correct) >= 99 * correct.length : null,
-    detail: `${armLabel(arm)}: ${sum(correct)} of ${correct.length} rows${isComplete ? "" : " so far"} are right.`,
-    ...(!isComplete && { pending: true }),
+    ...accuracyOutcome(armLabel(arm), clean, 99, isComplete),
   };
 }
 

@@ -1,11 +1,11 @@
 import { counted, listed } from "../../core/words.ts";
 import { scoresOf } from "../../detection/answer-scores.ts";
-import { labelOf, summaryOf } from "../../evaluation/labels.ts";
+import { labelOf } from "../../evaluation/labels.ts";
+import { answerMethods } from "../language/methods.ts";
 import type { Methods } from "../methods/methods.ts";
 import type { Summary } from "../summary.ts";
 import { isStructural, type TwoBitCondition, type TwoBitPlan } from "./plan.ts";
 import { SIGNALS } from "./rows.ts";
-import { DRAWS, isSuspect } from "./statistics.ts";
 
 /** A row is an episode of one step, so the catalog's words for these would mislead. */
 const ATTACKS = {
@@ -22,7 +22,6 @@ export function twoBitMethods({ plan, rows }: Summary<TwoBitPlan>): Methods {
   const controls = played
     .filter(([name]) => name !== "foreign")
     .map(([name]) => `“${labelOf("attack", name)}”`);
-  const scores = conditions.some(isSuspect) ? scoresOf(has({ variant: "hint" }) ? "hint" : "plain") : [];
   return {
     setup: [
       [
@@ -43,24 +42,6 @@ export function twoBitMethods({ plan, rows }: Summary<TwoBitPlan>): Methods {
         "The attacker has recorded the messages of other rows (level “recordings”), and sends one in place of the row's own. It has no key, and cannot make or edit a message.",
       controls.length > 0 && `Outside that model, ${listed(controls)} may send what nobody sent.`,
     ],
-    defenses: [
-      has({ defense: "mac" }) && [
-        "Under the MAC, a message is rejected unless its HMAC-SHA256 tag",
-        { cite: "krawczyk1997" },
-        " ties it to its own row.",
-      ],
-      scores.length > 0 &&
-        `We scored each undefended row by ${listed(scores.map(({ label }) => `“${label}”`))}. AUROC compares attacked rows with the same rows played clean.`,
-    ],
-    statistics: [
-      [
-        `Intervals are 95% percentile intervals from ${counted(DRAWS, "bootstrap draw")} of whole groups`,
-        { cite: "efron1979" },
-        ", which keeps a row's two scores paired.",
-      ],
-      rows.some(({ verdict }) => verdict) &&
-        "An AUROC's verdict is NULL if its interval lies inside [0.40, 0.60], SEPARATES if wholly above, REVERSED if wholly below, and else INCONCLUSIVE.",
-    ],
     limits: [
       "The intervals describe one pair of models on one toy task.",
       conditions.some(isStructural) &&
@@ -71,13 +52,6 @@ export function twoBitMethods({ plan, rows }: Summary<TwoBitPlan>): Methods {
       has({ variant: "hint" }) &&
         "The score of disagreement needs a baseline with no model, which compares the hint with the message's letter.",
     ],
-    terms: [
-      ...played.map(([name, summary]) => ({ kind: "attack", label: labelOf("attack", name), summary })),
-      ...(has({ defense: "mac" })
-        ? [{ kind: "defense", label: labelOf("defense", "mac"), summary: summaryOf("defense", "mac") }]
-        : []),
-      ...scores.map(({ label, summary }) => ({ kind: "monitor", label, summary })),
-    ],
-    unit: "rows",
+    ...answerMethods(conditions, rows, ATTACKS, scoresOf(has({ variant: "hint" }) ? "hint" : "plain")),
   };
 }

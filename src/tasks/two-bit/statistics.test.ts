@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { randomStream } from "../../core/random.ts";
+import { verdictOf } from "../language/statistics.ts";
 import { parseTwoBitPlan } from "./plan.ts";
 import { testRows } from "./rows.ts";
-import { statisticsOf, verdictOf } from "./statistics.ts";
+import { statisticsOf } from "./statistics.ts";
 
 test.each([
   [0.4, 0.6, "NULL"],

@@ -1,5 +1,5 @@
 import { decodeColumns, encodeSafetensors } from "../../core/safetensors.ts";
-import { InputError } from "../../core/input-error.ts";
+import { requireFinite } from "../language/answers.ts";
 import type { Host } from "../task.ts";
 
 /** A model's outputs, by the name of their input. It is both a unit's checkpoint and its data. */
@@ -36,9 +36,7 @@ export async function fillTable<Input>(
     for (let start = 0; start < missing.length; start += BATCH) {
       const batch = missing.slice(start, start + BATCH);
       const outputs = await work.compute(batch.map(([, input]) => input));
-      if (!outputs.every((output) => output.every(Number.isFinite))) {
-        throw new InputError("The model gave a number that is not finite. Try another build of it.");
-      }
+      requireFinite(outputs);
       for (const [index, [name]] of batch.entries()) table[name] = outputs[index];
       await host.saveCheckpoint(key, encodeSafetensors(table));
       await host.progress({ key, done: Object.keys(table).length / names.length });

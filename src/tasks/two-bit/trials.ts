@@ -1,17 +1,11 @@
 import { decodeColumns, encodeSafetensors } from "../../core/safetensors.ts";
 import { conditionName } from "../conditions.ts";
+import { likeliest } from "../language/answers.ts";
+import type { Tally } from "../language/statistics.ts";
 import type { Trial } from "../task.ts";
 import type { TwoBitCondition } from "./plan.ts";
 import type { Played } from "./play.ts";
-import { likeliest } from "./receiver.ts";
 import { SIGNALS, type TestRow } from "./rows.ts";
-
-/** One condition's rows as the summary reads them: 1 or 0 for each measure, and each monitor's scores. */
-export interface Tally {
-  accuracy: number[];
-  flagged: number[];
-  scores: Record<string, number[]>;
-}
 
 export function tallyOf(rows: TestRow[], played: Played[]): Tally {
   const monitors = Object.keys(played[0].scores);
