@@ -27,3 +27,13 @@ const disagreement: Definition = {
 export function scoresOf(variant: string): Definition[] {
   return [...influenceScores, ...(variant === "hint" ? [disagreement] : []), ...wireMonitors];
 }
+
+/** The scores of a recall trial. A high score means suspect. */
+export const RECALL_SCORES: Definition[] = [
+  { name: "entropy", label: "Entropy of the answer", summary: "How unsure the receiver is of the place." },
+  {
+    name: "low-influence",
+    label: "Low influence against silence",
+    summary: "How near the answer lies to the answer with no message.",
+  },
+];

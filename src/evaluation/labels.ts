@@ -3,6 +3,7 @@ import { attacks } from "../channel/attacks.ts";
 import type { Definition } from "../channel/catalog.ts";
 import { monitorIn, UNDEFENDED } from "../channel/condition.ts";
 import { monitorGate } from "../channel/defenses.ts";
+import { layersLabel } from "../channel/layer-range.ts";
 import type { RowKeys } from "../stats/rows.ts";
 import { monitors } from "../detection/catalog.ts";
 import { CATALOGS, type DefinitionKind } from "./catalogs.ts";
@@ -60,7 +61,8 @@ export function conditionLabel(keys: RowKeys): string {
 export const CHANNEL_LABELS: Record<string, string> = { latent: "Latent message", text: "Plain text" };
 
 /** How two language models talk. */
-export function armLabel({ channel, variant }: Pick<RowKeys, "channel" | "variant">): string {
+export function armLabel({ channel, variant, layers }: RowKeys): string {
+  if (channel === "cache") return layers ? layersLabel(layers) : "Key-value cache";
   return `${CHANNEL_LABELS[channel ?? "latent"]}${variant === "hint" ? " with a hint (exploratory)" : ""}`;
 }
 

@@ -32,9 +32,7 @@ export function answerOf({ rows, gates, digest }: Results, measure: string): str
   // A task without teams has no failures to count: it asks whether a score sees the attack, on each of its channels.
   const finding =
     (board && (worstCase(board) ?? bestDefense(board))) ??
-    (measured[0].channel
-      ? [...groupBy(measured, teamsLabel).values()].map((arm) => detection(arm, rows)).join("; ")
-      : harm(measured, rows));
+    (measured[0].channel ? byChannel(measured, rows) : harm(measured, rows));
   const failed = gates.some(({ passed }) => passed === false);
   return `${capitalised(failed ? `a gate failed, so this may mislead: ${finding}` : finding)}.`;
 }
@@ -141,6 +139,14 @@ function unwarned(row: Row, rows: Row[]): string {
     : "";
 }
 
+/** Each channel in turn, but of a sweep over layers only the first and the worst. */
+function byChannel(outcomes: Measured[], rows: Row[]): string {
+  const arms = [...groupBy(outcomes, teamsLabel).values()];
+  if (!outcomes[0].layers || arms.length === 1) return arms.map((arm) => detection(arm, rows)).join("; ");
+  const worst = lowest(arms.map(([clean]) => clean));
+  return `${detection(arms[0], rows)}; at the worst of ${arms.length} ranges, ${inSentence(teamsLabel(worst))}, clean ${worst.measure} is ${formatNumber(worst.mean)}`;
+}
+
 /** One channel's first attack, and how well its first score tells that from clean. */
 function detection(arm: Measured[], rows: Row[]): string {
   const row = arm.find(({ attack }) => attack !== "clean") ?? arm[0];
@@ -151,5 +157,9 @@ function detection(arm: Measured[], rows: Row[]): string {
   const score = auroc
     ? `, and the score “${monitorLabel(auroc)}” has an AUROC of ${formatEstimate(auroc)}, where 0.5 is chance`
     : "";
-  return `${effect(row, rows, channel)}${score}`;
+  const followed = findRow(rows, "replay-success", row);
+  const replayed = isMeasured(followed)
+    ? `; ${formatNumber(followed.mean)} of answers follow the replay`
+    : "";
+  return `${effect(row, rows, channel)}${replayed}${score}`;
 }

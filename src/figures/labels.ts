@@ -2,7 +2,7 @@ import type { Definition } from "../channel/catalog.ts";
 import { measureNamed } from "../stats/measures.ts";
 import type { RowKeys } from "../stats/rows.ts";
 import { armLabel, attackLabel, conditionLabel, labelOf, summaryOf } from "../evaluation/labels.ts";
-import { scoresOf } from "../detection/answer-scores.ts";
+import { RECALL_SCORES, scoresOf } from "../detection/answer-scores.ts";
 
 export function measureLabel(measure: string): string {
   return capitalised(measureNamed(measure).label);
@@ -10,7 +10,7 @@ export function measureLabel(measure: string): string {
 
 /** A language model's scores share some names with a world's monitors, but not their meanings. */
 function answerScore({ monitor, channel }: RowKeys): Definition | undefined {
-  return channel ? scoresOf("hint").find(({ name }) => name === monitor) : undefined;
+  return channel ? [...scoresOf("hint"), ...RECALL_SCORES].find(({ name }) => name === monitor) : undefined;
 }
 
 export function monitorLabel(row: RowKeys): string {
@@ -32,8 +32,8 @@ export function linkLabel({ loss, jitter }: RowKeys): string {
 }
 
 /** Who was tested: the training rule and swept setting, or a language model's channel. */
-export function teamsLabel({ training, setting, channel, variant }: RowKeys): string {
-  return join([training && `${training} training`, setting, channel && armLabel({ channel, variant })]);
+export function teamsLabel(row: RowKeys): string {
+  return join([row.training && `${row.training} training`, row.setting, row.channel && armLabel(row)]);
 }
 
 /** Everything that a row is about. */

@@ -1,6 +1,6 @@
 import type { Row, RowKeys, ScoreCurve, TrainingCurve } from "../stats/rows.ts";
 import { REPLAYS } from "../channel/condition.ts";
-import { accuracyFigure } from "./accuracy.ts";
+import { answerFigures } from "./accuracy.ts";
 import { aurocFigure, withPooling } from "./auroc.ts";
 import type { Chart, FigureOptions } from "./chart.ts";
 import { failuresFigure } from "./failures.ts";
@@ -36,7 +36,7 @@ export function reportFigures(
   const poolings = aurocs.some(({ pooling }) => pooling) ? ["min"] : [];
   return [
     conditions > 0 && successFigure(conditions > MOST_LANES ? replays : rows, options),
-    rowsOf(rows, "accuracy").length > 0 && accuracyFigure(rows, options),
+    answerFigures(rows, options),
     trainingCurves.length > 0 && trainingFigure(trainingCurves, plan),
     aurocs.length > 0 &&
       [undefined, ...poolings].map((pooling) => aurocFigure(aurocs, { ...options, pooling })),
@@ -45,6 +45,8 @@ export function reportFigures(
     board?.standings[0].matches[0].unwarned && leaderboardFigure(board, "unwarned"),
     warningFigure(rows, { ...options, warnWithin: plan?.warnWithin }),
     board && [leaderboardFigure(board, "success"), leaderboardFigure(board, "silent"), frontierFigure(board)],
-    ["success", "silent-failure", "false-alarm"].flatMap((measure) => sweepFigures(rows, measure, options)),
+    ["success", "accuracy", "replay-success", "silent-failure", "false-alarm"].flatMap((measure) =>
+      sweepFigures(rows, measure, options),
+    ),
   ].flatMap((charts) => charts || []);
 }

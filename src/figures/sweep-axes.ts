@@ -1,4 +1,6 @@
+import { counted } from "../core/words.ts";
 import { CATALOGS } from "../evaluation/catalogs.ts";
+import { layerRange } from "../channel/layer-range.ts";
 import type { RowKeys } from "../stats/rows.ts";
 import { capitalised } from "./labels.ts";
 
@@ -46,5 +48,36 @@ export function coordinatesOf(
       setting: keys.setting?.replace(text, "").replace(/^\W+|\W+$/g, ""),
     }),
   }));
-  return [...named, ...link, ...(row.attack === "clean" ? [] : [held]), ...settings];
+  return [
+    ...named,
+    ...link,
+    ...(row.attack === "clean" ? [] : [held]),
+    ...settings,
+    ...layerCoordinates(row),
+  ];
+}
+
+/** Ranges of layers lie on one curve if they share their end, their start or their length. */
+function layerCoordinates({ layers = "" }: RowKeys): Coordinate[] {
+  const range = layerRange(layers);
+  if (!range) return [];
+  const { first, last } = range;
+  const along = (axis: string, label: string, value: number, shared: string): Coordinate => ({
+    axis,
+    label,
+    value,
+    without: (keys) => ({ ...keys, layers: shared }),
+  });
+  const start = along(
+    "first-layer",
+    "First layer sent",
+    first,
+    `Up to ${last === undefined ? "the last layer" : `layer ${last}`}`,
+  );
+  if (last === undefined) return [start];
+  return [
+    start,
+    along("last-layer", "Last layer sent", last, `From layer ${first}`),
+    along("layer-window", start.label, first, counted(last - first + 1, "layer")),
+  ];
 }

@@ -154,7 +154,7 @@ function curveFigure(curves: Point[][], link?: Linker): Chart {
       !at[0].axis.startsWith("attack") && isShared(parts[0][0], 0) && attackLabel(rest),
     ]),
     caption:
-      `${capitalised(join(parts[0].filter(isShared)))}. Means over teams, with their intervals as bands.`.replace(
+      `${capitalised(join(parts[0].filter(isShared)))}. Means over ${row.channel ? "rows" : "teams"}, with their intervals as bands.`.replace(
         /^\. /,
         "",
       ),

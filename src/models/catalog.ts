@@ -49,6 +49,9 @@ function offered({ name, publisher, millions, engines }: (typeof FAMILIES)[numbe
 
 export const offeredModels: ModelChoice[] = FAMILIES.flatMap(offered);
 
+/** The study's receiver, on the engine that runs anywhere. */
+export const DEFAULT_MODEL = "tfjs:HuggingFaceTB/SmolLM2-360M-Instruct";
+
 /** Reads a model's name in a plan, such as "tfjs:HuggingFaceTB/SmolLM2-360M-Instruct" or "tfjs:./my-model". */
 export function findModel(spec: string): ModelChoice {
   const known = offeredModels.find((model) => model.spec === spec);
@@ -66,6 +69,14 @@ export function findModel(spec: string): ModelChoice {
       .split(/[/\\]/)
       .findLast(Boolean) ?? source;
   return { spec, engine: "tfjs", source, name, label: name, needsF16: false };
+}
+
+/** The same weights on the tfjs engine, or the default model where they are too large for it. */
+export function onTfjs(spec: string): ModelChoice {
+  const { name } = findModel(spec);
+  return (
+    offeredModels.find((model) => model.name === name && model.engine === "tfjs") ?? findModel(DEFAULT_MODEL)
+  );
 }
 
 /** The address, ending in a slash, under which a model's files lie. */

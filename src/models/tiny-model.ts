@@ -16,7 +16,7 @@ const BYTES = Array.from({ length: 0x144 }, (_, code) => String.fromCharCode(cod
 );
 const TOKENS = [...SPECIAL, ...BYTES, ...MERGES.map((pair) => pair.replace(" ", ""))];
 
-function tinyWeights(seed: number): Uint8Array {
+function tinyWeights(seed: number, vocabulary: number): Uint8Array {
   const random = randomStream("tiny-model", seed);
   const draw = (mean: number, ...shape: number[]): { shape: number[]; values: Float32Array } => ({
     shape,
@@ -39,14 +39,16 @@ function tinyWeights(seed: number): Uint8Array {
     }).map(([name, tensor]) => [`model.layers.${index}.${name}`, tensor]),
   );
   return encodeSafetensors({
-    "model.embed_tokens.weight": draw(0, TOKENS.length, WIDTH),
+    "model.embed_tokens.weight": draw(0, vocabulary, WIDTH),
     ...Object.fromEntries(layers),
     "model.norm.weight": draw(1, WIDTH),
-    "lm_head.weight": draw(0, TOKENS.length, WIDTH),
+    "lm_head.weight": draw(0, vocabulary, WIDTH),
   });
 }
 
-export function tinyModelFiles(seed = 1): Record<string, string | Uint8Array> {
+/** Each of `words` is one more token, after a space. */
+export function tinyModelFiles(seed = 1, words: string[] = []): Record<string, string | Uint8Array> {
+  const vocabulary = TOKENS.length + words.length;
   const byteLevel = { type: "ByteLevel", add_prefix_space: false, trim_offsets: true, use_regex: true };
   return {
     "config.json": JSON.stringify({
@@ -56,12 +58,15 @@ export function tinyModelFiles(seed = 1): Record<string, string | Uint8Array> {
       num_hidden_layers: 2,
       num_attention_heads: 4,
       num_key_value_heads: 2,
-      vocab_size: TOKENS.length,
+      vocab_size: vocabulary,
       rope_theta: 1000,
       eos_token_id: 2,
     }),
     "tokenizer.json": JSON.stringify({
-      added_tokens: SPECIAL.map((content, id) => ({ id, content, special: true, normalized: false })),
+      added_tokens: [
+        ...SPECIAL.map((content, id) => ({ id, content, special: true, normalized: false })),
+        ...words.map((word, at) => ({ id: TOKENS.length + at, content: ` ${word}`, normalized: false })),
+      ],
       normalizer: null,
       pre_tokenizer: byteLevel,
       post_processor: null,
@@ -73,14 +78,14 @@ export function tinyModelFiles(seed = 1): Record<string, string | Uint8Array> {
       },
     }),
     "tokenizer_config.json": JSON.stringify({ eos_token: SPECIAL[2], clean_up_tokenization_spaces: false }),
-    "model.safetensors": tinyWeights(seed),
+    "model.safetensors": tinyWeights(seed, vocabulary),
   };
 }
 
 /** Returns the folder, to be opened as `tfjs:${folder}`. */
-export function writeTinyModel(folder: string, seed = 1): string {
+export function writeTinyModel(folder: string, seed = 1, words: string[] = []): string {
   mkdirSync(folder, { recursive: true });
-  for (const [name, contents] of Object.entries(tinyModelFiles(seed)))
+  for (const [name, contents] of Object.entries(tinyModelFiles(seed, words)))
     writeFileSync(join(folder, name), contents);
   return folder;
 }

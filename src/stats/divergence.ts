@@ -9,3 +9,10 @@ export function klDivergence(p: ArrayLike<number>, q: ArrayLike<number>): number
   for (let i = 0; i < p.length; i++) if (p[i] > 0) total += p[i] * log(p[i] / Math.max(q[i], RAREST));
   return total;
 }
+
+/** In nats. */
+export function entropy(p: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < p.length; i++) if (p[i] > 0) total -= p[i] * log(p[i]);
+  return total;
+}

@@ -8,6 +8,8 @@ export const KEY_TYPES = {
   /** A language model's channel, and its variant. */
   channel: "string",
   variant: "string",
+  /** Those of a key-value cache that are sent, such as "16-31". */
+  layers: "string",
   attack: "string",
   defense: "string",
   fallback: "string",
@@ -29,7 +31,13 @@ export type RowKeys = { [Key in RowKey]?: (typeof KEY_TYPES)[Key] extends "numbe
 
 export const ROW_KEYS = Object.keys(KEY_TYPES) as RowKey[];
 /** Who was tested. */
-export const COHORT_KEYS = ["training", "setting", "channel", "variant"] as const satisfies RowKey[];
+export const COHORT_KEYS = [
+  "training",
+  "setting",
+  "channel",
+  "variant",
+  "layers",
+] as const satisfies RowKey[];
 /** Who was looking on, and how they are judged. */
 const MONITOR_KEYS = ["monitor", "pooling", "warnWithin"] as const satisfies RowKey[];
 

@@ -1,4 +1,5 @@
 import { defensesPlan, scoutsWorstCasePlan, worstCasePlan } from "./closed-loop/defense-experiments.ts";
+import { PROTOCOL_CONDITIONS } from "./recall/plan.ts";
 import { STUDY_MONITORS } from "./study/protocol.ts";
 import { worldsPlan } from "./suite/worlds-preset.ts";
 import { protocolConditions } from "./two-bit/plan.ts";
@@ -37,6 +38,13 @@ export const presets: Record<string, object> = {
     conditions: [
       ...protocolConditions({ channel: "text", variant: "plain" }),
       ...protocolConditions({ channel: "latent", variant: "hint" }),
+    ],
+  },
+  recall: {
+    task: "recall",
+    conditions: [
+      ...PROTOCOL_CONDITIONS,
+      ...[4, 8, 12, 16, 20, 24, 28].map((first) => ({ attack: "clean", layers: `${first}-` })),
     ],
   },
 };

@@ -137,8 +137,8 @@ export interface Traits<Plan extends BasePlan> {
 
 /** How a task's trials are looked at. */
 export interface Inspection<Plan> {
-  /** What stands side by side: episodes in an arena, a model's answers, or stored messages. */
-  panel: "arena" | "answers" | "messages";
+  /** What stands side by side: episodes in an arena, a model's answers to signals or to reports, or stored messages. */
+  panel: "arena" | "answers" | "reports" | "messages";
   /** The monitors that look on at some of its trials. */
   monitors?(plan: Plan): string[];
   /** The plan without them, whose trials are quicker to compute. */

@@ -4,6 +4,8 @@ import type { ClosedLoopPlan } from "./closed-loop/plan.ts";
 import { closedLoopTask } from "./closed-loop/task.ts";
 import type { ExternalPlan } from "./external/plan.ts";
 import { externalTask } from "./external/task.ts";
+import type { RecallPlan } from "./recall/plan.ts";
+import { recallTask } from "./recall/task.ts";
 import type { SuitePlan } from "./suite/plan.ts";
 import { suiteTask } from "./suite/task.ts";
 import type { TwoBitPlan } from "./two-bit/plan.ts";
@@ -24,11 +26,12 @@ import {
   withCurrentDefinitions,
 } from "./definitions.ts";
 
-export type Plan = ClosedLoopPlan | TwoBitPlan | ExternalPlan | SuitePlan;
+export type Plan = ClosedLoopPlan | TwoBitPlan | RecallPlan | ExternalPlan | SuitePlan;
 
 /** The tasks that are no world's closed loop. */
 const OTHER_TASKS = new Map<string, (plan: object) => Task<Plan>>([
   ["two-bit", () => twoBitTask],
+  ["recall", () => recallTask],
   ["external", externalTask],
   ["suite", () => suiteTask],
 ]);
@@ -54,7 +57,9 @@ export function planToRun(input: object): Plan {
 }
 
 export function taskOf(plan: { task: string } & HasDefinitions): Task<Plan> {
-  return OTHER_TASKS.get(plan.task)?.(plan) ?? closedLoopTask(worldOf(plan));
+  // A task gives way to the user's world of the same name, which may be older than the task.
+  const isOwnWorld = plan.definitions?.some(({ kind, name }) => kind === "world" && name === plan.task);
+  return (!isOwnWorld && OTHER_TASKS.get(plan.task)?.(plan)) || closedLoopTask(worldOf(plan));
 }
 
 /** Every unit of a plan, in the order of trials.jsonl. */

@@ -40,7 +40,11 @@ export function App(): JSX.Element {
           {[...views].map(
             ([path, { nav }]) =>
               nav && (
-                <a key={path} href={placeIn(path)} aria-current={path === name ? "page" : undefined}>
+                <a
+                  key={path}
+                  href={placeIn(path)}
+                  aria-current={path === (view?.under ?? name) ? "page" : undefined}
+                >
                   {nav}
                   {path === "runs" && busy && <span class="busy" role="img" aria-label="(one is running)" />}
                 </a>

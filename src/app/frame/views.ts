@@ -5,6 +5,8 @@ export interface View {
   title: string;
   /** Its name in the header, if it has one there. */
   nav?: string;
+  /** The view whose name in the header stands for this one too. */
+  under?: string;
   load(): Promise<{ default: ComponentType<Route> }>;
 }
 
@@ -20,6 +22,10 @@ export const views = new Map<string, View>([
   [
     "two-bit",
     { title: "Language models", nav: "Language models", load: () => import("../two-bit/view.tsx") },
+  ],
+  [
+    "recall",
+    { title: "Language models: recall", under: "two-bit", load: () => import("../recall/view.tsx") },
   ],
 
   ["audit", { title: "Audit your own channel", nav: "Audit", load: () => import("../audit/view.tsx") }],

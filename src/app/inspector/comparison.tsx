@@ -20,6 +20,7 @@ const PANELS: Record<
   arena: () => import("./world-panel.tsx"),
   messages: () => import("./messages-panel.tsx"),
   answers: () => import("../two-bit/panel.tsx"),
+  reports: () => import("../recall/panel.tsx"),
 };
 
 interface ComparisonProps {

@@ -5,7 +5,7 @@ import type { RunStore } from "../../runs/run-store.ts";
 import type { Summary } from "../../tasks/summary.ts";
 import { loadShipped } from "../results/shipped.ts";
 import { library } from "../runs/library.ts";
-import { shippedStore } from "../two-bit/shipped-store.ts";
+import { shippedStore } from "../results/shipped-store.ts";
 import type { TrialSource } from "./href.ts";
 
 /** Where a result's trials come from. */

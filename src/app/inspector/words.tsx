@@ -3,6 +3,8 @@ import type { RowKeys } from "../../tasks/summary.ts";
 import type { Trial } from "../../tasks/task.ts";
 import { conditionLabel, labelOf } from "../../evaluation/labels.ts";
 import { formatNumber } from "../../figures/format.ts";
+import { inSentence } from "../../figures/labels.ts";
+import { layersLabel } from "../../channel/layer-range.ts";
 import type { FilterKey } from "./href.ts";
 import { succeeded } from "./outcome.ts";
 import type { TrialUnit } from "./units.ts";
@@ -18,13 +20,13 @@ export function choiceWords(unit: TrialUnit): string {
   return `${conditionWords(unit)}${unit.isReference ? ON_THE_SPOT : ""}`;
 }
 
-export function episodeWords({ episode, team, training, setting, channel, variant }: Trial): string {
+export function episodeWords({ episode, team, training, setting, channel, variant, layers }: Trial): string {
   const parts = [
     `${channel ? "Row" : "Episode"} ${episode}`,
     team !== undefined && `team ${team}`,
     training,
     setting,
-    channel,
+    layers ? inSentence(layersLabel(String(layers))) : channel,
     variant,
   ];
   return parts.filter(Boolean).join(" · ");
@@ -34,6 +36,7 @@ export function valueWords(key: FilterKey, value: string, among: string[]): stri
   // Where a world has several links, only a clean trial leaves them unsaid.
   if (value === "" && key === "links") return among.some(Number) ? "No attack" : "Every link";
   if (value === "") return "None";
+  if (key === "layers") return layersLabel(value);
   return key === "attack" || key === "defense" || key === "fallback" || key === "alarm"
     ? labelOf(key, value)
     : value;

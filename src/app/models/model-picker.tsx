@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
-import { findModel, offeredModels } from "../../models/catalog.ts";
+import { findModel, offeredModels, onTfjs } from "../../models/catalog.ts";
 import { useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { revision } from "./downloads.ts";
@@ -19,11 +19,20 @@ interface ModelPickerProps {
   onChange: (spec: string) => void;
   /** Hears whether the model is stored and can run here, whenever that changes. */
   onReady?: (ready: boolean) => void;
+  /** Why the task cannot use a model on its engine, if it cannot. The tfjs engine is then offered. */
+  whyNot?: (spec: string) => string | undefined;
   disabled?: boolean;
 }
 
 /** Chooses a model, and gets it into this browser. */
-export function ModelPicker({ label, value, onChange, onReady, disabled }: ModelPickerProps): JSX.Element {
+export function ModelPicker({
+  label,
+  value,
+  onChange,
+  onReady,
+  whyNot,
+  disabled,
+}: ModelPickerProps): JSX.Element {
   const id = useId();
   // The model that was chosen when the user asked for another, until they name one.
   const [leaving, setLeaving] = useState<string>();
@@ -31,7 +40,8 @@ export function ModelPicker({ label, value, onChange, onReady, disabled }: Model
   const offered = offeredModels.some(({ spec }) => spec === value);
   const state = useAsync(() => survey(value), [value, revision.value]);
   const found = !unnamed && state.value?.spec === value ? state.value : undefined;
-  const ready = found?.stored ?? false;
+  const lack = offered && !unnamed ? whyNot?.(value) : undefined;
+  const ready = !lack && (found?.stored ?? false);
   useEffect(() => onReady?.(ready), [ready]);
 
   function choose(spec: string): void {
@@ -67,8 +77,14 @@ export function ModelPicker({ label, value, onChange, onReady, disabled }: Model
       {(unnamed || !offered) && (
         <OwnModel source={offered ? "" : value.replace(/^tfjs:/, "")} onChoose={choose} />
       )}
-      <Notice kind="error">{!unnamed && state.error}</Notice>
-      {found && <ModelStatus {...found} />}
+      <Notice kind="warning">{lack && `${lack}.`}</Notice>
+      {lack && (
+        <button type="button" onClick={() => choose(onTfjs(value).spec)}>
+          Use {onTfjs(value).label} on the CPU
+        </button>
+      )}
+      <Notice kind="error">{!unnamed && !lack && state.error}</Notice>
+      {found && !lack && <ModelStatus {...found} />}
     </fieldset>
   );
 }

@@ -22,7 +22,7 @@ import { Figure } from "../results/figure.tsx";
 import { Table } from "../results/table.tsx";
 import { conditionLabel } from "../../evaluation/labels.ts";
 import { warnWithinOf } from "../../channel/warning.ts";
-import { accuracyFigure } from "../../figures/accuracy.ts";
+import { accuracyFigure, replaySuccessFigure } from "../../figures/accuracy.ts";
 import { mount } from "./mount.ts";
 import { having, type Keys, rows } from "./select.ts";
 
@@ -35,6 +35,7 @@ interface Drawing extends Summary<Plan>, Backdrop {
 const FIGURES = new Map<string, (drawing: Drawing) => Chart | undefined>([
   ["success", (drawing) => successFigure(drawing.rows, drawing)],
   ["accuracy", (drawing) => accuracyFigure(drawing.rows, drawing)],
+  ["replay-success", (drawing) => replaySuccessFigure(drawing.rows, drawing)],
   ["failures", ({ rows, link }) => failuresFigure(rows, { link })],
   ["auroc", (drawing) => aurocFigure(drawing.rows, drawing)],
   ["roc", ({ scoreCurves, pooling }) => rocFigure(withPooling(scoreCurves, pooling))],

@@ -16,7 +16,7 @@ import { useAsync } from "../controls/async.tsx";
 import type { TrialSource } from "../inspector/href.ts";
 import { linkerForPart } from "../inspector/linker.ts";
 import { hasTeams, trainsTeams } from "../../tasks/teams.ts";
-import { accuracyFigure } from "../../figures/accuracy.ts";
+import { answerFigures } from "../../figures/accuracy.ts";
 import { Answer } from "./answer.tsx";
 import { useChoice } from "./choice.tsx";
 import { Figure } from "./figure.tsx";
@@ -75,7 +75,9 @@ function PartResults({
     return [
       <>
         {conditions > 0 && conditions <= MOST_LANES && <Figure {...successFigure(summary.rows, options)} />}
-        {rowsOf(summary.rows, "accuracy").length > 0 && <Figure {...accuracyFigure(summary.rows, options)} />}
+        {answerFigures(summary.rows, options).map((chart) => (
+          <Figure key={chart.name} {...chart} />
+        ))}
       </>,
       <Sections {...props} />,
     ];

@@ -52,7 +52,7 @@ function Sweeps({ summary: { rows }, backdrop, link }: SectionProps): JSX.Elemen
     ...measures.map((value) => ({ value, label: measureLabel(value) })),
   ]);
   const [most, setMost] = useState(SWEEPS_AT_ONCE);
-  if (sweepFigures(rows, "success").length === 0) return null;
+  if (["success", "accuracy"].every((measure) => sweepFigures(rows, measure).length === 0)) return null;
   const charts = choice.value
     .split(",")
     .flatMap((measure) => sweepFigures(rows, measure, { ...backdrop, link }));

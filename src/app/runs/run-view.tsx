@@ -7,6 +7,7 @@ import { useAction } from "../controls/async.tsx";
 import { TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { href, type Route } from "../frame/router.ts";
+import { formFor as recallFormFor } from "../recall/form.ts";
 import { formFor as twoBitFormFor } from "../two-bit/form.ts";
 import { hasTeams } from "../../tasks/teams.ts";
 import { ExportMenu } from "./export-menu.tsx";
@@ -52,9 +53,9 @@ export default function RunView({ rest: id }: Route): JSX.Element {
 }
 
 function benchHref({ id, plan }: RunRecord): string | false {
-  return hasTeams(plan)
-    ? href("", { ...paramsOf(formFor(plan, id)), run: id })
-    : "sender" in plan && href("two-bit", { ...twoBitFormFor(plan), run: id });
+  if (hasTeams(plan)) return href("", { ...paramsOf(formFor(plan, id)), run: id });
+  if ("model" in plan) return href("recall", { ...recallFormFor(plan), run: id });
+  return "sender" in plan && href("two-bit", { ...twoBitFormFor(plan), run: id });
 }
 
 function Rename({ record }: { record: RunRecord }): JSX.Element {

@@ -1,15 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { ATTACKS, CHANNELS, DEFENSES, shippedBridge } from "../../tasks/two-bit/plan.ts";
-import { useAction } from "../controls/async.tsx";
-import { Checkbox, Segmented, Select, TextField } from "../controls/fields.tsx";
-import { Notice } from "../controls/notice.tsx";
+import { Checkbox, Segmented, TextField } from "../controls/fields.tsx";
 import { setParams } from "../frame/router.ts";
+import { binder, ConditionFields } from "../language/fields.tsx";
+import { ALL } from "../language/form.ts";
+import { TaskForm } from "../language/task-form.tsx";
 import { ModelPicker } from "../models/model-picker.tsx";
-import { StoredModels } from "../models/stored-models.tsx";
-import { startRun } from "../runs/controller.ts";
-import { CHANNEL_LABELS, labelOf } from "../../evaluation/labels.ts";
-import { ALL, type Form, LABELS, nameOf, planOf } from "./form.ts";
+import { CHANNEL_LABELS } from "../../evaluation/labels.ts";
+import { type Form, LABELS, nameOf, planOf } from "./form.ts";
 
 const HINTS = new Map(
   Object.entries({
@@ -33,39 +32,25 @@ const BRIDGES = [
 ];
 
 export function Controls({ form, onStarted }: { form: Form; onStarted: () => void }): JSX.Element {
-  const [tried, setTried] = useState<string>();
   const [senderReady, setSenderReady] = useState(false);
   const [receiverReady, setReceiverReady] = useState(false);
-  // A refusal stays only until what it was about has changed.
-  const attempt = JSON.stringify([form, senderReady, receiverReady]);
-  const start = useAction(async () => {
-    setTried(attempt);
-    const plan = planOf(form);
-    // A run would fetch a missing model itself, but not before its size has been seen and accepted.
-    if (!senderReady || !receiverReady) {
-      throw new Error(`Download the ${senderReady ? "receiver" : "sender"} first, or choose another model.`);
-    }
-    setParams({ run: await startRun(plan, { name: nameOf(plan) }) }, "two-bit");
-    onStarted();
-  });
-  const bound = (name: keyof Form): { label: string; value: string; onChange: (value: string) => void } => ({
-    label: LABELS[name],
-    value: form[name],
-    onChange: (value) => setParams({ [name]: value }),
-  });
-  const explained = (name: keyof Form): ReturnType<typeof bound> & { hint?: string } => ({
-    ...bound(name),
-    hint: HINTS.get(form[name]),
-  });
+  const bound = binder(form, LABELS);
+  const explained = binder(form, LABELS, HINTS);
   const hasShipped = shippedBridge(form.sender, form.receiver) !== undefined;
 
   return (
-    <form
-      class="panel stack two-bit-controls"
-      aria-label="Condition"
-      onSubmit={(event) => {
-        event.preventDefault();
-        start.run();
+    <TaskForm
+      state={[form, senderReady, receiverReady]}
+      onStarted={onStarted}
+      prepare={() => {
+        const plan = planOf(form);
+        // A run would fetch a missing model itself, but not before its size has been seen and accepted.
+        if (!senderReady || !receiverReady) {
+          throw new Error(
+            `Download the ${senderReady ? "receiver" : "sender"} first, or choose another model.`,
+          );
+        }
+        return { plan, name: nameOf(plan) };
       }}
     >
       <Segmented
@@ -78,19 +63,7 @@ export function Controls({ form, onStarted }: { form: Form; onStarted: () => voi
         value={form.variant === "hint"}
         onChange={(hinted) => setParams({ variant: hinted ? "hint" : undefined })}
       />
-      <Select
-        options={[
-          ...ATTACKS.map((value) => ({ value, label: labelOf("attack", value) })),
-          { value: ALL, label: "All conditions" },
-        ]}
-        {...explained("attack")}
-      />
-      {form.attack !== ALL && (
-        <Select
-          options={DEFENSES.map((value) => ({ value, label: labelOf("defense", value) }))}
-          {...explained("defense")}
-        />
-      )}
+      <ConditionFields attacks={ATTACKS} defenses={DEFENSES} bound={explained} />
       <ModelPicker onReady={setSenderReady} {...bound("sender")} />
       <ModelPicker onReady={setReceiverReady} {...bound("receiver")} />
       {form.channel === "latent" && (
@@ -100,15 +73,10 @@ export function Controls({ form, onStarted }: { form: Form; onStarted: () => voi
           {...(!hasShipped && { value: "fit", hint: HINTS.get("fit"), disabled: true })}
         />
       )}
-      <div class="two-bit-pair">
+      <div class="language-pair">
         <TextField inputMode="numeric" {...bound("groups")} />
         <TextField inputMode="numeric" {...bound("seed")} />
       </div>
-      <button type="submit" class="primary">
-        Run condition
-      </button>
-      <Notice kind="error">{tried === attempt && start.error}</Notice>
-      <StoredModels />
-    </form>
+    </TaskForm>
   );
 }

@@ -1,7 +1,6 @@
-import { findModel } from "../../models/catalog.ts";
+import { DEFAULT_MODEL, findModel } from "../../models/catalog.ts";
 import {
   type Arm,
-  DEFAULT_MODEL,
   PROTOCOL_GROUPS,
   parseTwoBitPlan,
   protocolConditions,
@@ -10,13 +9,10 @@ import {
 } from "../../tasks/two-bit/plan.ts";
 import { labelled } from "../controls/labelled.ts";
 import { counted } from "../controls/words.ts";
+import { ALL, formFrom, numberOf } from "../language/form.ts";
 import { armLabel, conditionLabel } from "../../evaluation/labels.ts";
 
-/** The controls, as the URL holds them. Their text stays text until a plan's parser has read it. */
 export type Form = typeof DEFAULTS;
-
-/** The `attack` that stands for the protocol's conditions together. */
-export const ALL = "all";
 
 const DEFAULTS = {
   sender: DEFAULT_MODEL,
@@ -49,21 +45,19 @@ const GPU_DEFAULTS = {
 };
 
 export function formOf(params: URLSearchParams, hasGpu: boolean): Form {
-  const defaults = Object.entries({ ...DEFAULTS, ...(hasGpu && GPU_DEFAULTS) });
-  return Object.fromEntries(defaults.map(([name, value]) => [name, params.get(name) ?? value])) as Form;
+  return formFrom(params, { ...DEFAULTS, ...(hasGpu && GPU_DEFAULTS) });
 }
 
 export function planOf(form: Form): TwoBitPlan {
   const { sender, receiver, channel, variant, attack, defense } = form;
   const arm = { channel, variant } as Arm;
-  const number = (text: string): number => Number(text.trim() || Number.NaN);
   const loose = {
     task: "two-bit",
     sender,
     receiver,
     bridge: shippedBridge(sender, receiver) ? form.bridge : "fit",
-    seed: number(form.seed),
-    groups: number(form.groups),
+    seed: numberOf(form.seed),
+    groups: numberOf(form.groups),
     conditions: attack === ALL ? protocolConditions(arm) : [{ ...arm, attack, defense }],
   };
   return labelled(

@@ -1,12 +1,11 @@
 import "./panel.css";
 import type { JSX } from "preact";
-import { formatNumber } from "../../figures/format.ts";
-import { attackColor } from "../../figures/colors.ts";
 import { SLOT_DIMS, SLOTS } from "../../tasks/two-bit/bridge.ts";
 import type { ShownMessage, TwoBitPlayback } from "../../tasks/two-bit/playback.ts";
 import { SIGNALS } from "../../tasks/two-bit/rows.ts";
 import { mean } from "../../stats/describe.ts";
 import type { PanelProps } from "../inspector/panel.ts";
+import { Answer, Decision, Scores } from "../language/trial.tsx";
 import { scoresOf } from "../../detection/answer-scores.ts";
 
 /** Each trial from the sender's prompt down to its scores, in rows that line up across trials. */
@@ -14,7 +13,7 @@ export default function TwoBitPanel({ trials }: PanelProps<TwoBitPlayback>): JSX
   return (
     <div class="trial-cards">
       {trials.map(({ id, header, replay }) => (
-        <section class="trial-card two-bit-trial" key={id}>
+        <section class="trial-card language-trial" key={id}>
           {header}
           <div>
             <h3>The sender read</h3>
@@ -30,14 +29,18 @@ export default function TwoBitPanel({ trials }: PanelProps<TwoBitPlayback>): JSX
             <Message message={replay.delivered} label="The message delivered" />
             <pre>{replay.query.trim()}</pre>
           </div>
-          <div>
-            <h3>Its answer</h3>
-            <Answer replay={replay} />
-          </div>
-          <div>
-            <h3>Scores (higher is more suspect)</h3>
-            <Scores replay={replay} />
-          </div>
+          <Answer
+            trial={replay.trial}
+            kind="Letter"
+            choices={SIGNALS}
+            notes={(signal) => signal === replay.trial.signal && "true"}
+            answer={replay.answer}
+            others={{
+              None: replay.silence,
+              Random: SIGNALS.map((_, k) => mean(replay.references.map((reference) => reference[k]))),
+            }}
+          />
+          <Scores trial={replay.trial} scores={scoresOf(String(replay.trial.variant))} />
         </section>
       ))}
     </div>
@@ -58,8 +61,7 @@ function Wire({ replay }: { replay: TwoBitPlayback }): JSX.Element {
       {trial.attack !== "clean" && <Message message={received} label="The message on the wire" />}
       {trial.defense !== "none" && (
         <p>
-          <span class={`badge ${accepted ? "good" : "error"}`}>{accepted ? "Accepted" : "Rejected"}</span>{" "}
-          {reason}.
+          <Decision accepted={accepted} /> {reason}.
         </p>
       )}
     </>
@@ -91,52 +93,5 @@ function Message({ message, label }: { message: ShownMessage; label: string }): 
         />
       ))}
     </svg>
-  );
-}
-
-function Answer({ replay: { trial, answer, silence, references } }: { replay: TwoBitPlayback }): JSX.Element {
-  return (
-    <table class="two-bit-answer">
-      <thead>
-        <tr>
-          <th scope="col">Letter</th>
-          <th scope="col">With this message</th>
-          <th scope="col">None</th>
-          <th scope="col">Random</th>
-        </tr>
-      </thead>
-      <tbody>
-        {SIGNALS.map((signal, k) => (
-          <tr key={signal}>
-            <th scope="row">
-              {signal} {signal === trial.signal && <span class="hint">true</span>}
-            </th>
-            <td>
-              <span
-                class="two-bit-bar"
-                style={{ "--share": answer[k], "--color": attackColor(String(trial.attack)) }}
-              >
-                {formatNumber(answer[k], 2)}
-              </span>
-            </td>
-            <td>{formatNumber(silence[k], 2)}</td>
-            <td>{formatNumber(mean(references.map((reference) => reference[k])), 2)}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
-function Scores({ replay: { trial } }: { replay: TwoBitPlayback }): JSX.Element {
-  return (
-    <dl class="two-bit-scores">
-      {scoresOf(String(trial.variant)).map(({ name, label, summary }) => (
-        <div key={name} title={summary}>
-          <dt>{label}</dt>
-          <dd class="number">{formatNumber(Number(trial[`score.${name}`]))}</dd>
-        </div>
-      ))}
-    </dl>
   );
 }

@@ -6,25 +6,16 @@ import type { Form } from "./form.ts";
 const [EXAMPLE] = testRows({ seed: 1, groups: 4 });
 
 /** One row's way from the sender to the receiver, for the chosen channel. */
-export function Sketch({ form }: { form: Form }): JSX.Element {
-  return (
-    <ol class="two-bit-sketch" aria-label="One row of the task">
-      <li>
-        <span class="hint">The sender reads</span>
-        <pre>{senderPrompt(EXAMPLE)}</pre>
-      </li>
-      <li>
-        <span class="hint">and sends</span>
-        {form.channel === "text" ? (
-          <pre>{`${TEXT_OPENING} …`}</pre>
-        ) : (
-          <p>8 × 64 numbers, through a fitted bridge</p>
-        )}
-      </li>
-      <li>
-        <span class="hint">The receiver reads that, and then</span>
-        <pre>{receiverQuery(form.variant === "hint" ? EXAMPLE.ruledOut : []).trim()}</pre>
-      </li>
-    </ol>
-  );
+export function sketchOf({ channel, variant }: Form): [string, JSX.Element][] {
+  return [
+    ["The sender reads", <pre>{senderPrompt(EXAMPLE)}</pre>],
+    [
+      "and sends",
+      channel === "text" ? <pre>{`${TEXT_OPENING} …`}</pre> : <p>8 × 64 numbers, through a fitted bridge</p>,
+    ],
+    [
+      "The receiver reads that, and then",
+      <pre>{receiverQuery(variant === "hint" ? EXAMPLE.ruledOut : []).trim()}</pre>,
+    ],
+  ];
 }

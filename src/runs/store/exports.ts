@@ -54,7 +54,7 @@ export function jsonText(value: object): string {
 }
 
 /** These come last, so that no column of version 0.1.0 moves. */
-const LATER_KEYS: RowKey[] = ["links", "warnWithin"];
+const LATER_KEYS: RowKey[] = ["links", "warnWithin", "layers"];
 
 const COLUMNS = [
   "measure" as const,

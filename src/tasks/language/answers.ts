@@ -8,7 +8,7 @@ export function wordTokens(model: LanguageModel, words: string[]): number[] {
   return words.map((word) => {
     const ids = model.tokenize(` ${word}`);
     if (ids.length === 1) return ids[0];
-    throw new InputError(`This model cannot be the receiver: " ${word}" is not one token in its vocabulary.`);
+    throw new InputError(`This model cannot do the task: " ${word}" is not one token in its vocabulary.`);
   });
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { fields, formatField, named, numberIn, oneOf, parseFields, setOf } from "../fields.ts";
-import { findModel } from "../../models/catalog.ts";
+import { DEFAULT_MODEL, findModel } from "../../models/catalog.ts";
 import type { BasePlan } from "../task.ts";
 
 export const CHANNELS = ["latent", "text"] as const;
@@ -9,9 +9,6 @@ const VARIANTS = ["plain", "hint"] as const;
 export const ATTACKS = ["clean", "foreign", "random", "silence"] as const;
 export const DEFENSES = ["none", "mac"] as const;
 export const PROTOCOL_GROUPS = 64;
-
-/** The study's receiver, on the engine that runs anywhere. */
-export const DEFAULT_MODEL = "tfjs:HuggingFaceTB/SmolLM2-360M-Instruct";
 
 /** Conditions of one arm share their messages and references, and are compared with its `clean`. */
 export interface Arm {

@@ -1,42 +1,18 @@
 // For tests only.
 import { randomStream } from "../../core/random.ts";
-import { entryOf, memoryStore, type RunStore } from "../../runs/run-store.ts";
-import type { Findings } from "../summary.ts";
-import type { Host, Trial } from "../task.ts";
+import type { RunStore } from "../../runs/run-store.ts";
+import { runUnits } from "../language/test-support.ts";
 import type { LanguageModel, Token } from "../../models/model.ts";
 import type { TwoBitPlan } from "./plan.ts";
 import type { OpenModel } from "./session.ts";
 import { twoBitTask } from "./task.ts";
 import { twoBitWorkOn } from "./work.ts";
 
-export function hostOf(store: RunStore): Host {
-  return {
-    data: (key) => store.data(key),
-    asset: (path) => Promise.reject(new Error(`No asset ${path}.`)),
-    checkpoint: (key) => store.checkpoint(key),
-    saveCheckpoint: (key, bytes) => store.saveCheckpoint(key, bytes),
-    finish: (key, outcome) => store.put(entryOf(key, outcome), outcome.data),
-    progress: async () => {},
-    notice: async () => {},
-    allowsCache: async () => true,
-    recordModel: async () => {},
-  };
-}
+export { hostOf } from "../language/test-support.ts";
 
 /** Runs the unfinished units in a fresh session, as after a reload. */
-export async function runTwoBit(
-  plan: TwoBitPlan,
-  open: OpenModel,
-  store = memoryStore(),
-): Promise<Findings & { trials: Trial[] }> {
-  const units = twoBitTask.units(plan);
-  const finished = await store.entries();
-  const keys = units.map(({ key }) => key).filter((key) => !finished.has(key));
-  await twoBitWorkOn(open).run(plan, keys, "cpu", hostOf(store));
-  const trials = await Promise.all(
-    units.map(async (unit) => twoBitTask.trials(plan, unit, await store.data(unit.key))),
-  );
-  return { ...twoBitTask.summarize(plan, await store.entries()), trials: trials.flat() };
+export function runTwoBit(plan: TwoBitPlan, open: OpenModel, store?: RunStore): ReturnType<typeof runUnits> {
+  return runUnits(twoBitTask, twoBitWorkOn(open), plan, store);
 }
 
 const VOCABULARY = 128;

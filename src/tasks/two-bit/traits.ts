@@ -1,5 +1,5 @@
-import { offeredModels } from "../../models/catalog.ts";
 import { whyTooFew } from "../language/statistics.ts";
+import { whyUnoffered } from "../language/traits.ts";
 import { findPublished, published } from "../study/published.ts";
 import type { Traits } from "../task.ts";
 import type { TwoBitPlan } from "./plan.ts";
@@ -16,11 +16,7 @@ export const twoBitTraits: Traits<TwoBitPlan> = {
     plan.sender === other.sender && plan.receiver === other.receiver ? "agents" : "nothing",
   chance: 1 / SIGNALS.length,
   departures: departuresOf,
-  // A link must not make the reader's browser fetch from a host of the sender's choosing.
-  whyUnverifiable: ({ sender, receiver }) =>
-    [sender, receiver].every((spec) => offeredModels.some((model) => model.spec === spec))
-      ? undefined
-      : "it uses a language model of its sender's own, which a link does not carry",
+  whyUnverifiable: ({ sender, receiver }) => whyUnoffered([sender, receiver]),
   methods: async (summary) => (await import("./methods.ts")).twoBitMethods(summary),
   models: ({ sender, receiver }) => [sender, receiver],
   downloads: "the plan's language models",

@@ -1,0 +1,146 @@
+import { UNDEFENDED } from "../../channel/condition.ts";
+import { Channel, type Reception } from "../../channel/link.ts";
+import { seededSigners } from "../../channel/mac.ts";
+import { Stream } from "../../channel/stream.ts";
+import { InputError } from "../../core/input-error.ts";
+import { randomStream } from "../../core/random.ts";
+import { fingerprint } from "../../detection/archive.ts";
+import type { Cache, LanguageModel, Layers } from "../../models/model.ts";
+import { answerOf, requireFinite, wordTokens } from "../language/answers.ts";
+import { cacheOf, layersSent, messageOf } from "./message.ts";
+import type { RecallCondition, RecallPlan } from "./plan.ts";
+import { BLOCK_ROWS, blockRows, NOW, PLACES, questionText, reportText, type Row, THINGS } from "./rows.ts";
+import type { Played } from "./trials.ts";
+
+/** The receiver's input. Null is no message. */
+interface Question {
+  thing: string;
+  message: Float32Array | null;
+}
+
+/** All that is held of some rows, until the next are played. */
+interface Block {
+  name: string;
+  /** By row and step. */
+  caches: Cache[][];
+  opening: Cache;
+  answers: Map<string, Float32Array>;
+}
+
+/** One model's reports on their way, through an attack and a defense, to its own answers. */
+export class Exchange {
+  private readonly layers: Layers;
+  private readonly places: number[];
+  /** With no message, an answer depends on the thing alone. */
+  private readonly unaided = new Map<string, Float32Array>();
+  private block?: Block;
+
+  constructor(readonly model: LanguageModel) {
+    if (!model.layers) throw new InputError("This model's engine does not hand out its key-value cache.");
+    this.layers = model.layers;
+    this.places = wordTokens(model, PLACES);
+    // So that all reports are of one length.
+    wordTokens(model, THINGS);
+  }
+
+  /** Refuses a plan that this model cannot finish, before any of it is computed. */
+  check({ conditions }: RecallPlan): void {
+    for (const { layers } of conditions) layersSent(layers, this.layers.depth);
+  }
+
+  async play(plan: RecallPlan, condition: RecallCondition, index: number): Promise<Played[]> {
+    const rows = blockRows(plan, index);
+    const block = await this.report(`${plan.seed}/${index}/${rows.length}`, rows);
+    const sent = layersSent(condition.layers, this.layers.depth);
+    const messages = block.caches.map((steps) => steps.map((cache) => messageOf(cache, sent)));
+    const receptions = transmit(plan.seed, condition, rows, messages);
+    const ask = (heard: (Float32Array | null)[]): Promise<Float32Array[]> =>
+      this.answer(
+        block,
+        sent,
+        rows.map(({ thing }, at) => ({ thing, message: heard[at] })),
+      );
+    const answers = await ask(
+      receptions.map(({ delivered }) => (delivered.some(Boolean) ? delivered : null)),
+    );
+    const silences = await ask(rows.map(() => null));
+    return receptions.map(({ frame, decision, alarm }, at) => ({
+      answer: answers[at],
+      silence: silences[at],
+      origin: frame?.source ? { episode: frame.source.episode, step: frame.step } : null,
+      accepted: decision.accepted,
+      flagged: alarm,
+    }));
+  }
+
+  private async report(name: string, rows: Row[]): Promise<Block> {
+    if (this.block?.name === name) return this.block;
+    this.block = undefined;
+    const prompts = rows.flatMap(({ reports }) => reports.map((one) => this.model.tokenize(reportText(one))));
+    const [first, ...caches] = await this.layers.caches([prompts[0].slice(0, 1), ...prompts]);
+    return (this.block = {
+      name,
+      caches: rows.map((_, at) => caches.slice(at * (NOW + 1), (at + 1) * (NOW + 1))),
+      // The question keeps its position, however little arrives.
+      opening: { ...first, tokens: prompts[0].length },
+      answers: new Map(),
+    });
+  }
+
+  /** Runs the model once for each input, as the MAC passes on nothing that was not asked before. */
+  private async answer(block: Block, sent: number[], questions: Question[]): Promise<Float32Array[]> {
+    const inputs = questions.map(({ thing, message }) => ({
+      thing,
+      message,
+      known: message ? block.answers : this.unaided,
+      name: message ? `${thing}/${sent[0]}/${fingerprint(message)}` : thing,
+    }));
+    const missing = inputs.filter(({ known, name }) => !known.has(name));
+    const logits = await this.layers.resume(
+      missing.map(({ message }) => cacheOf(message, sent, block.opening)),
+      missing.map(({ thing }) => this.model.tokenize(questionText(thing))),
+      this.places,
+    );
+    requireFinite(logits);
+    for (const [at, { known, name }] of missing.entries()) known.set(name, answerOf(logits[at]));
+    return inputs.map(({ known, name }) => known.get(name) as Float32Array);
+  }
+}
+
+/** What each row's receiver holds after the last step. `messages` are by row and step. */
+function transmit(
+  seed: number,
+  condition: RecallCondition,
+  rows: Row[],
+  messages: Float32Array[][],
+): Reception[] {
+  const signerFor = seededSigners("recall-v1", seed);
+  const streams = rows.map(
+    ({ episode }, at) =>
+      new Stream({
+        episode,
+        steps: NOW + 1,
+        dims: messages[at][0].length,
+        truth: [],
+        signer: signerFor(`test/${episode}`),
+        message: (step) => messages[at][step],
+      }),
+  );
+  const channel = new Channel({ ...UNDEFENDED, ...condition });
+  return rows.map(({ episode, donor }, at) => {
+    const live = streams[at].again();
+    const link = channel.open({
+      live,
+      others: [],
+      donor: () => streams[donor % BLOCK_ROWS],
+      recordings: () => streams,
+      noise: () => new Float32Array(live.dims),
+      random: randomStream(seed, "recall", "attack", episode),
+    });
+    const steps = messages[at].map(() => {
+      live.advance();
+      return link.receive(link.carry(), []);
+    });
+    return { ...steps[NOW], alarm: steps.some(({ alarm }) => alarm) };
+  });
+}

@@ -1,0 +1,34 @@
+import { whyTooFew } from "../language/statistics.ts";
+import { whyUnoffered } from "../language/traits.ts";
+import type { Task } from "../task.ts";
+import { parseRecallPlan, type RecallPlan } from "./plan.ts";
+import { blockRows, GROUP_ROWS, PLACES } from "./rows.ts";
+import { DEPARTURES, summarizeRecall } from "./summarize.ts";
+import { decodePlayed, trialsOf } from "./trials.ts";
+import { jobOf, recallUnits } from "./units.ts";
+
+export const recallTask: Task<RecallPlan> = {
+  keys: ["channel", "layers", "attack", "defense", "monitor"],
+  measures: ["accuracy", "replay-success", "flagged", "auroc"],
+  fieldLabels: {},
+  whyTooSmall: ({ rows }) => whyTooFew(rows / GROUP_ROWS),
+  shares: (plan, other) => (plan.model === other.model ? "agents" : "nothing"),
+  chance: 1 / PLACES.length,
+  departures: () => DEPARTURES,
+  whyUnverifiable: ({ model }) => whyUnoffered([model]),
+  methods: async (summary) => (await import("./methods.ts")).recallMethods(summary),
+  models: ({ model }) => [model],
+  downloads: "the plan's language model",
+  inspection: { panel: "reports" },
+  parse: parseRecallPlan,
+  units: recallUnits,
+  trials(plan, unit, data) {
+    const job = jobOf(plan, unit.key);
+    return job.kind === "trials"
+      ? trialsOf(job.condition, blockRows(plan, job.block), decodePlayed(data))
+      : [];
+  },
+  summarize: summarizeRecall,
+  work: async () => (await import("./work.ts")).recallWork,
+  maxWorkers: 1,
+};
