@@ -1,5 +1,6 @@
 import { test as base, expect } from "./support/test.ts";
-import { serve } from "../src/models/test-server.ts";
+import { PIECE_BYTES } from "../src/models/pieces.ts";
+import { ranged, serve } from "../src/models/test-server.ts";
 import { tinyBuildFiles, tinyModelFiles, writeTinyModel } from "../src/models/tiny-model.ts";
 import { expectAccessible } from "./support/axe.ts";
 
@@ -45,7 +46,7 @@ test("a model shows its size first, and can be cancelled, tried again, kept and 
   hub,
 }) => {
   const picker = await choose(page, SMALL);
-  await expect(picker).toContainText(/About 270 MB to download; .* free/);
+  await expect(picker).toContainText("About 270 MB to download. Runs on the CPU.");
   expect(hub.asked).toEqual([]);
 
   hub.files[WEIGHTS] = (response) =>
@@ -90,11 +91,6 @@ test("a full quota says how to make room, and the download then goes on", async 
   await devtools.send("Storage.overrideQuotaForOrigin", { origin });
   await press(picker, "Try again");
   await expect(picker).toContainText("Ready");
-});
-
-test("too little free storage is said before the download", async ({ page }) => {
-  await page.addInitScript(() => (navigator.storage.estimate = async () => ({ quota: 3e8, usage: 2e8 })));
-  await expect(await choose(page, SMALL)).toContainText(/100 MB free.*more than is free/);
 });
 
 test("a browser without WebGPU is pointed to the tfjs engine", async ({ page }) => {
@@ -144,5 +140,53 @@ test("a model of the user's own comes from a URL or a folder", async ({ page, hu
   await expect(picker).toContainText("Ready");
   await page.getByText("Stored models").click();
   await press(page, "Delete my model");
-  await expect(picker.getByRole("alert")).toContainText('no copy of the folder "my model"');
+  await expect(picker).toContainText('no copy of the folder "my model"');
+});
+
+test("two folders of one name stay two models, also while a server never answers", async ({ page, hub }, {
+  outputDir,
+}) => {
+  const [first, second] = [1, 2].map((seed) => writeTinyModel(`${outputDir}/s${seed}/model`, seed));
+  const sender = await choose(page, "own");
+  hub.files["config.json"] = () => {};
+  await sender.getByLabel("Hugging Face name or URL").fill(hub.url);
+  await press(sender, "Look up");
+  await expect(sender.getByRole("button", { name: "Stop looking" })).toBeVisible();
+  await sender.getByLabel("Choose a folder").setInputFiles(first);
+  await expect(sender.locator("option:checked")).toHaveText("model");
+
+  const receiver = page.getByRole("group", { name: "Receiver model" });
+  await receiver.getByRole("combobox").selectOption("own");
+  await receiver.getByLabel("Choose a folder").setInputFiles(second);
+  await expect(receiver.locator("option:checked")).toHaveText(/^model@\w{8}$/);
+  await expect(sender).toContainText("Ready");
+  await receiver.getByLabel("Choose a folder").setInputFiles(first);
+  await expect(receiver.locator("option:checked")).toHaveText("model");
+});
+
+test("a download in pieces goes on after a reload, and a model that version 0.1.0 stored whole opens", async ({
+  page,
+  hub,
+}) => {
+  const long = Buffer.concat([weights, new Uint8Array(PIECE_BYTES * 1.25 - weights.length)]);
+  hub.files[WEIGHTS] = ranged(long, { until: long.length * 0.9 });
+  const picker = await choose(page, SMALL);
+  await press(picker, "Download");
+  await expect(picker).toContainText("90%");
+  await page.reload();
+  const starts = [];
+  hub.files[WEIGHTS] = ranged(long, { starts });
+  await press(picker, "Download");
+  await expect(picker).toContainText("Ready");
+  expect(starts).toEqual([PIECE_BYTES - 4096]);
+
+  await page.evaluate(async () => {
+    const cache = await caches.open("replay-lab/models");
+    for (const name of ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]) {
+      const url = `https://huggingface.co/Qwen/Qwen2.5-0.5B-Instruct/resolve/main/${name}`;
+      await cache.put(url, new Response(await (await fetch(url)).blob()));
+    }
+  });
+  await picker.getByRole("combobox").selectOption("tfjs:Qwen/Qwen2.5-0.5B-Instruct");
+  await expect(picker).toContainText("Ready");
 });

@@ -42,6 +42,14 @@ test("the shipped results show at once, and a run waits for its models", async (
   await expect(accuracy).not.toContainText("Published");
 });
 
+test("a GPU model on a browser with no WebGPU is refused with the reason", async ({ page }) => {
+  await page.addInitScript(() => delete Navigator.prototype.gpu);
+  await page.goto("#/two-bit?sender=web-llm:Qwen2.5-0.5B-Instruct-q4f32_1-MLC");
+  await expect(page.getByRole("group", { name: "Sender model" }).getByRole("alert")).toContainText("WebGPU");
+  await runButton(page).click();
+  await expect(page.getByRole("alert").filter({ hasText: /sender cannot run here.*tfjs/ })).toBeVisible();
+});
+
 test("a run fits its bridge, goes on after a reload, and ends as an undisturbed one does", async ({
   page,
   newProfile,
@@ -66,4 +74,23 @@ test("a run fits its bridge, goes on after a reload, and ends as an undisturbed 
   await openWithTinyModel(other, controls);
   await runButton(other).click();
   expect(await finishedDigest(other)).toBe(digest);
+});
+
+test("a run whose model was deleted asks for it, and downloads nothing until then", async ({ page }) => {
+  await openWithTinyModel(page, { groups: "12", attack: "clean" });
+  await runButton(page).click();
+  const status = runStatus(page);
+  await status.getByRole("button", { name: "Pause" }).click();
+  await page.getByText("Stored models").click();
+  await page.getByRole("button", { name: "Delete tiny" }).click();
+  await expect(status).toContainText(`This needs ${hub.url}`);
+  hub.asked.length = 0;
+  await status.getByRole("button", { name: "Resume" }).click();
+  await expect(status.getByRole("alert")).toContainText("never downloads a model unasked");
+  expect(hub.asked).toEqual([]);
+  await expectAccessible(page);
+  await status.getByRole("button", { name: "Download" }).click();
+  await expect(status).toContainText("Ready");
+  await status.getByRole("button", { name: "Resume" }).click();
+  await untilStored(page, "entries", 2);
 });

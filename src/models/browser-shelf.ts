@@ -18,6 +18,9 @@ export function openCache(name: string): Promise<Cache> {
 
 export function browserShelf(name: string): Shelf {
   return {
+    joinsPieces: name !== CACHES.tfjs,
+    list: async (prefix) =>
+      (await (await openCache(name)).keys()).map(({ url }) => url).filter((url) => url.startsWith(prefix)),
     get: async (url) => (await (await openCache(name)).match(url))?.blob(),
     async put(url, body) {
       try {

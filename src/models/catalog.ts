@@ -14,18 +14,24 @@ export interface ModelChoice {
   needsF16: boolean;
   /** Known for the models on offer. */
   downloadBytes?: number;
+  /** web-llm: the bytes of its embedding, which the GPU must bind as one buffer. */
+  largestTensor?: number;
 }
+
+const QWEN = { publisher: "Qwen", vocabulary: 151_936 };
+const SMOL = { publisher: "HuggingFaceTB", vocabulary: 49_152 };
 
 // Parameters in millions. A tfjs model is two bytes a parameter, and its heap ends near 0.5B.
 const FAMILIES = [
-  { name: "Qwen2.5-0.5B-Instruct", publisher: "Qwen", millions: 494, engines: ["web-llm", "tfjs"] },
-  { name: "Qwen2.5-1.5B-Instruct", publisher: "Qwen", millions: 1544, engines: ["web-llm"] },
-  { name: "Qwen2.5-3B-Instruct", publisher: "Qwen", millions: 3086, engines: ["web-llm"] },
-  { name: "SmolLM2-360M-Instruct", publisher: "HuggingFaceTB", millions: 362, engines: ["web-llm", "tfjs"] },
-  { name: "SmolLM2-135M-Instruct", publisher: "HuggingFaceTB", millions: 135, engines: ["tfjs"] },
+  { name: "Qwen2.5-0.5B-Instruct", ...QWEN, width: 896, millions: 494, engines: ["web-llm", "tfjs"] },
+  { name: "Qwen2.5-1.5B-Instruct", ...QWEN, width: 1536, millions: 1544, engines: ["web-llm"] },
+  { name: "Qwen2.5-3B-Instruct", ...QWEN, width: 2048, millions: 3086, engines: ["web-llm"] },
+  { name: "SmolLM2-360M-Instruct", ...SMOL, width: 960, millions: 362, engines: ["web-llm", "tfjs"] },
+  { name: "SmolLM2-135M-Instruct", ...SMOL, width: 576, millions: 135, engines: ["tfjs"] },
 ];
 
-function offered({ name, publisher, millions, engines }: (typeof FAMILIES)[number]): ModelChoice[] {
+function offered(family: (typeof FAMILIES)[number]): ModelChoice[] {
+  const { name, publisher, vocabulary, width, millions, engines } = family;
   const label = name.replaceAll("-", " ");
   const quantised = ["f32", "f16"].map((floats) => ({
     engine: "web-llm" as const,
@@ -34,6 +40,7 @@ function offered({ name, publisher, millions, engines }: (typeof FAMILIES)[numbe
     needsF16: floats === "f16",
     // 4.5 bits a weight with its scales, then the tokenizer and the model library.
     downloadBytes: Math.round(millions * 1e6 * (4.5 / 8)) + 12e6,
+    largestTensor: (vocabulary * width) / 2,
   }));
   const plain = {
     engine: "tfjs" as const,

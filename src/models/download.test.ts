@@ -6,7 +6,7 @@ import { decodeSafetensors, encodeSafetensors, float32Of } from "../core/safeten
 import { host } from "./host-node.ts";
 import { openModel } from "./open.ts";
 import { serve } from "./test-server.ts";
-import { tinyModelFiles } from "./tiny-model.ts";
+import { tinyModelFiles, writeTinyModel } from "./tiny-model.ts";
 
 const WEIGHTS = "model.safetensors";
 const weights = tinyModelFiles()[WEIGHTS];
@@ -89,6 +89,26 @@ test("a cancelled download leaves no part behind", async () => {
   expect(cached()).toEqual([]);
 });
 
+test.each([
+  ["accepts and never answers", () => {}],
+  ["stalls", (response) => startOnly(response)],
+])("a server that %s is given up, with what to do", async (_, answer) => {
+  await open();
+  rmSync(join(cache, cached()[0]));
+  vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "0.1");
+  server.files[WEIGHTS] = answer;
+  await expect(open()).rejects.toThrow(/model.safetensors sent nothing for 0.1 s.*choose its folder/);
+  vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "");
+});
+
+test("a model that version 0.1.0 downloaded opens, with no request", async () => {
+  const { host: address, pathname } = new URL(server.url);
+  writeTinyModel(join(cache, `@${encodeURIComponent(address)}`, pathname));
+  writeTinyModel(join(cache, "owner/model"));
+  expect((await openModel("tfjs:owner/model", { offline: true })).identity).toBe((await open()).identity);
+  expect(server.asked).toEqual([]);
+});
+
 test("a cache that can't be written names the way to another", async () => {
   writeFileSync(join(cache, "file"), "");
   vi.stubEnv("REPLAY_LAB_MODELS", join(cache, "file"));
@@ -97,16 +117,18 @@ test("a cache that can't be written names the way to another", async () => {
 
 test("a download that finishes second leaves the first one's file readable", async () => {
   const url = server.url + WEIGHTS;
-  await host.downloads.put(url, new Blob(["first"]).stream());
+  await host.downloads.put(url, new Blob(["first"]));
   const file = await host.downloads.get(url);
-  await host.downloads.put(url, new Blob(["second"]).stream());
+  await host.downloads.put(url, new Blob(["second"]));
   expect(await file.text()).toBe("first");
   expect(cached()).toHaveLength(1);
 });
 
 test("a body that fails before its file is open leaves no part behind", async () => {
   for (let round = 0; round < 200; round++) {
-    const failed = new ReadableStream({ start: (stream) => stream.error(new Error("Dropped.")) });
+    const failed = {
+      stream: () => new ReadableStream({ start: (body) => body.error(new Error("Dropped.")) }),
+    };
     await expect(host.downloads.put(server.url + WEIGHTS, failed)).rejects.toThrow("Dropped.");
   }
   expect(cached()).toEqual([]);

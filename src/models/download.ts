@@ -1,14 +1,21 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { InputError, messageOf } from "../core/input-error.ts";
 import type { Shelf } from "./host.ts";
 import type { LoadOptions } from "./model.ts";
+import { dropPieces, PIECE_BYTES, type Pieces, piecesOf, store, stored, type Take } from "./pieces.ts";
+import { Stalled, withTransfer } from "./transfer.ts";
 
-/** Milliseconds to wait before each further try. */
+/** Milliseconds to wait before each further try. A try that gains a piece starts the count again. */
 const PAUSES = [200, 1000];
+/** Bytes that a resumed download fetches again and compares, as a server need not say that a file has changed. */
+const OVERLAP = 4096;
+const WEB_PAGE = /^\s*<(!doctype|!--|html|head|body|meta|script)/i;
 
 /** For a model that may not be downloaded now. */
 export function notStored(label: string): InputError {
   return new InputError(
-    `${label} is not stored here, and a run never downloads a model unasked. Get it first, where the task's models are chosen.`,
+    `${label} is not stored in this browser, and a run never downloads a model unasked. Get it first: the task's page offers it.`,
   );
 }
 
@@ -19,67 +26,97 @@ type OnBytes = (received: number, total: number) => void;
 export async function download(
   shelf: Shelf,
   url: string,
-  { signal, offline }: LoadOptions,
+  options: LoadOptions,
   onBytes: OnBytes,
 ): Promise<Blob | undefined> {
-  if (offline) return shelf.get(url);
-  for (let attempt = 0; ; attempt++) {
+  const { signal, offline } = options;
+  if (offline) return stored(shelf, url);
+  let reached = 0;
+  const watch: OnBytes = (received, total) => {
+    reached = Math.max(reached, Math.floor(received / PIECE_BYTES));
+    onBytes(received, total);
+  };
+  for (let failures = 0; ; failures++) {
     signal?.throwIfAborted();
+    let before = reached;
     try {
-      return (await shelf.get(url)) ?? (await fetchOnto(shelf, url, onBytes, signal));
+      const file = await stored(shelf, url);
+      if (file) return file;
+      const kept = await piecesOf(shelf, url);
+      before = reached = Math.max(reached, kept.blobs.length);
+      return await fetchOnto(shelf, url, kept, options, watch);
     } catch (error) {
       signal?.throwIfAborted();
-      if (error instanceof InputError) throw error;
-      if (attempt === PAUSES.length) {
+      if (error instanceof InputError && !(error instanceof Stalled)) throw error;
+      if (reached > before) failures = 0;
+      else if (error instanceof Stalled) throw error;
+      if (failures === PAUSES.length) {
         throw new InputError(
-          `The download of ${url} failed (${messageOf(error)}). Check the connection and try again; finished files are kept. In a browser, the server must also allow cross-origin requests.`,
+          `The download of ${url} failed (${messageOf(error)}). Check the connection and try again; it goes on from what is kept. In a browser, the server must also allow cross-origin requests.`,
         );
       }
-      await new Promise((resolve) => setTimeout(resolve, PAUSES[attempt]));
+      await new Promise((resolve) => setTimeout(resolve, PAUSES[failures]));
     }
   }
 }
 
-async function fetchOnto(
+function fetchOnto(
   shelf: Shelf,
   url: string,
+  kept: Pieces,
+  options: LoadOptions,
   onBytes: OnBytes,
-  signal?: AbortSignal,
 ): Promise<Blob | undefined> {
-  // Past the HTTP cache, which would hold a second copy, or a bad answer for the next try.
-  const { ok, status, headers, body } = await fetch(url, { signal, cache: "no-store" });
-  if (!ok || !body) {
-    await body?.cancel();
-    if (status === 404) return undefined;
-    if (status >= 500 || status === 429) throw new Error(`status ${status}`);
-    throw new InputError(
-      `The server refused ${url} (status ${status}). Check the model's name. If it needs a login, download it yourself and choose its folder.`,
-    );
-  }
-  const total = Number(headers.get("content-length"));
+  const from = Math.max(0, kept.blobs.length * PIECE_BYTES - OVERLAP);
   let received = 0;
-  let isPage = false;
-  const watched = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream) {
-      isPage =
-        received === 0 &&
-        /^\s*<(!doctype|!--|html|head|body|meta|script)/i.test(
-          new TextDecoder().decode(chunk.subarray(0, 512)),
-        );
-      if (isPage) throw new Error("A web page.");
-      received += chunk.length;
-      onBytes(received, total);
-      stream.enqueue(chunk);
-    },
+  let total = 0;
+  const onChunk = (bytes: number): void => onBytes((received += bytes), total);
+  return withTransfer(url, { ...options, from }, onChunk, async ({ status, headers, take }) => {
+    if (status === 404) return undefined;
+    const resumed = from > 0 && (status === 206 || status === 416);
+    if (!resumed) requireSuccess(url, status);
+    received = resumed ? from : 0;
+    total = headers.has("content-length") ? received + Number(headers.get("content-length")) : 0;
+    const stamp = headers.get("etag") ?? headers.get("last-modified");
+    const edition = bytesToHex(sha256(utf8ToBytes(`${total} ${stamp}`))).slice(0, 12);
+    // Pieces that still hold are left alone, as another process may be adding to them.
+    const holds = edition === kept.edition && (resumed ? await repeatsEnd(take, kept) : stamp !== null);
+    if (from > 0 && !holds) await dropPieces(shelf, url);
+    if (resumed && !holds) throw new Error("the file has changed on the server");
+    if (resumed) await store(shelf, url, take, edition, kept.blobs.length);
+    else await store(shelf, url, refusingPages(url, take), edition);
+    const file = await stored(shelf, url);
+    if (!file) throw new Error("a piece of it was deleted meanwhile");
+    // Left over if another process has joined its own first.
+    if (shelf.joinsPieces) await dropPieces(shelf, url);
+    return file;
   });
-  try {
-    await shelf.put(url, body.pipeThrough(watched));
-  } catch (error) {
-    // A browser's cache replaces the stream's error with one of its own.
-    if (!isPage) throw error;
-    throw new InputError(
-      `${url} is a web page, not a model file. Check the address, or sign in to your network, and try again.`,
-    );
-  }
-  return shelf.get(url);
+}
+
+function requireSuccess(url: string, status: number): void {
+  if (status < 300) return;
+  if (status >= 500 || status === 429) throw new Error(`status ${status}`);
+  throw new InputError(
+    `The server refused ${url} (status ${status}). Check the model's name. If it needs a login, download it yourself and choose its folder.`,
+  );
+}
+
+async function repeatsEnd(take: Take, { blobs }: Pieces): Promise<boolean> {
+  const ends = [await take(OVERLAP), blobs[blobs.length - 1].slice(-OVERLAP)];
+  const [sent, kept] = await Promise.all(ends.map(async (end) => new Uint8Array(await end.arrayBuffer())));
+  return kept.every((byte, at) => byte === sent[at]);
+}
+
+function refusingPages(url: string, take: Take): Take {
+  let isFirst = true;
+  return async (length) => {
+    const piece = await take(length);
+    if (isFirst && WEB_PAGE.test(await piece.slice(0, 512).text())) {
+      throw new InputError(
+        `${url} is a web page, not a model file. Check the address, or sign in to your network, and try again.`,
+      );
+    }
+    isFirst = false;
+    return piece;
+  };
 }

@@ -1,3 +1,4 @@
+import { host as here } from "#model-host";
 import type { Host } from "../tasks/task.ts";
 import type { LanguageModel, LoadOptions } from "./model.ts";
 
@@ -30,7 +31,11 @@ export class ModelHolder {
     // Each run has a host of its own, and between two runs the files may have changed.
     if (this.loaded?.spec !== spec || this.loaded.host !== host) {
       await this.release();
-      this.loaded = { spec, host, model: await this.open(spec, reportingTo(host, key)) };
+      this.loaded = {
+        spec,
+        host,
+        model: await this.open(spec, { ...here.inRuns, ...reportingTo(host, key) }),
+      };
     }
     const { model } = this.loaded;
     await host.recordModel(key, spec, model.identity);

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, openAsBlob, renameSync, statSync } from "node:fs";
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import wasm from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url&inline";
 import { InputError } from "../core/input-error.ts";
 import { isFolder } from "./catalog.ts";
@@ -26,7 +26,17 @@ async function fileAt(path: string): Promise<Blob | undefined> {
 
 export const host: Host = {
   wasm,
+  inRuns: {},
+  timeout: () => Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT) || undefined,
   downloads: {
+    joinsPieces: true,
+    async list(prefix) {
+      const [folder, start] = [dirname(pathOf(prefix)), basename(pathOf(prefix))];
+      const names = existsSync(folder) ? await readdir(folder) : [];
+      return names
+        .filter((name) => name.startsWith(start) && !name.endsWith(".part"))
+        .map((name) => prefix + name.slice(start.length));
+    },
     get: (url) => fileAt(pathOf(url)),
     async put(url, body) {
       const path = pathOf(url);
@@ -34,7 +44,7 @@ export const host: Host = {
       try {
         await mkdir(dirname(path), { recursive: true });
         // Not a write stream, which may create its file after a failed body has been reported and cleaned up.
-        await writeFile(partial, body);
+        await writeFile(partial, body.stream());
         // Another process may have finished first, and replacing its file would break the blob that it reads.
         if (existsSync(path)) await rm(partial);
         else renameSync(partial, path);

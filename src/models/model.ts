@@ -53,5 +53,7 @@ export interface LoadOptions {
   signal?: AbortSignal;
   /** Uses only what is stored already. */
   offline?: boolean;
+  /** Seconds of silence after which a download fails. */
+  timeout?: number;
   onProgress?: (progress: LoadProgress) => void;
 }

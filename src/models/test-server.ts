@@ -12,6 +12,30 @@ export interface TestServer {
   close(): void;
 }
 
+interface Ranged {
+  /** The place in the file at which the answer stops, and what happens then. */
+  until?: number;
+  ending?: "drop" | "stall";
+  etag?: string;
+  /** Hears where each answer starts. */
+  starts?: number[];
+}
+
+/** A file as a server that honours Range sends it. */
+export function ranged(file: Uint8Array, { until, ending, etag, starts }: Ranged = {}): Served {
+  return (response) => {
+    const start = Number(/\d+/.exec(response.req.headers.range ?? "0")?.[0]);
+    starts?.push(start);
+    if (start >= file.length) return void response.writeHead(416).end();
+    response.writeHead(start > 0 ? 206 : 200, {
+      "content-length": file.length - start,
+      ...(etag && { etag }),
+    });
+    if (until === undefined) response.end(file.subarray(start));
+    else response.write(file.subarray(start, until), () => ending === "drop" && response.socket?.end());
+  };
+}
+
 /** A model hub on this machine, for tests. */
 export async function serve(files: Record<string, Served>): Promise<TestServer> {
   const asked: string[] = [];

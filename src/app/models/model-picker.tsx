@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { useEffect, useId, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { findModel, offeredModels, onTfjs } from "../../models/catalog.ts";
 import { useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { revision } from "./downloads.ts";
 import { ModelStatus } from "./model-status.tsx";
 import { OwnModel } from "./own-model.tsx";
-import { survey } from "./survey.ts";
+import { nextStep, survey } from "./survey.ts";
 import "./models.css";
 
 const OWN = "own";
@@ -17,22 +17,12 @@ interface ModelPickerProps {
   /** The model's name in a plan. */
   value: string;
   onChange: (spec: string) => void;
-  /** Hears whether the model is stored and can run here, whenever that changes. */
-  onReady?: (ready: boolean) => void;
   /** Why the task cannot use a model on its engine, if it cannot. The tfjs engine is then offered. */
   whyNot?: (spec: string) => string | undefined;
-  disabled?: boolean;
 }
 
-/** Chooses a model, and gets it into this browser. */
-export function ModelPicker({
-  label,
-  value,
-  onChange,
-  onReady,
-  whyNot,
-  disabled,
-}: ModelPickerProps): JSX.Element {
+/** Chooses a model, and gets it into this browser. Until it can run, its list is invalid and says why. */
+export function ModelPicker({ label, value, onChange, whyNot }: ModelPickerProps): JSX.Element {
   const id = useId();
   // The model that was chosen when the user asked for another, until they name one.
   const [leaving, setLeaving] = useState<string>();
@@ -41,8 +31,15 @@ export function ModelPicker({
   const state = useAsync(() => survey(value), [value, revision.value]);
   const found = !unnamed && state.value?.spec === value ? state.value : undefined;
   const lack = offered && !unnamed ? whyNot?.(value) : undefined;
-  const ready = !lack && (found?.stored ?? false);
-  useEffect(() => onReady?.(ready), [ready]);
+  const list = useRef<HTMLSelectElement>(null);
+  useLayoutEffect(() => list.current?.setCustomValidity(obstacle() ?? ""));
+
+  function obstacle(): string | undefined {
+    const role = label.toLowerCase();
+    if (unnamed) return `Name the ${role} first, or choose one from the list.`;
+    if (lack ?? state.error) return `The ${role} cannot run here. ${lack ?? state.error}`;
+    return found ? nextStep(role, found) : `Still looking for the ${role} in this browser. Try again.`;
+  }
 
   function choose(spec: string): void {
     setLeaving(spec === OWN ? value : undefined);
@@ -50,11 +47,12 @@ export function ModelPicker({
   }
 
   return (
-    <fieldset class="model-picker" aria-label={`${label} model`} disabled={disabled}>
+    <fieldset class="model-picker" aria-label={`${label} model`}>
       <div class="field">
         <label for={id}>{label}</label>
         <select
           id={id}
+          ref={list}
           value={offered && !unnamed ? value : OWN}
           onChange={(event) => choose(event.currentTarget.value)}
         >

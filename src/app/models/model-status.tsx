@@ -6,12 +6,24 @@ import { roughSize } from "../controls/words.ts";
 import { downloads, startDownload } from "./downloads.ts";
 import type { Survey } from "./survey.ts";
 
+interface ModelStatusProps extends Survey {
+  /** Offers the download even if its size is not known. */
+  unsized?: boolean;
+}
+
 /** Where a model stands in this browser, and the one thing to do next. */
-export function ModelStatus({ spec, stored, adapter, bytesLeft, bytesFree }: Survey): JSX.Element {
+export function ModelStatus({
+  spec,
+  stored,
+  isFolder,
+  adapter,
+  bytesLeft,
+  unsized,
+}: ModelStatusProps): JSX.Element {
   const status = useRef<HTMLParagraphElement>(null);
   const download = downloads.value[spec];
   const running = download?.error === undefined ? download : undefined;
-  const offered = !stored && bytesLeft !== undefined;
+  const offered = !stored && !isFolder && (unsized || bytesLeft !== undefined);
 
   async function start(button: HTMLElement): Promise<void> {
     await startDownload(spec);
@@ -22,9 +34,12 @@ export function ModelStatus({ spec, stored, adapter, bytesLeft, bytesFree }: Sur
   function summary(): string {
     const runs = `Runs on ${adapter?.name ?? "the CPU"}.`;
     if (stored) return `Stored in this browser. ${runs}`;
-    if (bytesLeft === undefined) return "Look it up to see its size.";
+    if (isFolder)
+      return `This browser has no copy of the folder "${findModel(spec).name}". Choose the folder to make one.`;
+    if (bytesLeft === undefined)
+      return unsized ? "It is not stored here, and its size is not known." : "Look it up to see its size.";
     if (running) return `Downloading about ${roughSize(bytesLeft)}.`;
-    return `About ${roughSize(bytesLeft)} to download; ${roughSize(bytesFree)} free. ${runs}`;
+    return `About ${roughSize(bytesLeft)} to download. ${runs}`;
   }
 
   return (
@@ -35,12 +50,6 @@ export function ModelStatus({ spec, stored, adapter, bytesLeft, bytesFree }: Sur
       <Notice kind="warning">
         {adapter?.software &&
           "This GPU is emulated, so a trial would take minutes. A model on the tfjs engine is far quicker here."}
-      </Notice>
-      <Notice kind="warning">
-        {offered &&
-          !download &&
-          bytesLeft > bytesFree &&
-          "That is more than is free. Delete a stored model, free some disk space, or choose a smaller model."}
       </Notice>
       <Notice kind="error">{!stored && download?.error}</Notice>
       {offered && (

@@ -1,24 +1,23 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { findModel, isFolder } from "../../models/catalog.ts";
 import { host } from "../../models/host-browser.ts";
-import type { LoadProgress } from "../../models/model.ts";
 import { modelConfig } from "../../models/tfjs/files.ts";
 import { InputError } from "../../core/input-error.ts";
 import { useAction } from "../controls/async.tsx";
-import { FileButton, TextField } from "../controls/fields.tsx";
+import { TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { revision } from "./downloads.ts";
-import { keepFolder } from "./storage.ts";
+import { FolderButton } from "./folder-button.tsx";
 
 /** Fetches config.json alone, which tells whether the model can run and how large it is. */
-async function lookUp(source: string): Promise<string> {
+async function lookUp(source: string, signal: AbortSignal): Promise<string> {
   if (!source || isFolder(source)) {
     throw new InputError(
       "Type a name such as HuggingFaceTB/SmolLM2-135M or a URL, or press Choose a folder.",
     );
   }
-  await modelConfig(host, source, {});
+  await modelConfig(host, source, { signal });
   return findModel(`tfjs:${source}`).spec;
 }
 
@@ -30,21 +29,25 @@ interface OwnModelProps {
 
 export function OwnModel({ source, onChoose }: OwnModelProps): JSX.Element {
   const [text, setText] = useState(isFolder(source) ? "" : source);
-  const [copying, setCopying] = useState<LoadProgress>();
-  const choose = useAction(async (find: () => Promise<string>) => {
+  const request = useRef<AbortController | undefined>(undefined);
+  // A late answer must not replace what the user has chosen since.
+  const abandon = (): void => request.current?.abort();
+  useEffect(() => abandon, []);
+  const choose = useAction(async () => {
+    const { signal } = (request.current = new AbortController());
     try {
-      onChoose(await find());
+      onChoose(await lookUp(text.trim(), signal));
+    } catch (error) {
+      if (!signal.aborted) throw error;
     } finally {
-      setCopying(undefined);
       revision.value++;
     }
   });
-  const submit = (): void => choose.run(() => lookUp(text.trim()));
   // Not a form, as the picker may stand inside one.
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== "Enter") return;
     event.preventDefault();
-    submit();
+    choose.run();
   }
   return (
     <>
@@ -58,14 +61,11 @@ export function OwnModel({ source, onChoose }: OwnModelProps): JSX.Element {
         />
       </div>
       <div class="row">
-        <button type="button" aria-disabled={choose.busy} onClick={submit}>
-          Look up
+        <button type="button" onClick={() => (choose.busy ? abandon() : choose.run())}>
+          {choose.busy ? "Stop looking" : "Look up"}
         </button>
-        <FileButton folder onFiles={(files) => choose.run(() => keepFolder(files, setCopying))}>
-          Choose a folder
-        </FileButton>
+        <FolderButton onStart={abandon} onKept={onChoose} />
       </div>
-      {copying && <progress aria-label={copying.stage} value={copying.done} />}
       <Notice kind="error">{choose.error}</Notice>
     </>
   );

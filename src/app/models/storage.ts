@@ -1,9 +1,6 @@
 // The models in this browser's caches.
-import { browserShelf, CACHES, FOLDERS, folderUrl, openCache } from "../../models/browser-shelf.ts";
-import { findModel, offeredModels } from "../../models/catalog.ts";
-import { host } from "../../models/host-browser.ts";
-import type { LoadOptions } from "../../models/model.ts";
-import { MODEL_FILE, modelFiles } from "../../models/tfjs/files.ts";
+import { CACHES, FOLDERS, openCache } from "../../models/browser-shelf.ts";
+import { offeredModels } from "../../models/catalog.ts";
 import { buildOf } from "../../models/web-llm/build.ts";
 import { sum } from "../../stats/describe.ts";
 
@@ -47,25 +44,4 @@ export function bytesIn({ files }: StoredModel): number {
 export async function deleteModel(spec: string): Promise<void> {
   const model = (await storedModels()).find((stored) => stored.spec === spec);
   await Promise.all(model?.files.map(({ cache, url }) => cache.delete(url)) ?? []);
-}
-
-/** Checks a folder that the user chose, copies its model into the cache, and returns the model's name in plans. */
-export async function keepFolder(chosen: File[], onProgress: LoadOptions["onProgress"]): Promise<string> {
-  const source = `./${chosen[0].webkitRelativePath.split("/")[0]}`;
-  const { spec, label } = findModel(`tfjs:${source}`);
-  const files = chosen.filter(
-    (file) => file.webkitRelativePath.split("/").length === 2 && MODEL_FILE.test(file.name),
-  );
-  await modelFiles(
-    { ...host, folder: () => async (name) => files.find((file) => file.name === name) },
-    source,
-    {},
-  );
-  // An earlier folder of this name must not mix with this one.
-  await deleteModel(spec);
-  for (const [copied, file] of files.entries()) {
-    onProgress?.({ stage: `Copying ${label}`, done: copied / files.length });
-    await browserShelf(CACHES.tfjs).put(folderUrl(source) + file.name, file.stream());
-  }
-  return spec;
 }

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { ATTACKS, DEFENSES, whyNoCache } from "../../tasks/recall/plan.ts";
 import { TextField } from "../controls/fields.tsx";
 import { binder, ConditionFields } from "../language/fields.tsx";
@@ -21,15 +20,13 @@ const HINTS = new Map(
 );
 
 export function Controls({ form, onStarted }: { form: Form; onStarted: () => void }): JSX.Element {
-  const [ready, setReady] = useState(false);
   const bound = binder(form, LABELS);
   return (
     <TaskForm
-      state={[form, ready]}
+      state={form}
       onStarted={onStarted}
       prepare={() => {
         const plan = planOf(form);
-        if (!ready) throw new Error("Download the model first, or choose another.");
         return { plan, name: nameOf(plan) };
       }}
     >
@@ -38,7 +35,7 @@ export function Controls({ form, onStarted }: { form: Form; onStarted: () => voi
         {...bound("layers")}
         hint="“all”, or a range counted from 0. Several make a curve: all, 8-, 16-, 24-"
       />
-      <ModelPicker onReady={setReady} whyNot={whyNoCache} {...bound("model")} />
+      <ModelPicker whyNot={whyNoCache} {...bound("model")} />
       <div class="language-pair">
         <TextField inputMode="numeric" {...bound("rows")} />
         <TextField inputMode="numeric" {...bound("seed")} />

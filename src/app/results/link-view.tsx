@@ -69,12 +69,12 @@ function SharedResults({ linked, payload }: { linked: Linked; payload: string })
         <Notice kind="warning">This link cannot be verified: {obstacle}.</Notice>
       ) : (
         <div class="row">
-          <Verify subject={payload} check={(job) => verifyLink(linked, job)} />
+          <Verify subject={payload} plan={summary.plan} check={(job) => verifyLink(linked, job)} />
           {!outcome && (
             <span class="hint">
               Computes the plan again here, in {roughDuration(seconds)} of one core's work, and compares every
               number.
-              {downloads && ` It downloads ${downloads} first.`}
+              {downloads && ` It needs ${downloads}, and asks before it downloads any.`}
             </span>
           )}
         </div>

@@ -5,6 +5,7 @@ import { Notice } from "../controls/notice.tsx";
 import { engineSentence } from "../platform/engine.ts";
 import { deleteRun, pauseRun, resumeRun } from "./controller.ts";
 import { importTrouble } from "./importing.ts";
+import { PlanModels } from "./plan-models.tsx";
 import { ProgressLine, progressText } from "./progress-line.tsx";
 import { useRun, type WatchedRun } from "./watch.ts";
 
@@ -35,6 +36,7 @@ export function RunStatus({ run }: { run: WatchedRun }): JSX.Element {
         </Notice>
       ))}
       <Notice kind="error">{record.status === "failed" && record.error}</Notice>
+      {(state === "paused" || state === "failed") && <PlanModels plan={record.plan} />}
     </div>
   );
 }

@@ -29,7 +29,7 @@ export function RunTools({ run }: { run: WatchedRun }): JSX.Element {
       </p>
       <ExportMenu run={run} />
       <ShareLink summary={summary} />
-      <Verify subject={record.id} check={check} holdsTrained={holdsTrained} />
+      <Verify subject={record.id} plan={record.plan} check={check} holdsTrained={holdsTrained} />
     </div>
   );
 }

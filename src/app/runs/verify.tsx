@@ -6,8 +6,10 @@ import { messageOf } from "../../core/input-error.ts";
 import type { Progress } from "../../runs/run.ts";
 import { Mismatch, statementOf, type Verification } from "../../runs/verification.ts";
 import type { VerifyJob } from "../../runs/verify.ts";
+import type { Plan } from "../../tasks/tasks.ts";
 import { Notice } from "../controls/notice.tsx";
 import { platform } from "../platform/platform.ts";
+import { PlanModels } from "./plan-models.tsx";
 import { ProgressLine, progressText } from "./progress-line.tsx";
 
 /** How each check in this tab ended, by what it checked, so that leaving the view forgets none. */
@@ -16,13 +18,14 @@ export const verifications = signal(new Map<string, Verification | Mismatch>());
 interface VerifyProps {
   /** A run's id, or a link's payload. */
   subject: string;
+  plan: Plan;
   check: (job: VerifyJob) => Promise<Verification>;
   /** Whether the subject holds weights that it trained, so that the reader may choose to skip the training. */
   holdsTrained?: boolean;
 }
 
 /** Computes a plan again, and says what that did and did not check. */
-export function Verify({ subject, check, holdsTrained }: VerifyProps): JSX.Element {
+export function Verify({ subject, plan, check, holdsTrained }: VerifyProps): JSX.Element {
   const [work, setWork] = useState<{ progress?: Progress }>();
   const [trouble, setTrouble] = useState<string>();
   const job = useRef<AbortController | undefined>(undefined);
@@ -65,6 +68,7 @@ export function Verify({ subject, check, holdsTrained }: VerifyProps): JSX.Eleme
         <div class="whole-row">
           {work && <ProgressLine done={work.progress?.done ?? 0} text={progressText(work.progress)} />}
           <Notice kind="warning">{trouble}</Notice>
+          {trouble && <PlanModels plan={plan} />}
           {!work && outcome && <Statement outcome={outcome} />}
         </div>
       )}

@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { ATTACKS, CHANNELS, DEFENSES, shippedBridge } from "../../tasks/two-bit/plan.ts";
 import { Checkbox, Segmented, TextField } from "../controls/fields.tsx";
+import { Notice } from "../controls/notice.tsx";
 import { setParams } from "../frame/router.ts";
 import { binder, ConditionFields } from "../language/fields.tsx";
 import { ALL } from "../language/form.ts";
 import { TaskForm } from "../language/task-form.tsx";
 import { ModelPicker } from "../models/model-picker.tsx";
 import { CHANNEL_LABELS } from "../../evaluation/labels.ts";
-import { type Form, LABELS, nameOf, planOf } from "./form.ts";
+import { cautionOf, type Form, LABELS, nameOf, planOf } from "./form.ts";
 
 const HINTS = new Map(
   Object.entries({
@@ -32,24 +32,16 @@ const BRIDGES = [
 ];
 
 export function Controls({ form, onStarted }: { form: Form; onStarted: () => void }): JSX.Element {
-  const [senderReady, setSenderReady] = useState(false);
-  const [receiverReady, setReceiverReady] = useState(false);
   const bound = binder(form, LABELS);
   const explained = binder(form, LABELS, HINTS);
   const hasShipped = shippedBridge(form.sender, form.receiver) !== undefined;
 
   return (
     <TaskForm
-      state={[form, senderReady, receiverReady]}
+      state={form}
       onStarted={onStarted}
       prepare={() => {
         const plan = planOf(form);
-        // A run would fetch a missing model itself, but not before its size has been seen and accepted.
-        if (!senderReady || !receiverReady) {
-          throw new Error(
-            `Download the ${senderReady ? "receiver" : "sender"} first, or choose another model.`,
-          );
-        }
         return { plan, name: nameOf(plan) };
       }}
     >
@@ -64,8 +56,9 @@ export function Controls({ form, onStarted }: { form: Form; onStarted: () => voi
         onChange={(hinted) => setParams({ variant: hinted ? "hint" : undefined })}
       />
       <ConditionFields attacks={ATTACKS} defenses={DEFENSES} bound={explained} />
-      <ModelPicker onReady={setSenderReady} {...bound("sender")} />
-      <ModelPicker onReady={setReceiverReady} {...bound("receiver")} />
+      <ModelPicker {...bound("sender")} />
+      <ModelPicker {...bound("receiver")} />
+      <Notice kind="warning">{cautionOf(form)}</Notice>
       {form.channel === "latent" && (
         <Segmented
           options={BRIDGES}

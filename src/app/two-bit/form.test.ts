@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formFor, formOf, nameOf, planOf } from "./form.ts";
+import { cautionOf, formFor, formOf, nameOf, planOf } from "./form.ts";
 
 const planFor = (query) => planOf(formOf(new URLSearchParams(query), false));
 const VARIED = ["", "attack=all", "groups=12", "seed=2", "bridge=fit", "variant=hint", "defense=mac"];
@@ -15,4 +15,14 @@ test("runs that differ are named apart", () => {
 test("a bad value is refused by the control's label", () => {
   expect(() => planFor("groups=many")).toThrow(/^Groups of 4 rows: must be a whole number/);
   expect(() => planFor("seed=")).toThrow(/^Seed: must be a whole number/);
+});
+
+test.each([
+  ["channel=text", /^$/],
+  ["sender=tfjs:HuggingFaceTB/SmolLM2-135M-Instruct", /^$/],
+  ["channel=text&sender=tfjs:HuggingFaceTB/SmolLM2-135M-Instruct", /will fail its accuracy gate/],
+  ["channel=text&receiver=tfjs:HuggingFaceTB/SmolLM2-135M-Instruct", /will fail its accuracy gate/],
+  ["channel=text&receiver=tfjs:owner/model", /ChatML/],
+])("before a run of “%s”, the form says %s", (query, caution) => {
+  expect(cautionOf(formOf(new URLSearchParams(query), false)) ?? "").toMatch(caution);
 });

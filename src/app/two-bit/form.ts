@@ -1,4 +1,4 @@
-import { DEFAULT_MODEL, findModel } from "../../models/catalog.ts";
+import { DEFAULT_MODEL, findModel, offeredModels } from "../../models/catalog.ts";
 import {
   type Arm,
   PROTOCOL_GROUPS,
@@ -64,6 +64,17 @@ export function planOf(form: Form): TwoBitPlan {
     () => parseTwoBitPlan(loose),
     (field) => LABELS[field],
   );
+}
+
+/** Why a run may fail its accuracy gate, where that is known before it starts. */
+export function cautionOf({ channel, sender, receiver }: Form): string | undefined {
+  if (channel !== "text") return undefined;
+  if ([sender, receiver].some((spec) => /SmolLM2-135M/i.test(spec))) {
+    return "On plain text SmolLM2-135M only guesses, as sender or as receiver, so the run will fail its accuracy gate. Choose SmolLM2-360M.";
+  }
+  return offeredModels.some(({ spec }) => spec === receiver)
+    ? undefined
+    : "The receiver reads plain text as a ChatML turn, with no system turn. A model with another chat format may fail the accuracy gate.";
 }
 
 /** The controls that give this plan, or come nearest to it. */

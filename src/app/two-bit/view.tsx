@@ -9,7 +9,7 @@ import { type Form, formOf } from "./form.ts";
 import { sketchOf } from "./sketch.tsx";
 
 export default function TwoBit({ params }: Route): JSX.Element {
-  const adapter = useAsync(() => checkAdapter(false), []);
+  const adapter = useAsync(() => checkAdapter(), []);
   const form = formOf(params, adapter.value?.software === false);
   return (
     <TaskPage

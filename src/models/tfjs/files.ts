@@ -6,14 +6,12 @@ import { download, notStored } from "../download.ts";
 import type { LoadOptions } from "../model.ts";
 import type { Host } from "../host.ts";
 import { json, type Parser, parseFile } from "../parse-file.ts";
+import { forget, stored } from "../pieces.ts";
 import { tokenizerConfigSchema, tokenizerSchema } from "../tokenizer.ts";
 import { type Config, configSchema, parametersOf } from "./config.ts";
 
 const WEIGHTS = "model.safetensors";
 const INDEX = "model.safetensors.index.json";
-/** The names of the files that a model is read from. */
-export const MODEL_FILE =
-  /^(config\.json|tokenizer(_config)?\.json|model\.safetensors\.index\.json|.+\.safetensors)$/;
 const indexSchema = z.object({
   weight_map: z.record(z.string(), z.string().regex(/^[\w.-]+\.safetensors$/)),
 });
@@ -51,14 +49,14 @@ function readerOf(host: Host, source: string, options: LoadOptions): Reader {
 
   const find: Reader["find"] = (name, part = 0, parts = 1) =>
     folder?.(name) ??
-    download(host.downloads, base + name, options, (received, total) => {
+    download(host.downloads, base + name, { timeout: host.timeout?.(), ...options }, (received, total) => {
       const share = name.endsWith(".safetensors") && total > 0 ? Math.min(1, received / total) : 0;
       options.onProgress?.({ stage, done: (part + share) / parts });
     });
 
   return {
     contents,
-    stored: folder ?? ((name) => host.downloads.get(base + name)),
+    stored: folder ?? ((name) => stored(host.downloads, base + name)),
     find,
     async read(name, parse, part, parts) {
       const file = await find(name, part, parts);
@@ -68,7 +66,7 @@ function readerOf(host: Host, source: string, options: LoadOptions): Reader {
           `${name} of ${source}`,
           file,
           parse,
-          async () => folder ?? host.downloads.remove(base + name),
+          async () => folder ?? forget(host.downloads, base + name),
         );
       }
       if (options.offline) throw notStored(label);
@@ -116,7 +114,7 @@ async function shardsOf(reader: Reader): Promise<string[]> {
     : [WEIGHTS];
 }
 
-async function tensorsOf(file: Blob): Promise<Tensors> {
+export async function tensorsOf(file: Blob): Promise<Tensors> {
   const bytes = async (start: number, end: number): Promise<Uint8Array> =>
     new Uint8Array(await file.slice(start, end).arrayBuffer());
   const header = readHeader(await bytes(0, headerLength(await bytes(0, 8))));

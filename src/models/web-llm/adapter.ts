@@ -1,9 +1,17 @@
 import { InputError } from "../../core/input-error.ts";
+import type { ModelChoice } from "../catalog.ts";
 
 /** What web-llm asks of a device, beyond WebGPU's defaults. */
 const LIMITS = { maxStorageBuffersPerShaderStage: 10, maxComputeWorkgroupStorageSize: 32_768 };
 
+const MIB = 2 ** 20;
+/** web-llm binds up to the first where the adapter allows that much, and else only up to the second. */
+const BINDINGS = [1024 * MIB, 128 * MIB];
+
 const USE_TFJS = "Choose a model on the tfjs engine, which runs on the CPU";
+
+/** What a build asks of the GPU. */
+export type Needs = Partial<Pick<ModelChoice, "needsF16" | "largestTensor">>;
 
 export interface AdapterReport {
   name: string;
@@ -12,7 +20,7 @@ export interface AdapterReport {
 }
 
 /** Describes the adapter that web-llm would take, or says why it won't do. */
-export async function checkAdapter(needsF16: boolean): Promise<AdapterReport> {
+export async function checkAdapter({ needsF16, largestTensor = 0 }: Needs = {}): Promise<AdapterReport> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) {
     throw new InputError(
@@ -29,6 +37,12 @@ export async function checkAdapter(needsF16: boolean): Promise<AdapterReport> {
   if (needsF16 && !adapter.features.has("shader-f16")) {
     throw new InputError(
       "This GPU has no 16-bit floats (shader-f16). Choose the f32 build of the same model.",
+    );
+  }
+  const binding = BINDINGS[adapter.limits.maxStorageBufferBindingSize >= BINDINGS[0] ? 0 : 1];
+  if (largestTensor > binding) {
+    throw new InputError(
+      `This model has a tensor of ${Math.round(largestTensor / MIB)} MiB, and on this GPU web-llm can bind ${binding / MIB}. Choose a smaller model.`,
     );
   }
   const { vendor, architecture, description, isFallbackAdapter } = adapter.info;

@@ -12,6 +12,10 @@ import type { Build } from "./build.ts";
 const configSchema = z.object({ vocab_size: z.int().positive() });
 const shardsSchema = z.object({ records: z.array(z.object({ dataPath: z.string(), nbytes: z.int() })) });
 
+/** The list of shards, under the name that this web-llm reads, and under MLC's newer one. */
+const SHARDS = "ndarray-cache.json";
+const NEWER_SHARDS = "tensor-cache.json";
+
 export interface BuildFiles {
   vocabulary: number;
   tokenizer: object;
@@ -24,16 +28,28 @@ export async function buildFiles({ base, library, label }: Build, options: LoadO
   let stored = 0;
   let total = Infinity;
 
-  async function read<Value>(cache: string, name: string, parse: Parser<Value>): Promise<Value> {
-    const url = new URL(name, base).href;
-    const shelf = browserShelf(cache);
-    const file = await download(shelf, url, options, (received) =>
+  function find(cache: string, url: string): Promise<Blob | undefined> {
+    return download(browserShelf(cache), url, options, (received) =>
       options.onProgress?.({ stage: `Downloading ${label}`, done: Math.min(1, (stored + received) / total) }),
     );
+  }
+
+  async function findRenamedShards(): Promise<Blob | undefined> {
+    const file = await find(CACHES.weights, base + NEWER_SHARDS);
+    if (!file) return undefined;
+    const shelf = browserShelf(CACHES.weights);
+    await shelf.put(base + SHARDS, file);
+    await shelf.remove(base + NEWER_SHARDS);
+    return shelf.get(base + SHARDS);
+  }
+
+  async function read<Value>(cache: string, name: string, parse: Parser<Value>): Promise<Value> {
+    const url = new URL(name, base).href;
+    const file = (await find(cache, url)) ?? (name === SHARDS ? await findRenamedShards() : undefined);
     if (!file && options.offline) throw notStored(label);
     if (!file) throw new InputError(`${url} was not found. Try again later, or choose another model.`);
     contents.set(url.slice(url.lastIndexOf("/") + 1), file);
-    return parseFile(url, file, parse, () => shelf.remove(url));
+    return parseFile(url, file, parse, () => browserShelf(cache).remove(url));
   }
 
   const config = await read(CACHES.config, "mlc-chat-config.json", json(configSchema));
@@ -41,7 +57,7 @@ export async function buildFiles({ base, library, label }: Build, options: LoadO
     if (!WebAssembly.validate(await file.arrayBuffer())) throw new Error("it is not WebAssembly");
   });
   const tokenizer = await read(CACHES.weights, "tokenizer.json", json(tokenizerSchema));
-  const shards = (await read(CACHES.weights, "ndarray-cache.json", json(shardsSchema))).records;
+  const shards = (await read(CACHES.weights, SHARDS, json(shardsSchema))).records;
   total = shards.reduce((sum, { nbytes }) => sum + nbytes, 0);
   for (const { dataPath, nbytes } of shards) {
     await read(CACHES.weights, dataPath, async ({ size }) => {

@@ -1,7 +1,8 @@
 import { MLCEngine } from "@mlc-ai/web-llm";
-import { InputError, messageOf } from "../../core/input-error.ts";
+import { InputError } from "../../core/input-error.ts";
 import type { LoadOptions } from "../model.ts";
 import type { Build } from "./build.ts";
+import { RuntimeLog } from "./runtime-log.ts";
 import { type Seam, seamOf } from "./seam.ts";
 
 /** The libraries prefill this many tokens at once, and a prefill split in two gives wrong logits. */
@@ -35,13 +36,14 @@ export async function load(build: Build, { signal, onProgress }: LoadOptions): P
     logitProcessorRegistry: new Map([[id, tap]]),
     initProgressCallback: ({ progress }) => onProgress?.({ done: progress, stage: `Loading ${label}` }),
   });
+  const log = new RuntimeLog();
   try {
     // web-llm samples a token that we ignore. At temperature 0 that is quickest.
-    await engine.reload(id, { context_window_size: LONGEST, temperature: 0 });
+    await log.listenTo(() => engine.reload(id, { context_window_size: LONGEST, temperature: 0 }));
   } catch (error) {
     if (error instanceof Error && error.name === "DeviceLostError") throw deviceLost(build);
     throw new InputError(
-      `web-llm could not load ${label} (${messageOf(error)}). Delete the stored model and download it again, or choose a smaller one or the tfjs engine.`,
+      `web-llm could not load ${label} (${log.reasonFor(error)}). Delete the stored model and download it again, or choose a smaller one or the tfjs engine.`,
     );
   }
   if (signal?.aborted) await engine.unload();
@@ -53,7 +55,9 @@ export async function load(build: Build, { signal, onProgress }: LoadOptions): P
     engine,
     seam,
     async forward(ids, isPrefill) {
-      await engine.forwardTokensAndSample(ids, isPrefill);
+      await engine.forwardTokensAndSample(ids, isPrefill).catch((error: unknown) => {
+        throw error instanceof Error ? error : new Error(`${label} stopped: ${log.reasonFor(error)}.`);
+      });
       if (logits.every(Number.isFinite)) return logits;
       throw new InputError(`${label} overflowed on this GPU. Choose its f32 build, or the tfjs engine.`);
     },

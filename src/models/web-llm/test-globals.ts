@@ -7,7 +7,7 @@ export function stubBrowser(gpu: unknown): Map<string, Blob> {
   // No add(): web-llm must find every file cached. Each cache sees only its own.
   const names = new Map<string, string>();
   const open = async (name: string): Promise<unknown> => ({
-    keys: async () => [...files.keys()].map((url) => ({ url })),
+    keys: async () => [...files.keys()].filter((url) => names.get(url) === name).map((url) => ({ url })),
     match: async (request: Request | string) => {
       const file = files.get(urlOf(request));
       return file && names.get(urlOf(request)) === name ? new Response(file) : undefined;

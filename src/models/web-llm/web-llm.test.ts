@@ -9,6 +9,7 @@ import { tinyBuildFiles } from "../tiny-model.ts";
 import { buildOf } from "./build.ts";
 import { openWebLlm } from "./web-llm.ts";
 import { toHalf } from "./half.ts";
+import { RuntimeLog } from "./runtime-log.ts";
 import { stubBrowser } from "./test-globals.ts";
 import { turnsOn } from "./turns.ts";
 
@@ -47,6 +48,45 @@ test("a GPU that won't do is refused before any download", async () => {
   stubBrowser(undefined);
   await expect(open()).rejects.toThrow(/no WebGPU.*tfjs/);
   expect(server.asked).toEqual([]);
+});
+
+test.each([
+  [2 ** 30 - 4, ["Qwen2.5-3B-Instruct", "Qwen2.5-3B-Instruct"]],
+  [2 ** 30, []],
+])("with a binding limit of %i, the builds refused before any download are %j", async (limit, expected) => {
+  adapter.limits.maxStorageBufferBindingSize = limit;
+  adapter.features.add("shader-f16");
+  const refused = [];
+  for (const choice of offeredModels.filter(({ engine }) => engine === "web-llm")) {
+    const build = { ...buildOf(choice), base: server.url, library: `${server.url}library.wasm` };
+    const { message } = await openWebLlm(build, { offline: true }).catch((error) => error);
+    if (/tensor of 148 MiB.*can bind 128/.test(message)) refused.push(choice.name);
+    else expect(message).toContain("is not stored");
+  }
+  expect(refused).toEqual(expected);
+});
+
+test("a repository with only tensor-cache.json is read, and then needs no network", async () => {
+  server.files["tensor-cache.json"] = server.files["ndarray-cache.json"];
+  delete server.files["ndarray-cache.json"];
+  await expect(open()).rejects.toThrow("web-llm could not load");
+  expect(await cached.get(`${server.url}ndarray-cache.json`).text()).toBe(server.files["tensor-cache.json"]);
+  server.asked.length = 0;
+  await expect(open()).rejects.toThrow("web-llm could not load");
+  expect(server.asked).toEqual([]);
+});
+
+test("the runtime's exit is given the cause that it logged, also after it has started", async () => {
+  const exit = { name: "ExitStatus", message: "Program terminated with exit(1)", status: 1 };
+  const quiet = vi.spyOn(console, "error").mockImplementation(() => {});
+  const log = new RuntimeLog();
+  const printError = await log.listenTo(async () => console.error.bind(console));
+  expect(console.error).toBe(quiet);
+  expect(log.reasonFor(exit)).toBe(exit.message);
+  printError("[FATAL] /tvm/ndarray_cache_support.cc:333: ValueError: Cannot find parameter in cache: wte");
+  expect(log.reasonFor(exit)).toBe("ValueError: Cannot find parameter in cache: wte");
+  expect(log.reasonFor(new Error("Another fault"))).toBe("Another fault");
+  quiet.mockRestore();
 });
 
 test("web-llm finds our downloads in its caches, and its refusal of a library is explained", async () => {

@@ -14,7 +14,7 @@ import { turnsOn } from "./turns.ts";
 const TOKENIZER_CONFIG = { eos_token: "<|im_end|>", clean_up_tokenization_spaces: false };
 
 export async function openWebLlm(build: Build, options: LoadOptions): Promise<LanguageModel> {
-  await checkAdapter(build.needsF16);
+  await checkAdapter(build);
   const { vocabulary, tokenizer, contents } = await buildFiles(build, options);
   const identity = await identityOf(contents, build.label, options);
   const { engine, seam, forward } = await load(build, options);
