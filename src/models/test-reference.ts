@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { mean } from "../stats/describe.ts";
 import type { LanguageModel } from "./model.ts";
 
 /** What bench/language_reference.py recorded from Python transformers. */
@@ -10,20 +11,30 @@ interface Reference {
   written: number[];
 }
 
+/**
+ * All of a prompt's logits may be off by a common `shift`, which changes no probability, and each by `tolerance` more.
+ * Returns the largest of both that were found.
+ */
 export async function expectReference(
   model: LanguageModel,
   references: Reference[],
   tolerance: number,
-): Promise<void> {
+  shift = 0,
+): Promise<{ shift: number; error: number }> {
+  const largest = { shift: 0, error: 0 };
   for (const { ids, rows, logits, softLogits } of references) {
     const embedded = await model.embed(ids.slice(0, 4));
     const soft = [0, 1].map((at) => embedded[at].map((value, i) => value - embedded[at + 2][i]));
     const found = await model.prefill([ids, [...soft, ...ids]], rows);
-    const errors = [logits, softLogits].flatMap((known, at) =>
-      known.map((logit, i) => Math.abs(logit - found[at][i])),
-    );
-    expect(Math.max(...errors)).toBeLessThan(tolerance);
+    for (const [at, known] of [logits, softLogits].entries()) {
+      const errors = known.map((logit, i) => found[at][i] - logit);
+      const common = Math.max(-shift, Math.min(shift, mean(errors)));
+      largest.shift = Math.max(largest.shift, Math.abs(common));
+      largest.error = Math.max(largest.error, ...errors.map((error) => Math.abs(error - common)));
+    }
   }
+  expect(largest.error).toBeLessThan(tolerance);
   const prompts = references.map(({ ids }) => ids);
   expect(await model.generate(prompts, 6)).toEqual(references.map(({ written }) => written));
+  return largest;
 }

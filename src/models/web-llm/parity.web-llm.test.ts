@@ -1,70 +1,47 @@
-// The real web-llm engine against the tfjs engine, on the same weights. See docs/models.md for the set-up.
-import { createReadStream, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// The real web-llm engine against the tfjs engine, on the same weights. See docs/maintaining.md.
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { encodeSafetensors } from "../../core/safetensors.ts";
 import { host } from "../host-node.ts";
 import { openModel } from "../open.ts";
-import { serve } from "../test-server.ts";
 import { modelFiles } from "../tfjs/files.ts";
 import { checkAdapter } from "./adapter.ts";
-import { openWebLlm } from "./web-llm.ts";
 import { convert } from "./test-convert.ts";
-import { stubBrowser } from "./test-globals.ts";
+import { enterBrowser, hubOf } from "./test-hub.ts";
+import { openWebLlm } from "./web-llm.ts";
 
 const folder = process.env.MODEL_FOLDER;
-if (!folder) throw new Error("Set MODEL_FOLDER to a folder with a model and its web-llm libraries (*.wasm).");
-const { create, globals } = await import("webgpu");
-Object.assign(globalThis, globals);
-const gpu = create([]);
+const libraries = folder ? readdirSync(folder).filter((name) => name.endsWith(".wasm")) : [];
 vi.setConfig({ testTimeout: 1_800_000, hookTimeout: 1_800_000 });
 
-// web-llm never handles a read that a lost device aborts. A browser logs that, but Node would exit.
-const { mapAsync } = globals.GPUBuffer.prototype;
-globals.GPUBuffer.prototype.mapAsync = function (...range) {
-  return mapAsync.apply(this, range).catch(() => new Promise(() => {}));
-};
+test.runIf(folder)("MODEL_FOLDER holds a library", () => expect(libraries).not.toEqual([]));
 
 const farthest = (a, b) => a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
 
-describe.each(readdirSync(folder).filter((name) => name.endsWith(".wasm")))("%s", (name) => {
+describe.each(libraries)("%s", (name) => {
   const needsF16 = name.includes("f16");
   // On logits of size 1 to 10. A float16 has three decimal digits, and the errors of all layers add up.
   const tolerance = needsF16 ? 0.1 : 1e-3;
-  const scratch = mkdtempSync(join(tmpdir(), "web-llm-"));
-  let server, webLlm, tfjs, device, ids, first;
+  let hub, webLlm, tfjs, device, ids, first;
 
   beforeAll(async () => {
     const { config, tensors } = await modelFiles(host, folder, {});
     const library = readFileSync(join(folder, name));
-    server = await serve({ "library.wasm": library });
-    const write = (file, contents) => {
-      writeFileSync(join(scratch, file), contents);
-      server.files[file] = (response) => createReadStream(join(scratch, file)).pipe(response);
-    };
-    await convert(tensors, library, write);
+    hub = await hubOf(name, library, config.vocabulary);
+    const shards = {};
+    await convert(tensors, library, hub.write, (tensor) => {
+      shards[tensor.name] = `${tensor.name}.safetensors`;
+      hub.write(shards[tensor.name], encodeSafetensors({ [tensor.name]: tensor }));
+    });
+    hub.write("model.safetensors.index.json", JSON.stringify({ weight_map: shards }));
     for (const file of ["config.json", "tokenizer.json", "tokenizer_config.json"])
-      write(file, readFileSync(join(folder, file)));
-    write(
-      "mlc-chat-config.json",
-      JSON.stringify({
-        vocab_size: config.vocabulary,
-        tokenizer_files: ["tokenizer.json"],
-        tokenizer_info: { token_postproc_method: "byte_level" },
-        conv_template: { stop_str: [], stop_token_ids: [] },
-        sliding_window_size: -1,
-        top_p: 1,
-        repetition_penalty: 1,
-      }),
-    );
-    tfjs = await openModel(`tfjs:${scratch}`);
-    stubBrowser(gpu);
-    console.log(await checkAdapter(needsF16));
-    const requestDevice = vi.spyOn(globals.GPUAdapter.prototype, "requestDevice");
-    webLlm = await openWebLlm(
-      { id: name, label: name, base: server.url, library: `${server.url}library.wasm`, needsF16 },
-      {},
-    );
+      hub.write(file, readFileSync(join(folder, file)));
+    tfjs = await openModel(`tfjs:${hub.folder}`);
+    enterBrowser();
+    console.log(await checkAdapter(hub.build));
+    const requestDevice = vi.spyOn(GPUAdapter.prototype, "requestDevice");
+    webLlm = await openWebLlm(hub.build, {});
     device = await requestDevice.mock.results.at(-1).value;
     ids = webLlm.tokenize("Hidden signal (A/B/C/D):");
   });
@@ -73,8 +50,7 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith(".wasm")))("%s"
     await webLlm?.dispose();
     await tfjs?.dispose();
     vi.unstubAllGlobals();
-    server?.close();
-    rmSync(scratch, { recursive: true });
+    hub?.close();
   });
 
   test("gives tfjs's tokens, embeddings and logits", async () => {

@@ -1,11 +1,13 @@
-// Turns safetensors into the shards that a model library expects, for the test against tfjs.
-import { bytesOf, encodeSafetensors, float32Of } from "../../core/safetensors.ts";
+// Turns safetensors into the shards that a model library expects, for the tests of the real engine.
+import { bytesOf, float32Of } from "../../core/safetensors.ts";
+import { sum } from "../../stats/describe.ts";
 import type { Tensors } from "../tfjs/files.ts";
 import { toHalf } from "./half.ts";
 
 interface Parameter {
   name: string;
-  shape: number[];
+  /** A length may be a name, such as "vocab_size". */
+  shape: (number | string)[];
   dtype: string;
 }
 
@@ -41,17 +43,22 @@ function quantise(values: Float32Array): { words: Uint32Array; scales: Float32Ar
   return { words, scales };
 }
 
-/** Writes web-llm's files, and beside them safetensors with the same rounding, for tfjs. */
+/** Writes web-llm's files. `onTensor` is given each of the model's tensors, with its 4-bit rounding. */
 export async function convert(
   tensors: Tensors,
   library: Buffer,
   write: (name: string, contents: string | Uint8Array) => void,
+  onTensor?: (tensor: { name: string; shape: number[]; values: Float32Array }) => void,
 ): Promise<void> {
   const parameters = parametersOf(library);
   const records: object[] = [];
-  const weightMap: Record<string, string> = {};
 
-  function shard({ name, shape, dtype }: Parameter, parts: (Float32Array | Uint32Array)[]): void {
+  function shard(
+    { name, shape: [, ...rest], dtype }: Parameter,
+    parts: (Float32Array | Uint32Array)[],
+  ): void {
+    const length = sum(parts.map((part) => part.length));
+    const shape = [rest.reduce<number>((rows, size) => rows / Number(size), length), ...rest];
     const bytes = Buffer.concat(
       parts.map((part) =>
         bytesOf(dtype === "float16" ? new Uint16Array(part.length).map((_, i) => toHalf(part[i])) : part),
@@ -67,7 +74,7 @@ export async function convert(
     const whole = parameter.name.replace(".q_weight", ".weight");
     const module = whole.split(".").at(-2) ?? "";
     const parts = await Promise.all(
-      (FUSED[module] ?? [module]).map(async (part) => {
+      (tensors.has(whole) ? [module] : (FUSED[module] ?? [module])).map(async (part) => {
         const name = whole.replace(module, part);
         const tensor = await tensors.get(name)?.read();
         if (!tensor) throw new Error(`The library wants ${name}, which the model lacks.`);
@@ -90,11 +97,7 @@ export async function convert(
         packed.map(({ scales }) => scales),
       );
     }
-    for (const part of parts) {
-      weightMap[part.name] = `${part.name}.safetensors`;
-      write(weightMap[part.name], encodeSafetensors({ [part.name]: part }));
-    }
+    for (const part of parts) onTensor?.(part);
   }
   write("ndarray-cache.json", JSON.stringify({ records }));
-  write("model.safetensors.index.json", JSON.stringify({ weight_map: weightMap }));
 }
