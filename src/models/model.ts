@@ -40,6 +40,16 @@ export interface Layers {
   caches(prompts: Token[][]): Promise<Cache[]>;
   /** As `prefill`, but each prompt goes on from its cache. */
   resume(caches: Cache[], prompts: Token[][], rows?: number[]): Promise<Float32Array[]>;
+  /** Each prompt's residual stream at each of its tokens, after the lowest `below` layers. */
+  states(prompts: Token[][], below: number): Promise<Float32Array[][]>;
+  /** As `prefill`, from such states: it runs the layers that are left. */
+  finish(states: Float32Array[][], below: number, rows?: number[]): Promise<Float32Array[]>;
+  /** A loss's gradient at such states. `atLogits` turns all of one prompt's logits into the gradient at them. */
+  gradients(
+    states: Float32Array[][],
+    below: number,
+    atLogits: (logits: Float32Array, prompt: number) => Float32Array,
+  ): Promise<Float32Array[][]>;
 }
 
 export interface LoadProgress {

@@ -25,7 +25,11 @@ export function adamStep(
   weights: Float32Array,
   gradient: Float32Array,
   { means, squares, decayed }: AdamState,
-  { learningRate, gradientClip }: { learningRate: number; gradientClip: number },
+  {
+    learningRate,
+    gradientClip,
+    epsilon = EPSILON,
+  }: { learningRate: number; gradientClip: number; epsilon?: number },
 ): boolean {
   let total = 0;
   for (let i = 0; i < gradient.length; i++) total += gradient[i] * gradient[i];
@@ -36,7 +40,7 @@ export function adamStep(
     const clipped = clip * gradient[i];
     means[i] = MEAN_DECAY * means[i] + (1 - MEAN_DECAY) * clipped;
     squares[i] = SQUARE_DECAY * squares[i] + (1 - SQUARE_DECAY) * clipped * clipped;
-    weights[i] -= (rate * means[i]) / (Math.sqrt(squares[i] * unbias) + EPSILON);
+    weights[i] -= (rate * means[i]) / (Math.sqrt(squares[i] * unbias) + epsilon);
   }
   return true;
 }

@@ -62,6 +62,49 @@ test("a prompt that goes on from the cache of its start has the bits of the whol
   await expect(model.layers.resume([foreign], [[1]])).rejects.toThrow("of another model");
 });
 
+test("the upper layers, run on the lower layers' states, have the bits of the whole model", async () => {
+  const prompts = [[5, 80, 200], [5, 80, 7, 9], [3]];
+  for (const below of [0, 1, 2]) {
+    const states = await model.layers.states(prompts, below);
+    expect(await model.layers.finish(states, below, [9, 4])).toEqual(await model.prefill(prompts, [9, 4]));
+  }
+});
+
+test.each([0, 1])(
+  "the gradient at the states after %i layers is that of finite differences",
+  async (below) => {
+    // The prompts start alike, and so share arrays, but each has a loss of its own.
+    const prompts = await model.layers.states(
+      [
+        [5, 80, 200, 41, 6],
+        [5, 80],
+      ],
+      below,
+    );
+    const weightOf = (prompt, id) => Math.sin(id + prompt) / 10;
+    const gradients = await model.layers.gradients(prompts, below, (logits, prompt) =>
+      logits.map((_, id) => weightOf(prompt, id)),
+    );
+    for (const [prompt, states] of prompts.entries()) {
+      for (const [token, state] of states.entries()) {
+        const losses = async (shift) => {
+          const moved = Array.from(state, (value, i) => states.with(token, state.with(i, value + shift)));
+          const answers = await model.layers.finish(moved, below);
+          return answers.map((logits) =>
+            logits.reduce((total, logit, id) => total + logit * weightOf(prompt, id), 0),
+          );
+        };
+        // States grow with depth, and too short a step is lost in their rounding.
+        const step = Math.hypot(...state) / 500;
+        const [up, down] = [await losses(step), await losses(-step)];
+        const gradient = gradients[prompt][token];
+        const errors = gradient.map((value, i) => value - (up[i] - down[i]) / (2 * step));
+        expect(Math.hypot(...errors) / Math.hypot(...gradient)).toBeLessThan(0.01);
+      }
+    }
+  },
+);
+
 test("writing stops before the token that ends the turn", async () => {
   const [{ ids, written }] = references;
   const stopping = await openWith({ eos_token_id: [2, written[2]] });

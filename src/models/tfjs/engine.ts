@@ -8,9 +8,10 @@ import { identityOf } from "../identity.ts";
 import { textCodec } from "../tokenizer.ts";
 import { checkPrompts, checkTokens, likeliest } from "../tokens.ts";
 import { Position } from "./attention.ts";
+import { inputGradients } from "./backward.ts";
 import { cacheAt, endOf } from "./cache.ts";
 import { modelFiles } from "./files.ts";
-import { embed, forward, logitsAt } from "./forward.ts";
+import { embed, forward, logitsAt, type Span } from "./forward.ts";
 import { loadWeights } from "./weights.ts";
 
 /** Positions in one pass: enough to pay for reading the weights, few enough to stay in the CPU's cache. */
@@ -50,8 +51,8 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
     options.onProgress?.({ done, stage: `Loading ${label}` });
   });
 
-  function compute(positions: Position[], ends: Position[]): void {
-    const span = { first: 0, end: config.depth, read: new Set(ends) };
+  function compute(positions: Position[], ends: Position[], part?: Partial<Span>): void {
+    const span = { first: 0, end: config.depth, read: new Set(ends), ...part };
     for (const pass of chunks(positions, POSITIONS)) forward(config, weights, pass, span);
   }
 
@@ -59,7 +60,7 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
   async function run<Answer>(
     prompts: Token[][],
     answer: (ends: Position[]) => Answer[],
-    caches: Cache[] = [],
+    { caches = [], ...part }: { caches?: Cache[] } & Partial<Span> = {},
   ): Promise<Answer[]> {
     checkPrompts(config, prompts);
     await useWasm();
@@ -68,7 +69,7 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
         .slice(index * PROMPTS, (index + 1) * PROMPTS)
         .map((cache) => endOf(config, cache));
       const { positions, ends } = treeOf(group, starts);
-      compute(positions, ends);
+      compute(positions, ends, part);
       return answer(ends);
     });
   }
@@ -110,7 +111,21 @@ export async function openTfjs({ source, label }: ModelChoice, options: LoadOpti
       caches: (prompts) => run(prompts, (ends) => ends.map((end) => cacheAt(config, end))),
       async resume(caches, prompts, rows) {
         checkTokens(config, rows ?? []);
-        return run(prompts, (ends) => logitsAt(config, weights, ends, rows), caches);
+        return run(prompts, (ends) => logitsAt(config, weights, ends, rows), { caches });
+      },
+      states: (prompts, below) =>
+        run(prompts, (ends) => ends.map(({ path }) => path.map(({ state }) => state)), {
+          end: below,
+          read: undefined,
+        }),
+      async finish(states, below, rows) {
+        checkTokens(config, rows ?? []);
+        return run(states, (ends) => logitsAt(config, weights, ends, rows), { first: below });
+      },
+      async gradients(states, below, atLogits) {
+        checkPrompts(config, states);
+        await useWasm();
+        return inputGradients(config, weights, states, below, atLogits);
       },
     },
     dispose: async () => weights.dispose(),
