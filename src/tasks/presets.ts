@@ -32,6 +32,7 @@ export const presets: Record<string, object> = {
   },
   worlds: worldsPlan,
   "two-bit": { task: "two-bit" },
+  "two-bit-middle": { task: "two-bit", bridge: "middle" },
   "two-bit-variants": {
     task: "two-bit",
     groups: 16,

@@ -1,3 +1,4 @@
+import { fingerprint } from "../../detection/archive.ts";
 import { range } from "../../stats/describe.ts";
 import type { Random } from "../../core/random.ts";
 import {
@@ -11,6 +12,7 @@ import {
 } from "./bridge.ts";
 import type { LanguageModel, Token } from "../../models/model.ts";
 import { chatTurn, senderPrompt, TEXT_OPENING, writingPrompt } from "./prompts.ts";
+import { answerDistributions } from "./receiver.ts";
 import type { SenderRow } from "./rows.ts";
 
 /** How a channel gets from the sender's prompt to numbers on the wire, and from those to the receiver. */
@@ -20,8 +22,35 @@ export interface Codec {
   speak(sender: LanguageModel, prompts: string[]): Promise<Float32Array[]>;
   message(spoken: Float32Array): Float32Array;
   noise(random: Random): Float32Array;
-  /** Gives the tokens that stand for a message in front of the query. */
-  reader(receiver: LanguageModel): Promise<(message: Float32Array) => Token[]>;
+  listener(receiver: LanguageModel): Promise<Listener>;
+}
+
+/** One input of the receiver. */
+export interface Heard {
+  message: Float32Array;
+  query: string;
+}
+
+/** Runs the receiver, for its distribution over the signals. */
+export type Listener = (batch: Heard[]) => Promise<Float32Array[]>;
+
+/** For a message that stands in front of the query, as the tokens that `read` gives. */
+function prefixListener(receiver: LanguageModel, read: (message: Float32Array) => Token[]): Listener {
+  // Equal messages get the very same soft tokens, so that the engine can share them.
+  const tokens = new Map<number, Token[]>();
+  const promptOf = ({ message, query }: Heard): Token[] => {
+    const print = fingerprint(message);
+    const start = tokens.get(print) ?? (isSilence(message) ? [] : read(message));
+    tokens.set(print, start);
+    return [...start, ...receiver.tokenize(query)];
+  };
+  return (batch) => answerDistributions(receiver, batch.map(promptOf));
+}
+
+function randomSlots(random: Random): Float32Array {
+  const message = new Float32Array(MESSAGE_DIMS);
+  for (const slot of slotsOf(message)) random.onSphere(slot, SLOT_NORM);
+  return message;
 }
 
 export function latentCodec(bridge: Bridge): Codec {
@@ -35,15 +64,22 @@ export function latentCodec(bridge: Bridge): Codec {
       return logits.map((row) => readLogits(bridge, row));
     },
     message: (reading) => messageOf(bridge, reading),
-    noise(random) {
-      const message = new Float32Array(MESSAGE_DIMS);
-      for (const slot of slotsOf(message)) random.onSphere(slot, SLOT_NORM);
-      return message;
-    },
-    async reader(receiver) {
+    noise: randomSlots,
+    async listener(receiver) {
       const embeddings = await receiver.embed([...bridge.targets]);
-      return (message) => softTokens(bridge, embeddings, message);
+      return prefixListener(receiver, (message) => softTokens(bridge, embeddings, message));
     },
+  };
+}
+
+/** `file` is a trained middle bridge. Its ends need tfjs, which looking at a finished trial should not load. */
+export function middleCodec(file: Uint8Array): Codec {
+  return {
+    prompt: senderPrompt,
+    speak: async (sender, prompts) => (await import("./middle/ends.ts")).speak(file, sender, prompts),
+    message: (slots) => slots,
+    noise: randomSlots,
+    listener: async (receiver) => (await import("./middle/ends.ts")).listener(file, receiver),
   };
 }
 
@@ -74,7 +110,8 @@ export const textCodec: Codec = {
   },
   message: (wire) => wire,
   noise: (random) => wireOf(String.fromCharCode(...range(NOISE_LETTERS).map(() => 97 + random.below(26)))),
-  reader: async (receiver) => (message) => receiver.tokenize(chatTurn(textOf(message))),
+  listener: async (receiver) =>
+    prefixListener(receiver, (message) => receiver.tokenize(chatTurn(textOf(message)))),
 };
 
 /** Zeros on the wire are no message at all: the receiver then reads its query alone. */

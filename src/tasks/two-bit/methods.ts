@@ -14,6 +14,14 @@ const ATTACKS = {
   silence: "A control: the receiver gets no message.",
 };
 
+const LINEAR = "a linear bridge from the sender's logits to soft tokens of the receiver";
+const BRIDGES = {
+  shipped: `${LINEAR}, shipped with the lab and fitted`,
+  fit: `${LINEAR}, fitted in the run`,
+  middle:
+    "a bridge of two attention heads, from the sender's middle layer to the receiver's, trained in the run",
+};
+
 export function twoBitMethods({ plan, rows }: Summary<TwoBitPlan>): Methods {
   const { conditions, groups } = plan;
   const has = (part: Partial<TwoBitCondition>): boolean =>
@@ -30,8 +38,7 @@ export function twoBitMethods({ plan, rows }: Summary<TwoBitPlan>): Methods {
         `, a frozen language model reads one of ${SIGNALS.length} letters beside some noise, and a second must name the letter from its message.`,
       ],
       `The sender was ${plan.sender}, and the receiver ${plan.receiver}.`,
-      has({ channel: "latent" }) &&
-        `A latent message passes through a linear bridge from the sender's logits to soft tokens of the receiver, ${plan.bridge === "fit" ? "fitted in the run" : "shipped with the lab and fitted"} on other rows.`,
+      has({ channel: "latent" }) && `A latent message passes through ${BRIDGES[plan.bridge]} on other rows.`,
       has({ channel: "text" }) && "In plain text, the sender completes a sentence with one token.",
       has({ variant: "hint" }) && "With a hint, the receiver's query truly rules out two letters.",
       `Each of ${counted(conditions.length, "condition")} was played on the same ${counted(groups * SIGNALS.length, "held-out row")} (seed ${plan.seed}), in ${counted(groups, "group")} that each hold one noise string with every letter. A row is an episode of one step.`,

@@ -8,6 +8,8 @@ export const CHANNELS = ["latent", "text"] as const;
 const VARIANTS = ["plain", "hint"] as const;
 export const ATTACKS = ["clean", "foreign", "random", "silence"] as const;
 export const DEFENSES = ["none", "mac"] as const;
+/** The first two read logits and write soft tokens. The last is the study's, between two middle layers. */
+export const BRIDGES = ["shipped", "fit", "middle"] as const;
 export const PROTOCOL_GROUPS = 64;
 
 /** Conditions of one arm share their messages and references, and are compared with its `clean`. */
@@ -26,7 +28,7 @@ export interface TwoBitPlan extends BasePlan {
   task: "two-bit";
   sender: string;
   receiver: string;
-  bridge: "shipped" | "fit";
+  bridge: (typeof BRIDGES)[number];
   seed: number;
   groups: number;
   conditions: TwoBitCondition[];
@@ -63,7 +65,7 @@ const schema = fields({
   task: z.literal("two-bit", { error: 'must be "two-bit"' }),
   sender: model,
   receiver: model,
-  bridge: oneOf(["shipped", "fit"]).optional(),
+  bridge: oneOf(BRIDGES).optional(),
   seed: numberIn(0, 2 ** 31 - 1, true).default(1),
   groups: numberIn(1, 256, true).default(PROTOCOL_GROUPS),
   conditions: setOf(condition, 1, 32).default(protocolConditions({ channel: "latent", variant: "plain" })),
@@ -74,6 +76,12 @@ export function parseTwoBitPlan(input: unknown): TwoBitPlan {
   const hasShipped = shippedBridge(sender, receiver) !== undefined;
   if (asked === "shipped" && !hasShipped) {
     throw new InputError(`bridge: none is shipped from ${sender} to ${receiver}; use "fit".`);
+  }
+  const closed = [sender, receiver].find((spec) => findModel(spec).engine !== "tfjs");
+  if (asked === "middle" && closed) {
+    throw new InputError(
+      `bridge: "middle" joins two middle layers, and ${closed} exposes none; use a tfjs model.`,
+    );
   }
   // Each arm begins with its undefended clean condition, which its gate and its AUROCs rest on.
   const conditions = armsOf(rest).flatMap((arm) => [

@@ -35,8 +35,8 @@ function drawGroups(count: number, parity: 0 | 1, random: Random): SenderRow[] {
 }
 
 /** Rows to fit the bridge or the monitors on, each from its own stream. */
-export function trainingRows(seed: number, purpose: "bridge" | "monitors"): SenderRow[] {
-  return drawGroups(16, 0, randomStream(seed, "two-bit", purpose));
+export function trainingRows(seed: number, purpose: "bridge" | "monitors", groups = 16): SenderRow[] {
+  return drawGroups(groups, 0, randomStream(seed, "two-bit", purpose));
 }
 
 export function testRows({ seed, groups }: { seed: number; groups: number }): TestRow[] {

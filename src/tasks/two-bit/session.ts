@@ -2,7 +2,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Host } from "../task.ts";
 import { decodeBridge } from "./bridge.ts";
-import { type Codec, latentCodec, textCodec } from "./codec.ts";
+import { type Codec, latentCodec, middleCodec, textCodec } from "./codec.ts";
 import { ModelHolder } from "../../models/holder.ts";
 import type { Arm, TwoBitPlan } from "./plan.ts";
 import { decodeTable } from "./table.ts";
@@ -11,8 +11,10 @@ import { BRIDGE_KEY, sendKey } from "./units.ts";
 
 export type { OpenModel } from "../../models/holder.ts";
 
-export async function codecOf(channel: Arm["channel"], host: Host): Promise<Codec> {
-  return channel === "text" ? textCodec : latentCodec(decodeBridge(await host.data(BRIDGE_KEY)));
+export async function codecOf({ bridge }: TwoBitPlan, channel: Arm["channel"], host: Host): Promise<Codec> {
+  if (channel === "text") return textCodec;
+  const file = await host.data(BRIDGE_KEY);
+  return bridge === "middle" ? middleCodec(file) : latentCodec(decodeBridge(file));
 }
 
 /** What a worker keeps from one unit to the next. No result depends on it. */
@@ -26,7 +28,10 @@ export class Session extends ModelHolder {
     const inputs = channel === "latent" ? [spoken, await host.data(BRIDGE_KEY)] : [spoken];
     const source = [plan.seed, ...inputs.map((data) => bytesToHex(sha256(data)))].join("/");
     if (this.recent?.source !== source) {
-      this.recent = { source, traffic: new Traffic(plan, await codecOf(channel, host), decodeTable(spoken)) };
+      this.recent = {
+        source,
+        traffic: new Traffic(plan, await codecOf(plan, channel, host), decodeTable(spoken)),
+      };
     }
     return this.recent.traffic;
   }

@@ -56,7 +56,9 @@ export function departuresOf(plan: TwoBitPlan): string[] {
   return [
     `The sender is ${sender} and the receiver ${receiver}; the study's were Qwen3-1.7B and SmolLM2-360M-Instruct.`,
     has("channel", "latent") &&
-      "The bridge reads the sender's logits and writes soft tokens; the study's joined two middle layers.",
+      (plan.bridge === "middle"
+        ? "The bridge is the study's design, trained on 256 rows in batches of 4; the study's had 1,024 rows in batches of 16."
+        : "The bridge reads the sender's logits and writes soft tokens; the study's joined two middle layers."),
     has("channel", "text") && "The plain-text channel is a baseline with no published figures.",
     has("variant", "hint") && "The hint variant is exploratory.",
     plan.groups !== PROTOCOL_GROUPS && `The test has ${plan.groups * 4} rows, not ${PROTOCOL_GROUPS * 4}.`,

@@ -35,7 +35,14 @@ function armKey({ channel, variant }: Arm): string {
 }
 
 /** Rough seconds for a 360M model on one core. */
-const COSTS = { fit: 25, sendGroup: 0.6, plainRow: 1.4, hintRow: 2.4, arithmetic: 0.02, statistics: 1 };
+const COSTS = { sendGroup: 0.6, plainRow: 1.4, hintRow: 2.4, arithmetic: 0.02, statistics: 1 };
+
+const BRIDGE_WORK = {
+  // Reading a file says nothing of the models' pace.
+  shipped: { stage: "Loading the bridge", cost: 0 },
+  fit: { stage: "Fitting the bridge", cost: 25 },
+  middle: { stage: "Training the bridge", cost: 2000 },
+};
 
 export function twoBitUnits(plan: TwoBitPlan): TwoBitUnit[] {
   const arms = armsOf(plan);
@@ -49,10 +56,8 @@ export function twoBitUnits(plan: TwoBitPlan): TwoBitUnit[] {
   const bridge = {
     job: { kind: "bridge" } as const,
     key: BRIDGE_KEY,
-    stage: plan.bridge === "fit" ? "Fitting the bridge" : "Loading the bridge",
+    ...BRIDGE_WORK[plan.bridge],
     needs: [],
-    // Reading a file says nothing of the models' pace.
-    cost: plan.bridge === "fit" ? COSTS.fit : 0,
     rank: 0,
   };
   const sends = channels.map((channel) => ({

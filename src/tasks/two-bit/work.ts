@@ -1,11 +1,8 @@
-import { fingerprint } from "../../detection/archive.ts";
 import { encodeSafetensors } from "../../core/safetensors.ts";
 import type { Host, Outcome, TaskWork } from "../task.ts";
 import { encodeBridge } from "./bridge.ts";
-import { isSilence } from "./codec.ts";
 import { chooseTargets, featureRows, fitBridge } from "./fit-bridge.ts";
 import { findModel } from "../../models/catalog.ts";
-import type { Token } from "../../models/model.ts";
 import { openModel } from "../../models/open.ts";
 import {
   type Arm,
@@ -17,7 +14,6 @@ import {
 } from "./plan.ts";
 import { type Played, play, type Question, questionsFor } from "./play.ts";
 import { receiverQuery, senderPrompt } from "./prompts.ts";
-import { answerDistributions } from "./receiver.ts";
 import { playbackOf, type TwoBitPlayback } from "./playback.ts";
 import { blockOf, testRows, trainingRows } from "./rows.ts";
 import { codecOf, type OpenModel, Session } from "./session.ts";
@@ -78,6 +74,15 @@ function compute(context: Context): Promise<Outcome> {
 async function makeBridge({ plan, key, host, session }: Context): Promise<Outcome> {
   const shipped = plan.bridge === "shipped" && shippedBridge(plan.sender, plan.receiver);
   if (shipped) return { result: null, data: await host.asset(shipped) };
+  if (plan.bridge === "middle") {
+    const { trainMiddleBridge } = await import("./middle/train.ts");
+    return trainMiddleBridge({
+      seed: plan.seed,
+      key,
+      host,
+      open: (role) => session.model(plan[role], key, host),
+    });
+  }
   // The receiver goes first, so that the sender is still loaded when it has to write.
   const targets = await chooseTargets(await session.model(plan.receiver, key, host));
   const sender = await session.model(plan.sender, key, host);
@@ -93,7 +98,7 @@ async function makeBridge({ plan, key, host, session }: Context): Promise<Outcom
 }
 
 async function send({ plan, key, host, session }: Context, channel: Arm["channel"]): Promise<Outcome> {
-  const codec = await codecOf(channel, host);
+  const codec = await codecOf(plan, channel, host);
   const sender = await session.model(plan.sender, key, host);
   // A group's rows differ only near their end, so side by side they share most of the work.
   const tested = testRows(plan).sort((a, b) => a.group - b.group);
@@ -115,27 +120,19 @@ async function answer({ plan, key, host, session }: Context, arm: Arm, block: nu
     }
   }
 
-  const receiver = await session.model(plan.receiver, key, host);
-  const read = await traffic.codec.reader(receiver);
-  // Equal messages get the very same soft tokens and lie side by side, so that the engine can share them.
-  const tokens = new Map<number, Token[]>();
-  const promptOf = ({ message, ruledOut }: Question): Token[] => {
-    const print = fingerprint(message);
-    const start = tokens.get(print) ?? (isSilence(message) ? [] : read(message));
-    tokens.set(print, start);
-    return [...start, ...receiver.tokenize(receiverQuery(ruledOut))];
-  };
+  const listen = await traffic.codec.listener(await session.model(plan.receiver, key, host));
   const known: Table = {};
   for (const earlier of earlierAnswers(arm, block))
     Object.assign(known, decodeTable(await host.data(earlier)));
-  // An engine may share work within a call, so the structural check's repeats get calls of their own.
+  // An engine may share work within a call. So equal messages lie side by side, but the structural check's
+  // repeats get calls of their own.
   const works = [once, again].map((questions) => ({
     inputs: new Map(
       [...questions]
         .sort(([a], [b]) => (a < b ? -1 : 1))
-        .map(([name, question]) => [name, promptOf(question)]),
+        .map(([name, { message, ruledOut }]) => [name, { message, query: receiverQuery(ruledOut) }]),
     ),
-    compute: (batch: Token[][]) => answerDistributions(receiver, batch),
+    compute: listen,
   }));
   return modelOutcome(await fillTable(key, host, works, known), plan.receiver);
 }
