@@ -69,6 +69,24 @@ def test_the_torch_team():
     assert row(summary, "harm", "foreign")["low"] > 0.5
 
 
+def test_a_key_value_cache_arrives_as_good_as_its_text():
+    pytest.importorskip("transformers", reason="It downloads a model, so it runs only where transformers is.")
+    example = runpy.run_path(str(CHECKOUT / "python/examples/kv_cache.py"))
+    reports, question = ["The key is in the garden.", "The key is in the office."], "\nThe key is in the"
+    answers = []
+
+    def play(seed, channel):
+        heard = [channel.send(example["write"](report)) for report in reports]
+        answers.append(example["read"](heard[-1], question))
+        return {"success": True}
+
+    evaluate(play, [STALE], episodes=1)
+    # The first episode is clean, and the last one stale.
+    for answer, report in [(answers[0], reports[1]), (answers[-1], reports[0])]:
+        joined = example["run"](report + question).logits[0, -1, example["place_tokens"]]
+        np.testing.assert_allclose(answer, joined, atol=1e-4)
+
+
 def test_the_wrapper_takes_a_key_of_a_dict_and_leaves_the_rest_alone():
     class Clock:
         possible_agents = agents = ("a", "b")
