@@ -47,7 +47,7 @@ test("a dot opens its team's trials, whose filters agree with the exported file"
   await expect(total(page)).toHaveText(counted(disagreeing.length));
   await rows(page).nth(1).click();
   await expect(cards(page)).toContainText(Array(2).fill(`Episode ${disagreeing[1].episode} · team 2`));
-  await expect(page.getByText("replay matches")).toHaveCount(2);
+  await expect(page.getByText("matches the record")).toHaveCount(2);
 
   await page.getByRole("slider", { name: "Step" }).fill("3");
   await expect(cards(page).nth(0)).toContainText("Delivered as it was sent.");
@@ -83,13 +83,13 @@ test("a stored outcome that its replay does not give is pointed out", async ({ p
   });
   await page.goto(`#/trials?run=${run}`);
   await expect(cards(page).nth(0)).toContainText(/This replay differs from the trial on record in: .*return/);
-  await expect(cards(page).nth(1)).toContainText("replay matches");
+  await expect(cards(page).nth(1)).toContainText("matches the record");
 });
 
 test("the shipped study's 800,000 trials are browsed and compared by keyboard", async ({ page }) => {
   await page.goto("#/trials?shipped=study");
   await expect(total(page)).toHaveText(counted(800_000));
-  await expect(page.getByText("replay matches")).toHaveCount(2);
+  await expect(page.getByText("matches the record")).toHaveCount(2);
   await expect(cards(page).first().locator(".monitor")).toHaveCount(study.plan.monitors.length);
 
   await list(page).press("End");
@@ -102,7 +102,7 @@ test("the shipped study's 800,000 trials are browsed and compared by keyboard", 
   await expect(cards(page).nth(3)).toContainText("Episode 1998");
   await cards(page).nth(1).getByLabel("Condition").selectOption("Silence");
   await expect(cards(page).nth(1)).toContainText("A forged message");
-  await expect(page.getByText("replay matches")).toHaveCount(4);
+  await expect(page.getByText("matches the record")).toHaveCount(4);
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Play", exact: true }).press("Enter");

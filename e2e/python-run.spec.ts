@@ -37,7 +37,7 @@ test("a run from Python is opened, verified as far as it can be, shared and insp
   await page.goto(`#/trials?run=${run}&attack=foreign&defense=none`);
   const cards = page.locator(".trial-card");
   await expect(cards).toContainText([/Heard as it was sent/, /Step 5 of a recording/, /got the fallback/]);
-  await expect(page.getByText("replay matches")).toHaveCount(0);
+  await expect(page.getByText("matches the record")).toHaveCount(0);
   await expectAccessible(page);
   await page.getByRole("option", { name: /Episode 6 / }).click();
   await expect(cards.first()).toContainText("Only the first 5 episodes keep their messages");

@@ -25,7 +25,7 @@ test("Scouts is chosen on the bench, shared, verified and inspected link by link
 
   await page.locator('[data-figure=success] a[*|href*="team=2&attack=swap"]').press("Enter");
   const card = page.locator(".trial-card").nth(1);
-  await expect(card).toContainText("replay matches");
+  await expect(card).toContainText("matches the record");
   await expect(card.locator(".link-details > h3")).toHaveText([
     "Scout 1 Link held",
     "Scout 2 Link held",
@@ -77,7 +77,7 @@ test("Reference's link verifies, and its inspector speaks in words", async ({ pa
 
   await page.locator('[data-figure=success] a[*|href*="team=2&attack=foreign"]').press("Enter");
   const card = page.locator(".trial-card").nth(1);
-  await expect(card).toContainText("replay matches");
+  await expect(card).toContainText("matches the record");
   await expect(card.locator(".action-grid")).toHaveCount(2);
   await expect(card.locator(".link-details").first()).toContainText(
     /Saw the \w+ landmark\.Sent“\w+”Delivered“\w+”/,

@@ -20,7 +20,7 @@ test("the worst cases lead the defenses, and a replay that was found plays again
   // The page searches again, so this also shows that a browser finds what Node found.
   const comparison = page.getByRole("region", { name: "Side by side" });
   await expect(comparison.getByText(sentence)).toBeVisible({ timeout: 120_000 });
-  await expect(comparison.getByText("replay matches").first()).toBeVisible();
+  await expect(comparison.getByText("matches the record").first()).toBeVisible();
 });
 
 test("choosing the search on the bench starts none: the arenas show stale replay", async ({ page }) => {

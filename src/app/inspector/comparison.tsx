@@ -86,7 +86,9 @@ export function Comparison({ reader, refs, onChange }: ComparisonProps): JSX.Ele
         <p>
           <OutcomeWords trial={trial} />{" "}
           {differing.length === 0 && !taskOf(reader.plan).unplayable && (
-            <span class="hint">· {ref.unit.isReference ? "played only to compare" : "replay matches"}</span>
+            <span class="hint">
+              · {ref.unit.isReference ? "played only to compare" : "matches the record"}
+            </span>
           )}
         </p>
         <Notice kind="error">
