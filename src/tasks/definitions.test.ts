@@ -17,11 +17,14 @@ import { readUnits } from "../runs/store/read-units.ts";
 import { readPlan } from "../runs/store/run-folder.ts";
 import { runBeacon, testPlatform as platform } from "../runs/test-support.ts";
 import { verifyFiles } from "../runs/verify-files.ts";
+import { beacon } from "../worlds/beacon/world.ts";
+import { worlds } from "../worlds/catalog.ts";
 import { parsePlan } from "./tasks.ts";
 
 function forget() {
   attacks.forget();
   monitors.forget();
+  worlds.forget();
 }
 afterEach(forget);
 
@@ -55,6 +58,14 @@ test("a plan records only the definitions that it names", () => {
     conditions: [{ attack: "mine", defense: "gate:residual:cusum" }],
   });
   expect(definitions.map(({ name }) => name)).toEqual(["mine", "residual"]);
+});
+
+test.each(["recall", "suite"])("the user's world %s takes the place of the task of that name", (name) => {
+  worlds.define({ ...beacon, name });
+  const plan = parsePlan({ task: name, teams: "train" });
+  expect(plan).toMatchObject({ episodes: 2000, definitions: [{ kind: "world", name }] });
+  forget();
+  expect(parsePlan(plan)).toEqual(plan);
 });
 
 test("a definition that was edited never serves the folder's old result", async () => {
