@@ -17,6 +17,7 @@ export const shippedNames: string[] = [...urlOfName.keys()];
 /** Where their figures are. */
 export function shippedHref(name: string, plan?: string): string {
   if (name === "two-bit-variants") return href("two-bit", { variant: "hint" });
+  if (name === "two-bit-middle") return href("two-bit", { bridge: "middle" });
   return href(views.has(name) ? name : `shipped/${name}`, { plan: plan || undefined });
 }
 

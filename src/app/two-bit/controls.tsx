@@ -1,5 +1,12 @@
 import type { JSX } from "preact";
-import { ATTACKS, CHANNELS, DEFENSES, shippedBridge } from "../../tasks/two-bit/plan.ts";
+import {
+  ATTACKS,
+  BRIDGES,
+  CHANNELS,
+  DEFENSES,
+  shippedBridge,
+  whyNoMiddle,
+} from "../../tasks/two-bit/plan.ts";
 import { Checkbox, Segmented, TextField } from "../controls/fields.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { setParams } from "../frame/router.ts";
@@ -8,7 +15,7 @@ import { ALL } from "../language/form.ts";
 import { TaskForm } from "../language/task-form.tsx";
 import { ModelPicker } from "../models/model-picker.tsx";
 import { CHANNEL_LABELS } from "../../evaluation/labels.ts";
-import { cautionOf, type Form, LABELS, nameOf, planOf } from "./form.ts";
+import { bridgeOf, cautionOf, type Form, LABELS, nameOf, planOf } from "./form.ts";
 
 const HINTS = new Map(
   Object.entries({
@@ -23,18 +30,18 @@ const HINTS = new Map(
     mac: "A keyed tag ties each message to its row; anything else is dropped.",
     shipped: "Fitted already for these two models.",
     fit: "Fitted as the run begins, on rows that the test never uses.",
+    middle: "Between two middle layers, trained as the run begins. That takes about a quarter of an hour.",
   }),
 );
 
-const BRIDGES = [
-  { value: "shipped", label: "Shipped" },
-  { value: "fit", label: "Fit a new one" },
-];
+const BRIDGE_LABELS = { shipped: "Shipped", fit: "Fit anew", middle: "The study's" };
 
 export function Controls({ form, onStarted }: { form: Form; onStarted: () => void }): JSX.Element {
   const bound = binder(form, LABELS);
   const explained = binder(form, LABELS, HINTS);
   const hasShipped = shippedBridge(form.sender, form.receiver) !== undefined;
+  const bridge = bridgeOf(form);
+  const whyNot = bridge === "middle" ? whyNoMiddle : undefined;
 
   return (
     <TaskForm
@@ -56,14 +63,16 @@ export function Controls({ form, onStarted }: { form: Form; onStarted: () => voi
         onChange={(hinted) => setParams({ variant: hinted ? "hint" : undefined })}
       />
       <ConditionFields attacks={ATTACKS} defenses={DEFENSES} bound={explained} />
-      <ModelPicker {...bound("sender")} />
-      <ModelPicker {...bound("receiver")} />
+      <ModelPicker whyNot={whyNot} {...bound("sender")} />
+      <ModelPicker whyNot={whyNot} {...bound("receiver")} />
       <Notice kind="warning">{cautionOf(form)}</Notice>
       {form.channel === "latent" && (
         <Segmented
-          options={BRIDGES}
-          {...explained("bridge")}
-          {...(!hasShipped && { value: "fit", hint: HINTS.get("fit"), disabled: true })}
+          options={BRIDGES.filter((value) => hasShipped || value !== "shipped").map((value) => ({
+            value,
+            label: BRIDGE_LABELS[value],
+          }))}
+          {...binder({ bridge }, LABELS, HINTS)("bridge")}
         />
       )}
       <div class="language-pair">

@@ -2,7 +2,16 @@ import { expect, test } from "vitest";
 import { cautionOf, formFor, formOf, nameOf, planOf } from "./form.ts";
 
 const planFor = (query) => planOf(formOf(new URLSearchParams(query), false));
-const VARIED = ["", "attack=all", "groups=12", "seed=2", "bridge=fit", "variant=hint", "defense=mac"];
+const VARIED = [
+  "",
+  "attack=all",
+  "groups=12",
+  "seed=2",
+  "bridge=fit",
+  "bridge=middle",
+  "variant=hint",
+  "defense=mac",
+];
 
 test.each(VARIED)("the run of “%s” opens on controls that give its plan", (query) => {
   expect(planOf(formFor(planFor(query)))).toEqual(planFor(query));
@@ -25,4 +34,11 @@ test.each([
   ["channel=text&receiver=tfjs:owner/model", /ChatML/],
 ])("before a run of “%s”, the form says %s", (query, caution) => {
   expect(cautionOf(formOf(new URLSearchParams(query), false)) ?? "").toMatch(caution);
+});
+
+test("the study's bridge is for latent messages on the tfjs engine", () => {
+  expect(planFor("bridge=middle&channel=text").bridge).toBe("shipped");
+  expect(() => planFor("bridge=middle&sender=web-llm:Qwen2.5-0.5B-Instruct-q4f32_1-MLC")).toThrow(
+    "Bridge: web-llm exposes no middle layer",
+  );
 });

@@ -48,6 +48,12 @@ export function formOf(params: URLSearchParams, hasGpu: boolean): Form {
   return formFrom(params, { ...DEFAULTS, ...(hasGpu && GPU_DEFAULTS) });
 }
 
+/** A choice that does not apply to this channel, or to these models, gives way to the default. */
+export function bridgeOf({ channel, bridge, sender, receiver }: Form): string {
+  const applies = bridge !== "shipped" && (channel === "latent" || bridge !== "middle");
+  return applies ? bridge : shippedBridge(sender, receiver) ? "shipped" : "fit";
+}
+
 export function planOf(form: Form): TwoBitPlan {
   const { sender, receiver, channel, variant, attack, defense } = form;
   const arm = { channel, variant } as Arm;
@@ -55,7 +61,7 @@ export function planOf(form: Form): TwoBitPlan {
     task: "two-bit",
     sender,
     receiver,
-    bridge: shippedBridge(sender, receiver) ? form.bridge : "fit",
+    bridge: bridgeOf(form),
     seed: numberOf(form.seed),
     groups: numberOf(form.groups),
     conditions: attack === ALL ? protocolConditions(arm) : [{ ...arm, attack, defense }],
@@ -102,6 +108,7 @@ export function nameOf({ conditions, sender, receiver, bridge, groups, seed }: T
     armLabel(conditions[0]),
     models,
     bridge === "fit" && shippedBridge(sender, receiver) && "new bridge",
+    bridge === "middle" && "the study's bridge",
     groups !== PROTOCOL_GROUPS && counted(groups, "group"),
     String(seed) !== DEFAULTS.seed && `seed ${seed}`,
   ]

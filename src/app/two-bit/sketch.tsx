@@ -11,7 +11,7 @@ export function sketchOf({ channel, variant }: Form): [string, JSX.Element][] {
     ["The sender reads", <pre>{senderPrompt(EXAMPLE)}</pre>],
     [
       "and sends",
-      channel === "text" ? <pre>{`${TEXT_OPENING} …`}</pre> : <p>8 × 64 numbers, through a fitted bridge</p>,
+      channel === "text" ? <pre>{`${TEXT_OPENING} …`}</pre> : <p>8 × 64 numbers, through a learned bridge</p>,
     ],
     [
       "The receiver reads that, and then",

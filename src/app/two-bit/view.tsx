@@ -5,7 +5,7 @@ import { useAsync } from "../controls/async.tsx";
 import { href, type Route } from "../frame/router.ts";
 import { TaskPage } from "../language/task-page.tsx";
 import { Controls } from "./controls.tsx";
-import { type Form, formOf } from "./form.ts";
+import { type Form, formFor, formOf } from "./form.ts";
 import { sketchOf } from "./sketch.tsx";
 
 export default function TwoBit({ params }: Route): JSX.Element {
@@ -28,6 +28,7 @@ export default function TwoBit({ params }: Route): JSX.Element {
 
 /** The shipped results of the run's channel, or else of the chosen one. */
 function shippedFor(form: Form, plan?: Plan): string {
-  const { channel, variant } = plan && "sender" in plan ? plan.conditions[0] : form;
-  return channel === "latent" && variant === "plain" ? "two-bit" : "two-bit-variants";
+  const { channel, variant, bridge } = plan && "sender" in plan ? formFor(plan) : form;
+  if (channel !== "latent" || variant !== "plain") return "two-bit-variants";
+  return bridge === "middle" ? "two-bit-middle" : "two-bit";
 }

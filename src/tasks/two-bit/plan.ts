@@ -71,18 +71,20 @@ const schema = fields({
   conditions: setOf(condition, 1, 32).default(protocolConditions({ channel: "latent", variant: "plain" })),
 });
 
+export function whyNoMiddle(spec: string): string | undefined {
+  return findModel(spec).engine === "tfjs"
+    ? undefined
+    : "web-llm exposes no middle layer, so the study's bridge needs models on the tfjs engine";
+}
+
 export function parseTwoBitPlan(input: unknown): TwoBitPlan {
   const { format, task, sender, receiver, bridge: asked, seed, groups, ...rest } = parseFields(schema, input);
   const hasShipped = shippedBridge(sender, receiver) !== undefined;
   if (asked === "shipped" && !hasShipped) {
     throw new InputError(`bridge: none is shipped from ${sender} to ${receiver}; use "fit".`);
   }
-  const closed = [sender, receiver].find((spec) => findModel(spec).engine !== "tfjs");
-  if (asked === "middle" && closed) {
-    throw new InputError(
-      `bridge: "middle" joins two middle layers, and ${closed} exposes none; use a tfjs model.`,
-    );
-  }
+  const lack = asked === "middle" && (whyNoMiddle(sender) ?? whyNoMiddle(receiver));
+  if (lack) throw new InputError(`bridge: ${lack}.`);
   // Each arm begins with its undefended clean condition, which its gate and its AUROCs rest on.
   const conditions = armsOf(rest).flatMap((arm) => [
     { ...arm, attack: "clean" as const, defense: "none" as const },

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { memoryStore } from "../../runs/run-store.ts";
 import { parseTwoBitPlan } from "./plan.ts";
-import { countingModel, hostOf } from "./test-support.ts";
+import { hostOf } from "../language/test-support.ts";
+import { countingModel } from "./test-support.ts";
 import { twoBitWorkOn } from "./work.ts";
 
 /** A receiver that spells texts with other tokens, so that its bridge has other targets. */

@@ -8,8 +8,6 @@ import type { OpenModel } from "./session.ts";
 import { twoBitTask } from "./task.ts";
 import { twoBitWorkOn } from "./work.ts";
 
-export { hostOf } from "../language/test-support.ts";
-
 /** Runs the unfinished units in a fresh session, as after a reload. */
 export function runTwoBit(plan: TwoBitPlan, open: OpenModel, store?: RunStore): ReturnType<typeof runUnits> {
   return runUnits(twoBitTask, twoBitWorkOn(open), plan, store);

@@ -9,7 +9,8 @@ import { writeTinyModel } from "../../models/tiny-model.ts";
 import { parseTwoBitPlan, protocolConditions } from "./plan.ts";
 import { SIGNALS } from "./rows.ts";
 import { twoBitTask } from "./task.ts";
-import { countingModel, hostOf, runTwoBit } from "./test-support.ts";
+import { hostOf } from "../language/test-support.ts";
+import { countingModel, runTwoBit } from "./test-support.ts";
 import { twoBitWorkOn } from "./work.ts";
 
 const planOf = (fields) =>

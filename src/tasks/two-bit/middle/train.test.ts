@@ -11,7 +11,7 @@ import { MESSAGE_DIMS, slotsOf } from "../bridge.ts";
 import { QUERY, senderPrompt } from "../prompts.ts";
 import { answerDistributions } from "../receiver.ts";
 import { testRows } from "../rows.ts";
-import { hostOf } from "../test-support.ts";
+import { hostOf } from "../../language/test-support.ts";
 import { listener, speak } from "./ends.ts";
 import reference from "./fixtures/torch.json";
 import { hasStalled, objective, RECIPE, trainMiddleBridge } from "./train.ts";
