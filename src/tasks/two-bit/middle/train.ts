@@ -51,7 +51,7 @@ interface Fitting {
   seed: number;
   key: string;
   host: Host;
-  open(role: keyof Widths): Promise<LanguageModel>;
+  open: (role: keyof Widths) => Promise<LanguageModel>;
 }
 
 export async function trainMiddleBridge(
