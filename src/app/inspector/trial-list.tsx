@@ -105,7 +105,7 @@ function Row({ row }: { row?: ListedTrial }): JSX.Element {
       <span title={condition}>{condition}</span>
       <OutcomeWords trial={row.trial} />
       <span class="hint">{episodeWords(row.trial)}</span>
-      <span class="hint">{row.trial.steps !== undefined && counted(row.trial.steps, "step")}</span>
+      <span class="hint">{typeof row.trial.steps === "number" && counted(row.trial.steps, "step")}</span>
     </>
   );
 }
