@@ -57,6 +57,11 @@ test("the hint's AUROC stands beside what no model at all gives", async ({ page 
   await expect(article(page)).toContainText("50% of replays and 0% of clean rows, for an AUROC of 0.750");
 });
 
+test("recall's scores stand beside rules that need no model", async ({ page }) => {
+  await page.goto("#/notebook/recall");
+  await expect(article(page)).toContainText(/last message gives 0\.97.*Reading the report gives 1\.00/);
+});
+
 test("an edited attack runs with no rebuild, and stays out of the bench", async ({ page }) => {
   await page.goto("#/notebook/extend");
   await expect(article(page)).toContainText(/Under the loop, [1-9]\d% of episodes fail silently/);
