@@ -1,7 +1,7 @@
-import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { bytesOf } from "../core/safetensors.ts";
+import { hmacSha256 } from "../nn/simd/hmac.ts";
 import { wireBytes } from "./exact.ts";
 
 export const TAG_BYTES = 32;
@@ -18,17 +18,17 @@ export type Signer = (scope: TagScope, step: number, message: Float32Array) => U
  * `link` names the sender and its receiver, so that one key can serve them all.
  */
 export function keyedSigner(key: Uint8Array, label: string, link = "S0"): (nonce: Uint8Array) => Signer {
-  // Hashing the key once and cloning the state saves a quarter of each tag's blocks.
-  const keyed = hmac.create(sha256, key).update(utf8ToBytes(label + link));
-  const running = keyed.clone();
+  const tagOf = hmacSha256(key);
+  const name = utf8ToBytes(label + link);
   const stepField = new Uint32Array(1);
   const stepBytes = bytesOf(stepField);
   return (nonce) => (scope, step, message) => {
-    keyed._cloneInto(running);
     stepField[0] = step;
-    if (scope === "nonce" || scope === "all") running.update(nonce);
-    if (scope === "step" || scope === "all") running.update(stepBytes);
-    return running.update(wireBytes(message)).digest();
+    const parts: Uint8Array[] = [name];
+    if (scope === "nonce" || scope === "all") parts.push(nonce);
+    if (scope === "step" || scope === "all") parts.push(stepBytes);
+    parts.push(wireBytes(message));
+    return tagOf(parts);
   };
 }
 
@@ -38,11 +38,12 @@ export function keyedSigner(key: Uint8Array, label: string, link = "S0"): (nonce
  */
 export function seededSigners(label: string, seed: number, link?: string): (episodeName: string) => Signer {
   const derive = (purpose: string): Uint8Array => sha256(utf8ToBytes(`${label}/${seed}/${purpose}`));
-  const signerFor = keyedSigner(derive("key"), label, link);
+  let signerFor: ReturnType<typeof keyedSigner> | undefined;
   return (episodeName) => {
     // Derived on first use, as most episodes never meet a MAC.
     let signer: Signer | undefined;
     return (scope, step, message) => {
+      signerFor ??= keyedSigner(derive("key"), label, link);
       signer ??= signerFor(derive(`nonce/${episodeName}`).subarray(0, NONCE_BYTES));
       return signer(scope, step, message);
     };

@@ -1,5 +1,5 @@
 import { sum } from "../../stats/describe.ts";
-import { sharedWasm } from "./subspace.ts";
+import { sharedWasm } from "./wasm.ts";
 
 export interface Scale {
   centre: Float64Array;
@@ -21,8 +21,12 @@ export function standardiser(scales: Scale[]): (blocks: Float32Array[]) => Float
   return (blocks) => {
     // A view is emptied when its memory grows.
     if (row.length === 0) row = wasm.floats(values, width);
-    for (let block = 0, start = 0; block < blocks.length; start += blocks[block++].length)
-      row.set(blocks[block], start);
+    for (let index = 0, at = 0; index < blocks.length; at += blocks[index++].length) {
+      const block = blocks[index];
+      // A few numbers are copied sooner one by one.
+      if (block.length > 8) row.set(block, at);
+      else for (let i = 0; i < block.length; i++) row[at + i] = block[i];
+    }
     wasm.kernels.standardise(values, centres, spreads, width);
     return row;
   };

@@ -1,20 +1,8 @@
 import type { Principal } from "../../stats/principal.ts";
-import { Wasm } from "./wasm.ts";
+import { sharedWasm } from "./wasm.ts";
 
 /** The most directions that the kernel projects onto. */
 export const COORDINATES = 16;
-
-const FULL_BYTES = 32_000_000;
-let filling: Wasm | undefined;
-
-/**
- * A browser allows about a hundred memories among all its workers, so fits share one until it is full.
- * A full one is collected with the last fit in it.
- */
-export function sharedWasm(): Wasm {
-  if (!filling || filling.memory.buffer.byteLength > FULL_BYTES) filling = new Wasm();
-  return filling;
-}
 
 /** Splits points into their coordinates along some principal directions and a remainder, in float64. */
 export class Subspace {

@@ -52,6 +52,8 @@ export interface Kernels {
   meanOfGroupsBackward(members: number, means: number, counts: number, rows: number, width: number): void;
   standardise(values: number, centres: number, spreads: number, count: number): void;
   normals(out: number, count: number, seedLow: number, seedHigh: number): void;
+  sha256Block(to: number, from: number, block: number, table: number): void;
+  sha256Finish(state: number, data: number, length: number, table: number): void;
   project(point: number, centre: number, basis: number, dims: number, coordinates: number): number;
   distance(point: number, other: number, bytes: number): number;
   integerProducts(
@@ -92,6 +94,8 @@ export class Wasm {
   readonly kernels = kernelsOn(this.memory);
   /** The whole memory, indexed by address / 4. `allocate` may replace it and detach older views. */
   f32 = new Float32Array(this.memory.buffer);
+  /** The same, by address. */
+  bytes = new Uint8Array(this.memory.buffer);
   private end = 0;
 
   /** The address of `count` zeroed 32-bit numbers, aligned and padded to a cache line. Never freed. */
@@ -102,6 +106,7 @@ export class Wasm {
     if (missing > 0) {
       this.memory.grow(Math.ceil(missing / PAGE));
       this.f32 = new Float32Array(this.memory.buffer);
+      this.bytes = new Uint8Array(this.memory.buffer);
     }
     return address;
   }
@@ -110,4 +115,16 @@ export class Wasm {
   floats(address: number, count: number): Float32Array {
     return this.f32.subarray(address / 4, address / 4 + count);
   }
+}
+
+const FULL_BYTES = 32_000_000;
+let filling: Wasm | undefined;
+
+/**
+ * A browser allows about a hundred memories among all its workers, so fits and keys share one until it is full.
+ * A full one is collected with the last of them.
+ */
+export function sharedWasm(): Wasm {
+  if (!filling || filling.memory.buffer.byteLength > FULL_BYTES) filling = new Wasm();
+  return filling;
 }

@@ -2,7 +2,7 @@
 // 16 bits, all distances come from one matrix product. What rounding moved is known, so each has bounds, and
 // only the few points that may be among the nearest are measured: with the tree's own sum, so every bit agrees.
 import { centroid } from "../../stats/principal.ts";
-import { sharedWasm } from "./subspace.ts";
+import { sharedWasm } from "./wasm.ts";
 
 /** Queries in one product: few enough to stay in the cache. */
 const BATCH = 48;
