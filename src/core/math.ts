@@ -17,8 +17,6 @@ export function exp(x: number): number {
   return series * bits.getFloat64(0);
 }
 
-const ODD_RECIPROCALS = Float64Array.from({ length: 11 }, (_, k) => 1 / (2 * k + 1));
-
 /** For x ≥ 2⁻¹⁰²²; anything smaller counts as 0. */
 export function log(x: number): number {
   if (!(x >= 2.2250738585072014e-308)) return x >= 0 ? -Infinity : Number.NaN;
@@ -31,8 +29,10 @@ export function log(x: number): number {
   const mantissa = bits.getFloat64(0);
   const ratio = (mantissa - 1) / (mantissa + 1);
   const square = ratio * ratio;
-  let series = 0;
-  for (let k = ODD_RECIPROCALS.length - 1; k >= 0; k--) series = ODD_RECIPROCALS[k] + series * square;
+  // Written out, so that the processor can overlap several logarithms.
+  let series = 1 / 15 + square * (1 / 17 + square * (1 / 19 + square * (1 / 21)));
+  series = 1 / 7 + square * (1 / 9 + square * (1 / 11 + square * (1 / 13 + square * series)));
+  series = 1 + square * (1 / 3 + square * (1 / 5 + square * series));
   return power * LN2_HIGH + (2 * ratio * series + power * LN2_LOW);
 }
 

@@ -14,7 +14,7 @@ export function sphereSampler(
 ): (random: Random) => (index: number) => Float32Array {
   const wasm = new Wasm();
   const width = 8 * Math.ceil(dims / 8);
-  const values = new Rows(wasm, count, dims, width);
+  const values = new Rows(wasm, count, dims, 16 * Math.ceil(dims / 16));
   const scales = wasm.allocate(count);
   const points = range(count).map((row) => wasm.floats(values.at(row), dims));
   let [seedLow, seedHigh] = [0, 0];

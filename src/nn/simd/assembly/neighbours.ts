@@ -78,6 +78,8 @@ let slack: f32 = 0;
 /** No point whose key is this far from the query's can be among the nearest. */
 let reach: f32 = 0;
 let enough: f64 = 0;
+/** A point that its key puts no farther than this is within the limit. */
+let surely: f32 = 0;
 
 /**
  * The squared distance from `point` to its `rank`-th nearest neighbour, once it has been projected.
@@ -111,6 +113,7 @@ export function searchNeighbours(
   slack = <f32>(2e-9 * load<f64>(coordinates, 128));
   keyLength = <f32>(0.99999 * load<f64>(coordinates, 128));
   reach = beyond * stretch + slack;
+  surely = <f32>enough / stretch - slack;
   visit(root);
   return load<f32>(farthest);
 }
@@ -163,14 +166,32 @@ function scan(leaf: usize): void {
     d = addSquare(d, v128.load(row, 48), along);
     e = addSquare(e, v128.load(row, 64), along);
   }
-  for (let left = within(a, b, c, d, e); left; left &= (left - 1) & within(a, b, c, d, e)) {
+  if (surely > 0) {
+    // Two remainders r and s lie at least r − s apart, and at most r + s, whose square is 4rs more.
+    const factor = f32x4.mul(v128.load(key, (KEY - 1) * 16), f32x4.splat(4));
+    const row = leaf + (KEY - 1) * LEAF * 4;
+    const near = within(
+      surely,
+      f32x4.add(a, f32x4.mul(factor, v128.load(row))),
+      f32x4.add(b, f32x4.mul(factor, v128.load(row, 16))),
+      f32x4.add(c, f32x4.mul(factor, v128.load(row, 32))),
+      f32x4.add(d, f32x4.mul(factor, v128.load(row, 48))),
+      f32x4.add(e, f32x4.mul(factor, v128.load(row, 64))),
+    );
+    if (<usize>popcnt(near) * 4 > farthest - nearest) {
+      store<f32>(farthest, (reach = 0));
+      return;
+    }
+  }
+  for (let left = within(reach, a, b, c, d, e); left; left &= (left - 1) & within(reach, a, b, c, d, e)) {
     admit(distance(leaf + KEY * LEAF * 4 + <usize>ctz(left) * rowBytes, query, rowBytes));
   }
 }
 
-/** One bit for each of twenty bounds that is in reach. */
-function within(a: v128, b: v128, c: v128, d: v128, e: v128): i32 {
-  const limit = f32x4.splat(reach);
+/** One bit for each of twenty bounds that is below `most`. */
+@inline
+function within(most: f32, a: v128, b: v128, c: v128, d: v128, e: v128): i32 {
+  const limit = f32x4.splat(most);
   const low = i16x8.narrow_i32x4_s(f32x4.lt(a, limit), f32x4.lt(b, limit));
   const high = i16x8.narrow_i32x4_s(f32x4.lt(c, limit), f32x4.lt(d, limit));
   return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high)) | (i32x4.bitmask(f32x4.lt(e, limit)) << 16);

@@ -1,24 +1,31 @@
 import { mulAdd } from "./activations";
 
 /**
- * Writes `count` standard normal numbers, a multiple of 8, by the Box–Muller transform. Each uniform is a
+ * Writes `count` standard normal numbers, rounded up to 16, by the Box–Muller transform. Each uniform is a
  * hash of its place and the 64-bit seed, so that four are drawn at once.
  */
 export function normals(out: usize, count: i32, seedLow: i32, seedHigh: i32): void {
   const key = i32x4.splat(seedHigh);
   let place = i32x4.add(i32x4(0, 1, 2, 3), i32x4.splat(seedLow));
-  for (const end = out + 4 * count; out < end; out += 32, place = i32x4.add(place, i32x4.splat(8))) {
-    const radius = f32x4.sqrt(f32x4.mul(log(uniform(place, key)), f32x4.splat(-2)));
-    // Half of the angle lies within ±π/2, where short series are exact enough.
-    const half = mulAdd(uniform(i32x4.add(place, i32x4.splat(4)), key), f32x4.splat(Mathf.PI), -Mathf.PI / 2);
-    const square = f32x4.mul(half, half);
-    let sin = mulAdd(square, mulAdd(square, f32x4.splat(-1.0 / 39916800), 1.0 / 362880), -1.0 / 5040);
-    sin = f32x4.mul(half, mulAdd(square, mulAdd(square, mulAdd(square, sin, 1.0 / 120), -1.0 / 6), 1));
-    let cos = mulAdd(square, mulAdd(square, f32x4.splat(-1.0 / 3628800), 1.0 / 40320), -1.0 / 720);
-    cos = mulAdd(square, mulAdd(square, mulAdd(square, cos, 1.0 / 24), -0.5), 1);
-    v128.store(out, f32x4.mul(radius, f32x4.mul(f32x4.add(cos, sin), f32x4.sub(cos, sin))));
-    v128.store(out, f32x4.mul(radius, f32x4.mul(f32x4.add(sin, sin), cos)), 16);
+  // Sixteen a turn, because V8 rebuilds the constants on every turn of a loop.
+  for (const end = out + 4 * count; out < end; out += 64, place = i32x4.add(place, i32x4.splat(16))) {
+    eightNormals(out, place, key);
+    eightNormals(out + 32, i32x4.add(place, i32x4.splat(8)), key);
   }
+}
+
+@inline
+function eightNormals(out: usize, place: v128, key: v128): void {
+  const radius = f32x4.sqrt(f32x4.mul(log(uniform(place, key)), f32x4.splat(-2)));
+  // Half of the angle lies within ±π/2, where short series are exact enough.
+  const half = mulAdd(uniform(i32x4.add(place, i32x4.splat(4)), key), f32x4.splat(Mathf.PI), -Mathf.PI / 2);
+  const square = f32x4.mul(half, half);
+  let sin = mulAdd(square, mulAdd(square, f32x4.splat(-1.0 / 39916800), 1.0 / 362880), -1.0 / 5040);
+  sin = f32x4.mul(half, mulAdd(square, mulAdd(square, mulAdd(square, sin, 1.0 / 120), -1.0 / 6), 1));
+  let cos = mulAdd(square, mulAdd(square, f32x4.splat(-1.0 / 3628800), 1.0 / 40320), -1.0 / 720);
+  cos = mulAdd(square, mulAdd(square, mulAdd(square, cos, 1.0 / 24), -0.5), 1);
+  v128.store(out, f32x4.mul(radius, f32x4.mul(f32x4.add(cos, sin), f32x4.sub(cos, sin))));
+  v128.store(out, f32x4.mul(radius, f32x4.mul(f32x4.add(sin, sin), cos)), 16);
 }
 
 /** In (0, 1). */
