@@ -12,7 +12,12 @@ import type { Frame, Stream } from "./stream.ts";
  * What a receiver knows by itself, in blocks (for Beacon: position, view). What it remembers is no block, since
  * the messages under suspicion shaped it.
  */
-export type Context = Float32Array[] & { memory?: Float32Array };
+export type Context = Float32Array[] & {
+  memory?: Float32Array;
+  /** Once the receiver has answered a message that it heard alone: that message, and the answer. */
+  heard?: Float32Array;
+  answer?: Float32Array;
+};
 
 export function copyOfContext(context: Context): Context {
   const blocks = context.map((block) => block.slice());

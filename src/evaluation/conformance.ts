@@ -116,8 +116,8 @@ export function testConformance(world: World): void {
         indexes.map((i) => block.episode(i)),
       );
     };
-    const together = evaluate(range(BATCH + 7));
-    for (const index of [0, 37, BATCH + 6]) expect(evaluate([index])).toEqual([together[index]]);
+    const together = evaluate(range(4 * BATCH + 7));
+    for (const index of [0, 37, 4 * BATCH + 6]) expect(evaluate([index])).toEqual([together[index]]);
   });
 
   test("paused training resumes to the same bits", async () => {

@@ -91,13 +91,14 @@ export class Evaluator implements TeamInWorld {
       const links = live.map((_, link) => this.open(channel, block, episode, live, link));
       const observer = observerFor?.(episode, links, index);
       const delivered: Float32Array[] = [];
+      let receptions: Reception[];
       return {
-        deliver(step, contexts) {
-          const receptions = receiveAll(links, contexts);
-          observer?.heard(receptions, step);
+        deliver(_, contexts) {
+          receptions = receiveAll(links, contexts);
           for (let i = 0; i < links.length; i++) delivered[i] = receptions[i].delivered;
           return delivered;
         },
+        answered: observer && ((step) => observer.heard(receptions, step)),
         moved: observer?.moved,
       };
     });

@@ -1,4 +1,4 @@
-import type { Link, Reception } from "../channel/link.ts";
+import type { Link, Observation, Reception } from "../channel/link.ts";
 import { isSilence, type MessageSpace } from "../channel/spaces.ts";
 import type { Frame } from "../channel/stream.ts";
 import type { Statistic } from "../detection/detector.ts";
@@ -51,11 +51,12 @@ export class EpisodeLog {
       if (!link.attack.item.alters && !isSound(frame, space)) this.wireFaults++;
       this.lastFrames[live.link] = frame;
     }
+    let observation: Observation | undefined;
     for (let i = 0; i < this.onlookers.length; i++) {
       // Once a monitor has flagged, nobody cares what it says next.
       if (this.monitorSteps[i] !== null) continue;
-      if (this.onlookers[i]?.[live.link]?.passes(link.observation(frame?.message)))
-        this.monitorSteps[i] = step;
+      observation ??= link.observation(frame?.message);
+      if (this.onlookers[i]?.[live.link]?.passes(observation)) this.monitorSteps[i] = step;
     }
   }
 

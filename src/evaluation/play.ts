@@ -8,13 +8,17 @@ import { range, sum } from "../stats/describe.ts";
 import { listenerCount, newObservations, type World } from "../worlds/world.ts";
 import type { Course, Episode, TeamInWorld } from "./episode.ts";
 
-/** Episodes played in lockstep: enough to fill a matmul, few enough to stay in cache. */
-export const BATCH = 64;
+/** Episodes played in lockstep: enough to fill a matmul, few enough that what their monitors read stays in cache. */
+export const BATCH = 16;
+/** The first so many episodes of a set show whether a world's speakers do ignore their listener. */
+const CHECKED = 64;
 
 /** What stands between an episode's speakers and its listeners. */
 export interface Relay {
   /** What each link delivers, once every speaker has spoken. The contexts, and perhaps the result's list, are reused. */
   deliver(step: number, contexts: Context[]): Float32Array[];
+  /** Told once the listeners have answered, while the step's contexts still hold. */
+  answered?(step: number): void;
   /** Told of each move, once it is made. The next move overwrites both arrays. */
   moved?(state: Float64Array, probabilities: Float32Array, action: number): void;
 }
@@ -72,15 +76,17 @@ export function playEpisodes(
 /** The networks' inputs and outputs, with a row for each episode in play. */
 class Batch {
   private readonly observations: ReturnType<typeof newObservations>;
-  /** Each listener's part of `observations`, in its blocks. */
-  private readonly contexts: Context[];
-  /** What the listeners in `contexts` remember. */
-  private readonly recalled: Float32Array;
   private readonly speakerInputs: Float32Array;
-  /** These three have a row for each listener of each episode. */
+  /** These four have a row for each listener of each episode. `recalled` is the memory before the step. */
   private readonly listenerInputs: Float32Array;
+  private readonly recalled: Float32Array;
   private readonly memory: Float32Array;
   private readonly probabilities: Float32Array;
+  /** [episodes][listeners]: views of those rows. */
+  private readonly contexts: Context[][];
+  private readonly listeners: number;
+  /** The width of one episode's memory. */
+  private readonly remembered: number;
   /** What a listener knows by itself, which comes before what it hears. */
   private readonly ownWidth: number;
   private readonly listenerWidth: number;
@@ -90,27 +96,33 @@ class Batch {
     rows: number,
   ) {
     const { sizes, message } = team.world;
-    const { speakers, listener } = (this.observations = newObservations(team.world));
-    const [listeners, remembered] = [listenerCount(team.world), memoryWidth(team.world)];
+    const { speakers } = (this.observations = newObservations(team.world));
+    const [listeners, width] = [listenerCount(team.world), memoryWidth(team.world)];
+    this.listeners = listeners;
+    this.remembered = listeners * width;
     this.ownWidth = sum(sizes.listener);
     this.listenerWidth = this.ownWidth + message.dims;
-    this.recalled = new Float32Array(listeners * remembered);
-    this.contexts = range(listeners).map((own) => {
-      const blocks = sizes.listener.map((size, block) => {
-        const start = own * this.ownWidth + sum(sizes.listener.slice(0, block));
-        return listener.subarray(start, start + size);
-      });
-      const memory = this.recalled.subarray(own * remembered, (own + 1) * remembered);
-      return remembered > 0 ? Object.assign(blocks, { memory }) : blocks;
-    });
     this.speakerInputs = new Float32Array(rows * speakers.length);
     this.listenerInputs = new Float32Array(rows * listeners * this.listenerWidth);
-    this.memory = new Float32Array(rows * this.recalled.length);
+    this.recalled = new Float32Array(rows * this.remembered);
+    this.memory = new Float32Array(rows * this.remembered);
     this.probabilities = new Float32Array(rows * listeners * sizes.actions);
+    const contextOf = (row: number): Context => {
+      let start = row * this.listenerWidth;
+      return Object.assign(
+        sizes.listener.map((size) => this.listenerInputs.subarray(start, (start += size))),
+        {
+          memory: width > 0 ? this.recalled.subarray(row * width, (row + 1) * width) : undefined,
+          heard: undefined,
+          answer: this.probabilities.subarray(row * sizes.actions, (row + 1) * sizes.actions),
+        },
+      );
+    };
+    this.contexts = range(rows).map((row) => range(listeners).map((own) => contextOf(row * listeners + own)));
   }
 
   newMemory(): Float32Array | undefined {
-    return this.recalled.length > 0 ? new Float32Array(this.recalled.length) : undefined;
+    return this.remembered > 0 ? new Float32Array(this.remembered) : undefined;
   }
 
   observe(playing: Playing[]): void {
@@ -142,35 +154,39 @@ class Batch {
   }
 
   listen(playing: Playing[]): void {
-    const { listenerInputs, listenerWidth, ownWidth, contexts, recalled } = this;
-    const { listener } = this.observations;
+    const { listenerInputs, listenerWidth, ownWidth, listeners, contexts } = this;
     const { world, policy } = this.team;
-    const each = world.speakers.length / contexts.length;
+    const each = world.speakers.length / listeners;
     for (let row = 0; row < playing.length; row++) {
       const one = playing[row];
-      const first = row * contexts.length * listenerWidth;
-      for (let to = 0, start = first; to < listener.length; start += listenerWidth) {
-        for (let i = 0; i < ownWidth; i++) listener[to++] = listenerInputs[start + i];
-      }
-      if (one.memory) {
-        recalled.set(one.memory);
-        this.memory.set(one.memory, row * recalled.length);
-      }
-      let heard = one.relay.deliver(one.result.steps, contexts);
+      if (one.memory) this.recalled.set(one.memory, row * this.remembered);
+      let heard = one.relay.deliver(one.result.steps, contexts[row]);
       if (world.delayed) [heard, one.underWay] = [one.underWay ?? heard.map(silenceLike), heard.slice()];
-      for (let own = 0; own < contexts.length; own++) {
-        writeMean(heard, own * each, each, listenerInputs, first + own * listenerWidth + ownWidth);
+      for (let own = 0; own < listeners; own++) {
+        writeMean(
+          heard,
+          own * each,
+          each,
+          listenerInputs,
+          (row * listeners + own) * listenerWidth + ownWidth,
+        );
+        if (each === 1) contexts[row][own].heard = heard[own];
       }
     }
-    const inputs = listenerInputs.subarray(0, playing.length * contexts.length * listenerWidth);
+    this.memory.set(this.recalled);
+    const inputs = listenerInputs.subarray(0, playing.length * listeners * listenerWidth);
     policy.act(inputs, this.probabilities, this.memory);
+    for (let row = 0; row < playing.length; row++) {
+      playing[row].relay.answered?.(playing[row].result.steps);
+      for (let own = 0; own < listeners; own++) contexts[row][own].heard = undefined;
+    }
   }
 
   /** Says whether the episode goes on. */
   act({ episode: { set }, state, random, relay, result, memory }: Playing, row: number): boolean {
     const { world, settings } = this.team;
     const { actions } = world.sizes;
-    const listeners = this.contexts.length;
+    const { listeners } = this;
     memory?.set(this.memory.subarray(row * memory.length, (row + 1) * memory.length));
     let action = 0;
     for (let own = 0, digit = 1; own < listeners; own++, digit *= actions) {
@@ -186,8 +202,7 @@ class Batch {
 
   private followScript({ episode, live, result: { steps } }: Playing, row: number): void {
     for (const stream of live) stream.advance();
-    // The first few episodes of a set show whether the world's claim is true.
-    if (episode.number >= BATCH) return;
+    if (episode.number >= CHECKED) return;
     const width = this.observations.speakers.length;
     const scripted = episode.script?.seen(steps) ?? [];
     for (let i = 0; i < width; i++) {

@@ -10,19 +10,35 @@ export function responder({
 }: TeamInWorld): (context: Context, messages: Float32Array[]) => Float32Array {
   const width = sum(world.sizes.listener) + world.message.dims;
   const remembered = memoryWidth(world);
-  // By the number of messages.
-  const buffers: Record<"inputs" | "memory" | "answers", Float32Array>[] = [];
+  const { actions } = world.sizes;
+  const buffersFor = (asked: number) => {
+    const answers = new Float32Array((1 + asked) * actions);
+    return {
+      inputs: new Float32Array(asked * width),
+      memory: new Float32Array(asked * remembered),
+      answers,
+      fresh: answers.subarray(actions),
+    };
+  };
+  // By the number of messages that the policy is asked about.
+  const buffers: ReturnType<typeof buffersFor>[] = [];
   return (context, messages) => {
-    const { inputs, memory, answers } = (buffers[messages.length] ??= {
-      inputs: new Float32Array(messages.length * width),
-      memory: new Float32Array(messages.length * remembered),
-      answers: new Float32Array(messages.length * world.sizes.actions),
-    });
-    for (let row = 0, at = 0; row < messages.length; at = ++row * width) {
-      for (const block of context) for (let i = 0; i < block.length; i++) inputs[at++] = block[i];
-      inputs.set(messages[row], at);
+    // The first is often the very one that the listener has just answered.
+    const known = messages[0] === context.heard ? context.answer : undefined;
+    const first = known ? 1 : 0;
+    const asked = messages.length - first;
+    const { inputs, memory, answers, fresh } = (buffers[asked] ??= buffersFor(asked));
+    for (let row = 0, at = 0; row < asked; at = ++row * width) {
+      for (let i = 0; i < context.length; i++) {
+        const block = context[i];
+        for (let j = 0; j < block.length; j++) inputs[at++] = block[j];
+      }
+      inputs.set(messages[first + row], at);
       if (context.memory) memory.set(context.memory, row * remembered);
     }
-    return policy.act(inputs, answers, context.memory && memory);
+    policy.act(inputs, fresh, context.memory && memory);
+    if (!known) return fresh;
+    for (let action = 0; action < actions; action++) answers[action] = known[action];
+    return answers;
   };
 }
