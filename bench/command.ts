@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 
 const REPORT_USAGE =
   "data:text/javascript,process.on('exit',()=>console.log(JSON.stringify(process.resourceUsage())))";
@@ -14,7 +15,13 @@ export interface Usage {
 
 /** What the command line needs to do what `args` say. */
 export function usageOf(...args: string[]): Usage {
-  const output = execFileSync(process.execPath, ["--import", REPORT_USAGE, "dist/node/main.js", ...args], {
+  return usageIn(".", args);
+}
+
+/** The same for the command line of any built checkout. */
+export function usageIn(checkout: string, args: string[]): Usage {
+  const main = join(checkout, "dist/node/main.js");
+  const output = execFileSync(process.execPath, ["--import", REPORT_USAGE, main, ...args], {
     encoding: "utf8",
     stdio: "pipe",
   });

@@ -27,8 +27,13 @@ export const platformWith = (plugin?: string): Platform => ({
   spawn(engine) {
     // Ending a thread while it uses Dawn aborts the whole process, so the GPU is driven from this one.
     if (engine === "gpu") return inlineWorker();
-    // No inherited flags: some, such as --input-type, keep a worker from starting.
-    const worker = new Worker(join(bundleFolder, "worker.js"), { execArgv: [], workerData: { plugin } });
+    const worker = new Worker(join(bundleFolder, "worker.js"), {
+      // No inherited flags: some, such as --input-type, keep a worker from starting.
+      execArgv: [],
+      workerData: { plugin },
+      // Four times the default, so that fewer of a block's episodes are copied by the collector before they die.
+      resourceLimits: { maxYoungGenerationSizeMb: 192 },
+    });
     const crashed = new Promise<never>((_, reject) => {
       worker.on("error", reject);
       worker.on("exit", (code) => reject(new Error(`A worker stopped with code ${code}.`)));
