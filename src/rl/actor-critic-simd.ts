@@ -5,6 +5,9 @@ import { listenerCount, observationLayout, type World } from "../worlds/world.ts
 import type { ActorCritic, Batch, OutputGradient, RolloutSize } from "./actor-critic.ts";
 import { architectureOf, memoryWidth, type Team } from "./architecture.ts";
 
+/** For so few numbers, a loop is quicker than `set` on a new view. */
+const FEW = 32;
+
 /** Up to BLOCK listeners at one step, with the rows of the speakers whom they hear and of the critic. */
 interface Slice {
   row: number;
@@ -254,16 +257,16 @@ export class SimdActorCritic implements ActorCritic {
       this.get(critic.outputs, i, batch.values, this.valueSources[i]);
   }
 
-  // For a row's few numbers, a loop is quicker than `set` on a new view.
-
   private put(rows: Rows, row: number, from: Float32Array, at: number): void {
     const { f32 } = this.wasm;
-    for (let i = rows.at(row) / 4, end = i + rows.columns; i < end; i++) f32[i] = from[at++];
+    if (rows.columns > FEW) f32.set(from.subarray(at, at + rows.columns), rows.at(row) / 4);
+    else for (let i = rows.at(row) / 4, end = i + rows.columns; i < end; i++) f32[i] = from[at++];
   }
 
   private get(rows: Rows, row: number, to: Float32Array, at: number): void {
     const { f32 } = this.wasm;
-    for (let i = rows.at(row) / 4, end = i + rows.columns; i < end; i++) to[at++] = f32[i];
+    if (rows.columns > FEW) to.set(this.wasm.floats(rows.at(row), rows.columns), at);
+    else for (let i = rows.at(row) / 4, end = i + rows.columns; i < end; i++) to[at++] = f32[i];
   }
 
   private move(to: Rows, toRow: number, from: Rows, fromRow: number): void {
