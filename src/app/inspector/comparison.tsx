@@ -1,3 +1,4 @@
+import "./comparison.css";
 import type { ComponentType, JSX } from "preact";
 import { Loaded, useAsync } from "../controls/async.tsx";
 import { Notice } from "../controls/notice.tsx";
