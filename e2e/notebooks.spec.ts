@@ -59,7 +59,7 @@ test("the hint's AUROC stands beside what no model at all gives", async ({ page 
 
 test("recall's scores stand beside rules that need no model", async ({ page }) => {
   await page.goto("#/notebook/recall");
-  await expect(article(page)).toContainText(/last message gives 0\.97.*Reading the report gives 1\.00/);
+  await expect(article(page)).toContainText(/last message gives 0\.97.*Reading the report gives 1\.00/s);
 });
 
 test("an edited attack runs with no rebuild, and stays out of the bench", async ({ page }) => {

@@ -74,6 +74,10 @@ test("a run fits its bridge, goes on after a reload, and ends as an undisturbed 
   await openWithTinyModel(other, controls);
   await runButton(other).click();
   expect(await finishedDigest(other)).toBe(digest);
+
+  await other.getByLabel("Groups of 4 rows").fill("1");
+  await runButton(other).click();
+  await expect(other.getByText("An earlier run had fitted this bridge")).toBeVisible();
 });
 
 test("a run whose model was deleted asks for it, and downloads nothing until then", async ({ page }) => {

@@ -8,6 +8,7 @@ const downloads = browserShelf(CACHES.tfjs);
 
 export const host: Host = {
   downloads,
+  bridges: browserShelf("replay-lab/bridges"),
   // The page asks before it downloads. On the command line, naming a model is the answer.
   inRuns: { offline: true },
   folder: (source) => (isFolder(source) ? (name) => stored(downloads, folderUrl(source) + name) : undefined),

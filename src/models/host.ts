@@ -15,6 +15,8 @@ export interface Shelf {
 /** What differs between a browser and Node. package.json's "#model-host" picks one at build time. */
 export interface Host {
   downloads: Shelf;
+  /** Where fitted bridges are kept for later runs, if they are. */
+  bridges?: Pick<Shelf, "get" | "put">;
   /** How a run opens its models. */
   inRuns: LoadOptions;
   /** Seconds of silence that a download puts up with, if the user has set them. */

@@ -29,12 +29,12 @@ const HINTS = new Map(
     none: "Whatever arrives is passed on.",
     mac: "A keyed tag ties each message to its row; anything else is dropped.",
     shipped: "Fitted already for these two models.",
-    fit: "Fitted as the run begins, on rows that the test never uses.",
-    middle: "Between two middle layers, trained as the run begins. That takes about a quarter of an hour.",
+    fit: "Fitted as the run begins, on rows that the test never uses, and kept for later runs.",
+    middle: "Between two middle layers, trained once, in about ten minutes, and kept for later runs.",
   }),
 );
 
-const BRIDGE_LABELS = { shipped: "Shipped", fit: "Fit anew", middle: "The study's" };
+const BRIDGE_LABELS = { shipped: "Shipped", fit: "Fitted here", middle: "The study's" };
 
 export function Controls({ form, onStarted }: { form: Form; onStarted: () => void }): JSX.Element {
   const bound = binder(form, LABELS);

@@ -2,7 +2,9 @@ import { encodeSafetensors } from "../../core/safetensors.ts";
 import type { Host, Outcome, TaskWork } from "../task.ts";
 import { encodeBridge } from "./bridge.ts";
 import { chooseTargets, featureRows, fitBridge } from "./fit-bridge.ts";
+import { keptBridge } from "./kept-bridge.ts";
 import { findModel } from "../../models/catalog.ts";
+import type { LanguageModel } from "../../models/model.ts";
 import { openModel } from "../../models/open.ts";
 import {
   type Arm,
@@ -71,18 +73,20 @@ function compute(context: Context): Promise<Outcome> {
   }
 }
 
-async function makeBridge({ plan, key, host, session }: Context): Promise<Outcome> {
+async function makeBridge(context: Context): Promise<Outcome> {
+  const { plan, key, host, session } = context;
   const shipped = plan.bridge === "shipped" && shippedBridge(plan.sender, plan.receiver);
   if (shipped) return { result: null, data: await host.asset(shipped) };
-  if (plan.bridge === "middle") {
+  const open = (role: "sender" | "receiver"): Promise<LanguageModel> => session.model(plan[role], key, host);
+  const from = [plan.bridge, plan.seed, (await open("sender")).identity, (await open("receiver")).identity];
+  return keptBridge(host, from, async () => {
+    if (plan.bridge !== "middle") return fitOnLogits(context);
     const { trainMiddleBridge } = await import("./middle/train.ts");
-    return trainMiddleBridge({
-      seed: plan.seed,
-      key,
-      host,
-      open: (role) => session.model(plan[role], key, host),
-    });
-  }
+    return trainMiddleBridge({ seed: plan.seed, key, host, open });
+  });
+}
+
+async function fitOnLogits({ plan, key, host, session }: Context): Promise<Outcome> {
   // The receiver goes first, so that the sender is still loaded when it has to write.
   const targets = await chooseTargets(await session.model(plan.receiver, key, host));
   const sender = await session.model(plan.sender, key, host);
