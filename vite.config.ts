@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { splitPlot } from "./scripts/split-plot.js";
-import { trimNotebookKit } from "./scripts/trim-notebook-kit.js";
+import { trimLibraries } from "./scripts/trim-libraries.js";
 
 export default defineConfig({
   // Relative, so that the built site works under any sub-path.
@@ -15,9 +15,9 @@ export default defineConfig({
     alias: { "ml-matrix": fileURLToPath(new URL("node_modules/ml-matrix/src/index.js", import.meta.url)) },
   },
   worker: { format: "es" },
-  optimizeDeps: { rolldownOptions: { plugins: [trimNotebookKit] } },
+  optimizeDeps: { rolldownOptions: { plugins: [trimLibraries] } },
   plugins: [
-    trimNotebookKit,
+    trimLibraries,
     splitPlot,
     VitePWA({
       manifest: false,
