@@ -25,6 +25,7 @@ test("a shipped trial shows both reports and both answers, and web-llm is refuse
   const cards = page.getByRole("region", { name: "Side by side" });
   await expect(cards).toContainText("of an earlier report:Report: The");
   await expect(cards.getByRole("table")).toHaveCount(3);
+  await expect(cards).not.toContainText("matches the record");
   await expectAccessible(page);
 });
 

@@ -5,7 +5,7 @@ import { Notice } from "../controls/notice.tsx";
 import { route } from "../frame/router.ts";
 import { CopyLink } from "../results/share-link.tsx";
 import type { Inspection } from "../../tasks/task.ts";
-import { taskOf } from "../../tasks/tasks.ts";
+import { type Plan, taskOf } from "../../tasks/tasks.ts";
 import { portableFragment } from "./share.ts";
 import { differences } from "./outcome.ts";
 import type { ComparedTrial, PanelProps } from "./panel.ts";
@@ -86,7 +86,7 @@ export function Comparison({ reader, refs, onChange }: ComparisonProps): JSX.Ele
         <p class="hint">{episodeWords(trial)}</p>
         <p>
           <OutcomeWords trial={trial} />{" "}
-          {differing.length === 0 && !taskOf(reader.plan).unplayable && (
+          {differing.length === 0 && isPlayedAgain(reader.plan) && (
             <span class="hint">
               · {ref.unit.isReference ? "played only to compare" : "matches the record"}
             </span>
@@ -130,4 +130,10 @@ export function Comparison({ reader, refs, onChange }: ComparisonProps): JSX.Ele
       </Loaded>
     </section>
   );
+}
+
+/** A language model is not run again: its cards show the stored answers. */
+function isPlayedAgain(plan: Plan): boolean {
+  const task = taskOf(plan);
+  return !task.unplayable && !task.models;
 }
