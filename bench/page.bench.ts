@@ -1,9 +1,10 @@
-// How soon the built page answers "Run condition" as it first appears: 20 shipped teams × 2,000
-// undefended episodes. Each round is a first visit, in a new profile, with the arenas playing.
+// How soon the built page answers "Run condition" as it first appears: 20 shipped teams × 2,000 episodes
+// of stale replay, and their clean twins. Each round is a first visit, in a new profile, with the arenas playing.
 import { print } from "./measure.ts";
 import { onBench } from "./page-browser.ts";
 
 const ROUNDS = 5;
+const QUERIES = { "As it first appears": "", "Without the clean twin": "clean=no" };
 
 /** Milliseconds. */
 type Times = Record<"firstDot" | "finished" | "longestTask", number>;
@@ -28,14 +29,16 @@ async function pressAndTime(): Promise<Times> {
   return { firstDot, finished, longestTask: Math.max(...tasks) };
 }
 
-const rounds: Times[] = [];
-while (rounds.length < ROUNDS) rounds.push(await onBench("", (page) => page.evaluate(pressAndTime)));
-
-function printSpread(label: string, name: keyof Times): void {
+function printSpread(label: string, rounds: Times[], name: keyof Times): void {
   const times = rounds.map((round) => Math.round(round[name])).sort((a, b) => a - b);
   print(label, `median ${times[ROUNDS >> 1]} ms, worst of ${ROUNDS} ${times.at(-1)} ms`);
 }
 
-printSpread("Click to first dot (target 1,000 ms)", "firstDot");
-printSpread("Click to finished run (target 5,000 ms)", "finished");
-printSpread("Longest main-thread task (0 means under 50 ms)", "longestTask");
+for (const [heading, query] of Object.entries(QUERIES)) {
+  const rounds: Times[] = [];
+  while (rounds.length < ROUNDS) rounds.push(await onBench(query, (page) => page.evaluate(pressAndTime)));
+  console.log(heading);
+  printSpread("Click to first dot (target 1,000 ms)", rounds, "firstDot");
+  printSpread("Click to finished run (target 5,000 ms)", rounds, "finished");
+  printSpread("Longest main-thread task (0 means under 50 ms)", rounds, "longestTask");
+}
