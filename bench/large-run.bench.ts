@@ -57,7 +57,7 @@ async function browse(page: Page, trials: number): Promise<void> {
   await list.press("End");
   await list.getByText(`Episode ${trials / TEAMS - 1} · team ${TEAMS}`).waitFor();
   await list.press("Enter");
-  await page.getByText("replay matches").first().waitFor();
+  await page.getByText("matches the record").first().waitFor();
 }
 
 async function hashOf(path: string): Promise<string> {

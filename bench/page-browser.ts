@@ -19,7 +19,8 @@ export async function onBench<Result>(
     viewport: { width: 1440, height: 900 },
   });
   try {
-    context.setDefaultTimeout(0);
+    // Long enough for the largest run, and a control that was renamed still ends in an error.
+    context.setDefaultTimeout(30 * 60_000);
     const [page] = context.pages();
     await page.goto(`${server.resolvedUrls?.local[0]}#/?${query}`);
     await page.locator("[data-figure=success] svg").waitFor();
