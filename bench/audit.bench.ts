@@ -1,14 +1,11 @@
 // A whole audit, from bytes to summary, as the suspect log grows tenfold.
 import { auditFiles } from "../src/tasks/audit/audit.ts";
 import type { LogFile } from "../src/logs/read.ts";
-import { encodeSafetensors } from "../src/core/safetensors.ts";
 import { cpuSeconds, print } from "./measure.ts";
-import { beaconTraffic, tensorOf } from "./traffic.ts";
+import { beaconLog } from "./traffic.ts";
 
 function logOf(set: "fit" | "test", count: number): LogFile {
-  const episodes = beaconTraffic(set, count);
-  const bytes = encodeSafetensors({ messages: tensorOf(episodes.flat(), [count, episodes[0].length]) });
-  return { name: `${set}.safetensors`, blob: new Blob([bytes as BlobPart]) };
+  return { name: `${set}.safetensors`, blob: new Blob([beaconLog(set, count) as BlobPart]) };
 }
 
 const benign = logOf("fit", 600);

@@ -1,4 +1,4 @@
-// Beacon's training and evaluation against an earlier release: a built checkout named by $BASELINE.
+// Training, evaluation and audits against an earlier release: a built checkout named by $BASELINE.
 // Both command lines run at once on one core, so that the machine's drift slows them alike. Needs Linux's taskset.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { presets } from "../src/index.ts";
 import { usageOnOneCore } from "./command.ts";
 import { print, printRatio } from "./measure.ts";
+import { beaconLog } from "./traffic.ts";
 
 const PLANS: Record<string, object> = {
   "Training one team": { task: "beacon", seeds: [101], conditions: [{ attack: "clean" }], episodes: 1 },
@@ -19,22 +20,50 @@ const PLANS: Record<string, object> = {
   },
 };
 
-async function compare(label: string, plan: object, baseline: string): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), "release-"));
-  const planFile = join(folder, "plan.json");
-  writeFileSync(planFile, JSON.stringify(plan));
+/** Episodes in each log. */
+const AUDITS: Record<string, { benign: number; suspect?: number }> = {
+  "An audit of 18,000 messages, with made replays": { benign: 600 },
+  "An audit of 240,000 messages, with made replays": { benign: 8000 },
+  "An audit of a million suspect messages": { benign: 600, suspect: 34_000 },
+};
+
+const folder = mkdtempSync(join(tmpdir(), "release-"));
+
+function saved(name: string, content: string | Uint8Array): string {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+/** Returns the two digests, where the command gives one. */
+async function compare(label: string, args: string[], baseline: string): Promise<unknown[]> {
   const [ours, theirs] = await Promise.all(
-    [".", baseline].map(async (checkout, side) => {
-      const out = join(folder, `run-${side}`);
-      const { seconds } = await usageOnOneCore(checkout, ["run", planFile, "--out", out]);
-      return { seconds, digest: JSON.parse(readFileSync(join(out, "summary.json"), "utf8")).digest };
+    [".", baseline].map(async (checkout) => {
+      const out = mkdtempSync(join(folder, "out-"));
+      const usage = await usageOnOneCore(checkout, [...args, "--out", out]);
+      return { ...usage, digest: JSON.parse(readFileSync(join(out, "summary.json"), "utf8")).digest };
     }),
   );
-  rmSync(folder, { recursive: true });
-  if (ours.digest !== theirs.digest) throw new Error(`${label}: the two releases give different digests.`);
   printRatio(label, ours.seconds, theirs.seconds);
+  print("  Peak memory", `${Math.round(ours.megabytes)} MB against ${Math.round(theirs.megabytes)} MB`);
+  return [ours.digest, theirs.digest];
+}
+
+async function compareAll(baseline: string): Promise<void> {
+  for (const [label, plan] of Object.entries(PLANS)) {
+    const [ours, theirs] = await compare(label, ["run", saved("plan.json", JSON.stringify(plan))], baseline);
+    if (ours !== theirs) throw new Error(`${label}: the two releases give different digests.`);
+  }
+  for (const [label, { benign, suspect }] of Object.entries(AUDITS)) {
+    const args = ["audit", "--benign", saved("benign.safetensors", beaconLog("fit", benign))];
+    if (suspect) args.push("--suspect", saved("suspect.safetensors", beaconLog("test", suspect)));
+    await compare(label, args, baseline);
+  }
 }
 
 const { BASELINE } = process.env;
-if (BASELINE) for (const [label, plan] of Object.entries(PLANS)) await compare(label, plan, BASELINE);
-else print("Not compared", "set BASELINE to a built checkout of an earlier release");
+try {
+  if (BASELINE) await compareAll(BASELINE);
+  else print("Not compared", "set BASELINE to a built checkout of an earlier release");
+} finally {
+  rmSync(folder, { recursive: true });
+}

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { encodeSafetensors } from "../src/core/safetensors.ts";
 import { WorldSystem } from "../src/evaluation/world/system.ts";
 import { MONITOR_STEPS } from "../src/evaluation/sizes.ts";
 import { decodeTeam } from "../src/rl/team-file.ts";
@@ -14,6 +15,12 @@ export function beaconTraffic(name: "fit" | "test", count: number): Float32Array
   return range(count)
     .flatMap((number) => system.episode(name, number).recorded ?? [])
     .map(({ message }) => range(MONITOR_STEPS).map(message));
+}
+
+/** The same as a safetensors file. */
+export function beaconLog(name: "fit" | "test", count: number): Uint8Array {
+  const episodes = beaconTraffic(name, count);
+  return encodeSafetensors({ messages: tensorOf(episodes.flat(), [count, episodes[0].length]) });
 }
 
 /** Messages as a tensor of [...shape, dims]. */
