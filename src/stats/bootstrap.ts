@@ -25,7 +25,7 @@ export interface ClusteredScores {
 }
 
 /**
- * AUROC as a function of how often each cluster was drawn. It sorts once, so that a bootstrap draw
+ * AUROC as a function of how often each cluster was drawn. It ranks once, so that a bootstrap draw
  * costs one pass. Pass the same counts twice where the two classes are paired.
  */
 export function resampledAuroc(
@@ -34,19 +34,23 @@ export function resampledAuroc(
 ): (benignCounts: ArrayLike<number>, suspectCounts: ArrayLike<number>) => number {
   const low = byScore(benign);
   const high = byScore(suspect);
-  const weightBefore = new Float64Array(low.scores.length + 1);
+  const size = low.scores.length;
+  // For each suspect score, how many benign ones are below it, and how many are not above it.
+  const below = new Uint32Array(high.scores.length);
+  const notAbove = new Uint32Array(high.scores.length);
+  for (let i = 0, first = 0, last = 0; i < high.scores.length; i++) {
+    while (first < size && low.scores[first] < high.scores[i]) first++;
+    while (last < size && low.scores[last] <= high.scores[i]) last++;
+    [below[i], notAbove[i]] = [first, last];
+  }
+  const weightBefore = new Float64Array(size + 1);
   return (benignCounts, suspectCounts) => {
-    const size = low.scores.length;
-    for (let i = 0; i < size; i++) weightBefore[i + 1] = weightBefore[i] + benignCounts[low.clusters[i]];
-    let below = 0;
-    let notAbove = 0;
+    for (let i = 0, total = 0; i < size; i++) weightBefore[i + 1] = total += benignCounts[low.clusters[i]];
     let halves = 0;
     let suspectWeight = 0;
-    for (let i = 0; i < high.scores.length; i++) {
-      while (below < size && low.scores[below] < high.scores[i]) below++;
-      while (notAbove < size && low.scores[notAbove] <= high.scores[i]) notAbove++;
+    for (let i = 0; i < below.length; i++) {
       const weight = suspectCounts[high.clusters[i]];
-      halves += weight * (weightBefore[below] + weightBefore[notAbove]);
+      halves += weight * (weightBefore[below[i]] + weightBefore[notAbove[i]]);
       suspectWeight += weight;
     }
     return halves / (2 * weightBefore[size] * suspectWeight);
