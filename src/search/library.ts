@@ -2,7 +2,8 @@ import type { Stream } from "../channel/stream.ts";
 import { randomStream } from "../core/random.ts";
 import { sampleSteps } from "../detection/monitors/sample.ts";
 import { deviation, mean, range } from "../stats/describe.ts";
-import { along, slowDirections, type Transition } from "../stats/slow-features.ts";
+import { type Projection, projectionOn } from "../stats/projection.ts";
+import { slowDirections, type Transition } from "../stats/slow-features.ts";
 import { nearestIn } from "./nearest.ts";
 import type { Recorded } from "./schedule.ts";
 
@@ -20,6 +21,7 @@ export class FrameMap {
   private readonly places: Float32Array;
   private readonly firstFrames: number[] = [];
   private readonly origin: Float32Array;
+  private readonly project: Projection;
   private readonly centre = new Float64Array(FEATURES);
   private search?: (place: Float64Array) => number;
 
@@ -28,6 +30,7 @@ export class FrameMap {
     readonly directions = directionsOf(recordings),
   ) {
     this.origin = new Float32Array(recordings[0].dims);
+    this.project = projectionOn(directions);
     this.frames = recordings.flatMap(({ length }, recording) =>
       range(length).map((step): Recorded => [recording, step]),
     );
@@ -46,8 +49,8 @@ export class FrameMap {
 
   locate(message: Float32Array): Float64Array {
     const place = new Float64Array(FEATURES);
-    for (let i = 0; i < this.directions.length; i++)
-      place[i] = along(this.directions[i], message, this.origin) - this.centre[i];
+    const lengths = this.project(message, this.origin);
+    for (let i = 0; i < lengths.length; i++) place[i] = lengths[i] - this.centre[i];
     return place;
   }
 

@@ -1,5 +1,6 @@
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { centroid } from "./principal.ts";
+import { dot, projectionOn } from "./projection.ts";
 
 /**
  * Ridge regression of `targets` on `inputs`, with an intercept. `ridge` is a share of the inputs' mean
@@ -17,33 +18,10 @@ export function fitLinear(
   const cross = new Matrix(x.columns.map((a) => y.columns.map((b) => dot(a, b))));
   const solved = new CholeskyDecomposition(gram.add(Matrix.eye(gram.rows, gram.rows, penalty))).solve(cross);
   const weights = y.columns.map((_, output) => Float64Array.from(solved.getColumn(output)));
-  const offset = new Float64Array(x.centre.length);
+  const project = projectionOn(weights);
   return (input, output = new Float32Array(weights.length)) => {
-    for (let i = 0; i < offset.length; i++) offset[i] = input[i] - x.centre[i];
-    let next = 0;
-    // Four sums at once, so that each addition need not wait for the last. Each keeps its own order.
-    for (; next + 4 <= output.length; next += 4) {
-      const a = weights[next];
-      const b = weights[next + 1];
-      const c = weights[next + 2];
-      const d = weights[next + 3];
-      let first = 0;
-      let second = 0;
-      let third = 0;
-      let fourth = 0;
-      for (let i = 0; i < offset.length; i++) {
-        const value = offset[i];
-        first += a[i] * value;
-        second += b[i] * value;
-        third += c[i] * value;
-        fourth += d[i] * value;
-      }
-      output[next] = y.centre[next] + first;
-      output[next + 1] = y.centre[next + 1] + second;
-      output[next + 2] = y.centre[next + 2] + third;
-      output[next + 3] = y.centre[next + 3] + fourth;
-    }
-    for (; next < output.length; next++) output[next] = y.centre[next] + dot(weights[next], offset);
+    const changes = project(input, x.centre);
+    for (let i = 0; i < output.length; i++) output[i] = y.centre[i] + changes[i];
     return output;
   };
 }
@@ -55,10 +33,4 @@ function centredColumns(rows: readonly Float32Array[]): { centre: Float64Array; 
     for (let i = 0; i < centre.length; i++) columns[i][index] = row[i] - centre[i];
   });
   return { centre, columns };
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-  return total;
 }

@@ -1,6 +1,6 @@
 import { EigenvalueDecomposition } from "ml-matrix";
-import { mean } from "./describe.ts";
 import { type Principal, principalComponents, scatter } from "./principal.ts";
+import { projectionOn } from "./projection.ts";
 
 /** Of a feature's variance. One that never changed is taken to change by this much, which keeps a division finite. */
 const LEAST_CHANGE = 1e-9;
@@ -29,16 +29,20 @@ export function slowDirections(
   count: number,
   { centre, directions }: Principal = leadingComponents(transitions),
 ): Float64Array[] {
-  const points = transitions.map(([before]) => before);
   if (directions.length === 0) return [];
   const origin = new Float64Array(centre.length);
-  const whitening = directions.map((direction) => {
-    const variance = mean(points.map((point) => square(along(direction, point, centre))));
-    return direction.map((weight) => weight / Math.sqrt(variance));
+  const squares = new Float64Array(directions.length);
+  const principal = projectionOn(directions);
+  for (const [before] of transitions) {
+    const lengths = principal(before, centre);
+    for (let k = 0; k < squares.length; k++) squares[k] += lengths[k] * lengths[k];
+  }
+  const whitening = directions.map((direction, k) => {
+    const spread = Math.sqrt(squares[k] / transitions.length);
+    return direction.map((weight) => weight / spread);
   });
-  const changes = transitions.map(([before, after]) =>
-    Float32Array.from(whitening, (direction) => along(direction, after, before)),
-  );
+  const whitened = projectionOn(whitening);
+  const changes = transitions.map(([before, after]) => new Float32Array(whitened(after, before)));
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(
     scatter(changes, new Float64Array(whitening.length)),
     { assumeSymmetric: true },
@@ -51,15 +55,4 @@ export function slowDirections(
       (_, i) => weights.reduce((sum, weight, k) => sum + weight * whitening[k][i], 0) / usual,
     );
   });
-}
-
-/** How far `to` lies from `from` along a direction. */
-export function along(direction: Float64Array, to: ArrayLike<number>, from: ArrayLike<number>): number {
-  let total = 0;
-  for (let i = 0; i < direction.length; i++) total += direction[i] * (to[i] - from[i]);
-  return total;
-}
-
-function square(value: number): number {
-  return value * value;
 }

@@ -1,7 +1,7 @@
 import { log, squaredDistance } from "../../core/math.ts";
+import { projectionOn } from "../../stats/projection.ts";
 import { fitLinear } from "../../stats/regression.ts";
 import {
-  along,
   leadingComponents,
   slowDirections,
   TRANSITIONS_PER_COMPONENT,
@@ -80,18 +80,14 @@ function sampleTransitions({ episodes, random }: FitSet): Transition[] {
 /** Turns each step into the move that led to it, which the parts below score. An episode's first is `missing`. */
 function fitMoves(transitions: Transition[]): () => (observation: Observation) => Observation {
   const principal = leadingComponents(transitions);
-  const directions = slowDirections(transitions, SLOW_FEATURES, principal);
+  const slow = projectionOn(slowDirections(transitions, SLOW_FEATURES, principal));
+  const leading = projectionOn(principal.directions.slice(0, INPUT_COMPONENTS));
   const inputOf = (message: Float32Array): Float32Array =>
     message.length <= WIDEST_INPUT
       ? message
-      : new Float32Array(INPUT_COMPONENTS).map((_, i) =>
-          i < principal.directions.length ? along(principal.directions[i], message, principal.centre) : 0,
-        );
-  const changeOf = (before: Float32Array, after: Float32Array, out: Float32Array): Float32Array => {
-    for (let i = 0; i < directions.length && i < out.length; i++)
-      out[i] = along(directions[i], after, before);
-    return out;
-  };
+      : copyInto(new Float32Array(INPUT_COMPONENTS), leading(message, principal.centre));
+  const changeOf = (before: Float32Array, after: Float32Array, out: Float32Array): Float32Array =>
+    copyInto(out, slow(after, before));
   const expect = fitLinear(
     transitions.map(([before]) => inputOf(before)),
     transitions.map(([before, after]) => changeOf(before, after, new Float32Array(SLOWEST))),
@@ -117,6 +113,12 @@ function fitMoves(transitions: Transition[]): () => (observation: Observation) =
       return { message: move, context, missing };
     };
   };
+}
+
+/** As many as fit. */
+function copyInto(out: Float32Array, values: Float64Array): Float32Array {
+  for (let i = 0; i < values.length && i < out.length; i++) out[i] = values[i];
+  return out;
 }
 
 /** By what share a change overshoots the expected one, up to 1 either way. A small expectation says little. */
