@@ -1,7 +1,7 @@
 // Exact nearest neighbours. A point's key is its 15 leading principal coordinates and the length of
 // its remainder. Two keys are never farther apart than their points, so a tree over the keys rules out
 // nearly all points near a manifold, and only the rest are measured in full.
-import { deviation, range, sum } from "../../stats/describe.ts";
+import { range, sum } from "../../stats/describe.ts";
 import { principalComponents } from "../../stats/principal.ts";
 import { COORDINATES as KEY, Subspace } from "./subspace.ts";
 
@@ -98,11 +98,21 @@ function writeLeaf({ wasm, paddedDims }: Subspace, entries: Entry[]): number {
 /** Cuts across the axis of most variance, at a whole number of leaves. What fits in a leaf stays whole. */
 function halve(entries: Entry[]): Entry[][] {
   if (entries.length <= LEAF) return [entries];
-  const spreads = range(KEY).map((axis) => deviation(entries.map(({ key }) => key[axis])));
+  const spreads = range(KEY).map((axis) => scatterAlong(entries, axis));
   const axis = spreads.reduce((widest, spread, i) => (spread > spreads[widest] ? i : widest), 0);
   const ordered = entries.toSorted((a, b) => a.key[axis] - b.key[axis]);
   const cut = LEAF * Math.ceil(entries.length / (2 * LEAF));
   return [ordered.slice(0, cut), ordered.slice(cut)];
+}
+
+/** The sum of squares about the mean. */
+function scatterAlong(entries: Entry[], axis: number): number {
+  let total = 0;
+  for (const { key } of entries) total += key[axis];
+  const centre = total / entries.length;
+  let squares = 0;
+  for (const { key } of entries) squares += (key[axis] - centre) * (key[axis] - centre);
+  return squares;
 }
 
 function extent(entries: Entry[], axis: number): [number, number] {
