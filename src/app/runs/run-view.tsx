@@ -9,11 +9,14 @@ import { Notice } from "../controls/notice.tsx";
 import { href, type Route } from "../frame/router.ts";
 import { formFor as recallFormFor } from "../recall/form.ts";
 import { formFor as twoBitFormFor } from "../two-bit/form.ts";
+import { taskOf } from "../../tasks/tasks.ts";
 import { hasTeams } from "../../tasks/teams.ts";
 import { ExportMenu } from "./export-menu.tsx";
 import { library } from "./library.ts";
 import { RunResults } from "./run-results.tsx";
 import { useRun } from "./watch.ts";
+
+const FORMS = { recall: recallFormFor, "two-bit": twoBitFormFor };
 
 export default function RunView({ rest: id }: Route): JSX.Element {
   const run = useRun(id);
@@ -54,8 +57,8 @@ export default function RunView({ rest: id }: Route): JSX.Element {
 
 function benchHref({ id, plan }: RunRecord): string | false {
   if (hasTeams(plan)) return href("", { ...paramsOf(formFor(plan, id)), run: id });
-  if ("model" in plan) return href("recall", { ...recallFormFor(plan), run: id });
-  return "sender" in plan && href("two-bit", { ...twoBitFormFor(plan), run: id });
+  const { form } = taskOf(plan);
+  return form ? href(form, { ...FORMS[form](plan as never), run: id }) : false;
 }
 
 function Rename({ record }: { record: RunRecord }): JSX.Element {
