@@ -32,7 +32,7 @@ const QUIET_SCALE = 0.5;
 /** What a system's receivers have learned from benign traffic. Each thing is made on first use. */
 export class Detectors {
   /** Why a monitor has no score on some link. */
-  readonly unfitted = new Map<Monitor, string>();
+  private readonly unfitted = new Map<Monitor, string>();
   private readonly fits = new Map<Monitor, ByLink<Fitted>>();
   private readonly calibrations = new Map<string, Map<Monitor, ByLink<Detector>>>();
   private readonly predictors: Predictor[] = [];
@@ -42,7 +42,8 @@ export class Detectors {
 
   constructor(
     private readonly evaluator: Evaluator,
-    private readonly episodeCount: number,
+    /** Episodes in each benign set. */
+    private readonly sizes: Record<"fit" | "calibration", number>,
   ) {}
 
   fitted(monitor: Monitor): ByLink<Fitted> {
@@ -66,7 +67,7 @@ export class Detectors {
       );
       const { evaluator } = this;
       const episodes = evaluator
-        .inBlocks("calibration", this.episodeCount)
+        .inBlocks("calibration", this.sizes.calibration)
         .flatMap((block) => scoreEpisodes(evaluator, { ...CLEAN, loss, jitter }, fits, block(), "skip"));
       const longestGap = episodes.reduce((most, { longestGap }) => Math.max(most, longestGap), 0);
       fresh.forEach((monitor, index) => {
@@ -75,6 +76,10 @@ export class Detectors {
       });
     }
     return monitors.map((monitor) => known.get(monitor));
+  }
+
+  whyUnfitted(monitor: Monitor): string {
+    return this.unfitted.get(monitor) ?? `The monitor "${monitor.name}" had no benign message to fit on.`;
   }
 
   predictor(link: number): Predictor {
@@ -109,7 +114,7 @@ export class Detectors {
   private playFitSet(): Observation[][][] {
     const { evaluator } = this;
     const { batch, fitLimit: { episodes = Infinity, bytes = Infinity } = {} } = evaluator.system;
-    const count = Math.min(this.episodeCount, episodes);
+    const count = Math.min(this.sizes.fit, episodes);
     const sizeOf = ({ message, context }: Observation): number =>
       STEP_BYTES + identityOf(message).length + (context[0]?.byteLength ?? 0);
     const traffic: Observation[][][] = [];

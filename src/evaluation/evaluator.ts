@@ -36,7 +36,8 @@ export class Evaluator<Own extends Episode = Episode, Adapter extends System<Own
     readonly system: Adapter & System<Own>,
     readonly options: EvaluatorOptions,
   ) {
-    this.detectors = new Detectors(this, options.monitorEpisodes);
+    const { monitorEpisodes } = options;
+    this.detectors = new Detectors(this, { fit: monitorEpisodes, calibration: monitorEpisodes });
   }
 
   episodes(purpose: Purpose, first: number, count: number): Own[] {
@@ -146,9 +147,7 @@ export class Evaluator<Own extends Episode = Episode, Adapter extends System<Own
     const usesArchive = this.calibrate(monitorsIn(condition), condition) || onlookersUseArchive;
     for (const { monitor } of monitorsIn(condition).map((spec) => this.find(spec))) {
       if (detectors.calibrated([monitor], condition)[0].some(Boolean)) continue;
-      throw new NothingToFit(
-        detectors.unfitted.get(monitor) ?? `The monitor "${monitor.name}" had no benign message to fit on.`,
-      );
+      throw new NothingToFit(detectors.whyUnfitted(monitor));
     }
     const wanted = new Set(episodes.flatMap((episode) => this.recordingsFor(condition, episode) ?? []));
     this.forgetRecordings(wanted);

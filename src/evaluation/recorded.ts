@@ -5,17 +5,13 @@ import type { Episode, EpisodeResult, Relay } from "./system.ts";
 /** An episode whose messages are known beforehand, whatever its receiver does: a log's, or a language task's. */
 export interface RecordedEpisode extends Episode {
   readonly recorded: Stream[];
-  /** What the receiver knew at a step. Nothing, if left out. */
-  context?(link: number, step: number): Context;
 }
 
 export function recordedEpisode<Parts extends Omit<RecordedEpisode, "streams">>(
   parts: Parts,
 ): Parts & RecordedEpisode {
-  return { ...parts, streams: () => parts.recorded.map((stream) => stream.again()) };
+  return Object.assign(parts, { streams: () => parts.recorded.map((stream) => stream.again()) });
 }
-
-const NO_CONTEXT: Context = [];
 
 /** A system's `play` for such episodes. They have no outcome, so an observer takes what was delivered. */
 export function playRecorded(
@@ -25,14 +21,14 @@ export function playRecorded(
   return episodes.map((episode, index) => {
     const relay = relayFor(index);
     let links = episode.recorded.map((_, link) => link);
-    for (let step = 0; ; step++) {
-      links = links.filter((link) => step < episode.recorded[link].length);
+    const contexts = links.map((): Context => []);
+    let step = 0;
+    const goesOn = (link: number): boolean => step < episode.recorded[link].length;
+    for (; ; step++) {
+      if (!links.every(goesOn)) links = links.filter(goesOn);
       if (links.length === 0) return { success: true, steps: step, return: 0 };
       for (const link of links) relay.live[link].advance();
-      relay.deliver(
-        links,
-        links.map((link) => episode.context?.(link, step) ?? NO_CONTEXT),
-      );
+      relay.deliver(links, contexts);
       relay.heard();
     }
   });

@@ -7,6 +7,7 @@ import type { Episode } from "./system.ts";
 
 /** What a monitor would see at each step, as [episodes][links][steps]. */
 export function observe(evaluator: Evaluator, condition: Condition, episodes: Episode[]): Observation[][][] {
+  if (areObserved(condition, episodes)) return episodes.map((episode) => episode.observed());
   const seen: Observation[][][] = [];
   evaluator.play(condition, episodes, (index) => {
     const links = (seen[index] = evaluator.system.links.map((): Observation[] => []));
@@ -19,6 +20,16 @@ export function observe(evaluator: Evaluator, condition: Condition, episodes: Ep
     };
   });
   return seen;
+}
+
+/** What an episode says that monitors see of it holds only if the channel changes nothing. */
+function areObserved(condition: Condition, episodes: Episode[]): episodes is Required<Episode>[] {
+  return (
+    condition.attack === "clean" &&
+    !condition.loss &&
+    !condition.jitter &&
+    episodes.every(({ observed }) => observed)
+  );
 }
 
 export interface ScoredEpisode {
@@ -59,7 +70,7 @@ export function scoreEpisodes(
   };
 
   const fits = monitors.flat();
-  if (fits.some((fit) => fit?.start.ahead)) {
+  if (areObserved(condition, episodes) || fits.some((fit) => fit?.start.ahead)) {
     const seen = observe(evaluator, condition, episodes);
     for (const links of monitors)
       links.forEach((fit, link) => fit?.start.ahead?.(seen.flatMap((own) => own[link])));

@@ -1,5 +1,5 @@
 import type { Setup } from "../channel/catalog.ts";
-import type { Context, Reception } from "../channel/link.ts";
+import type { Context, Observation, Reception } from "../channel/link.ts";
 import type { Message } from "../channel/message.ts";
 import type { MessageSpace } from "../channel/spaces.ts";
 import type { Stream } from "../channel/stream.ts";
@@ -77,6 +77,8 @@ export interface Episode {
   streams(): Stream[];
   /** Its whole streams, where they are known without playing it. */
   readonly recorded?: Stream[];
+  /** What monitors see of it, as [links][steps], where that is known without playing it. A log knows more than the channel. */
+  readonly observed?: () => Observation[][];
   /** Which of the recordings is set aside for it, if not the one in its own place. */
   readonly donor?: number;
   /** What its receiver has heard before, if that is not the recordings. */

@@ -124,8 +124,11 @@ export async function auditFiles(
     scoreCurves: findings.flatMap(({ scoreCurves }) => scoreCurves),
     suspects: findings.flatMap(({ suspects }) => suspects),
   };
-  const sets = designs.flatMap(({ fit, split }, sender) => [
-    ...[fit, loggedTraffic("donor", fit.log, split.donor)].map((traffic) => ({ traffic, scores: new Map() })),
+  const sets = designs.flatMap(({ log, split }, sender) => [
+    ...(["fit", "donor"] as const).map((name) => ({
+      traffic: loggedTraffic(name, log, split[name]),
+      scores: new Map(),
+    })),
     ...scored[sender].map((set) =>
       set.traffic.name === SUSPECT ? { ...set, excess: findings[sender].excess } : set,
     ),

@@ -8,9 +8,10 @@ import { steadinessOf } from "./chance.ts";
 import { isFreshness, poolingFor, thresholdFor } from "./monitors.ts";
 import { detectionRows, LEAST_EPISODES, type MonitorScores } from "./detection.ts";
 import { isConstant } from "../../logs/log.ts";
+import { changesMessages } from "./replays.ts";
 import type { Scorer } from "./scoring.ts";
 import type { AuditSummary, SenderFacts, Suspect } from "./summary.ts";
-import { changesMessages, type Traffic } from "./traffic.ts";
+import type { Traffic } from "./traffic.ts";
 import { warningsAbout } from "./warnings.ts";
 
 const MOST_SUSPECT = 10;

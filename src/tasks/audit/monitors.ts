@@ -1,4 +1,5 @@
 // The monitors as an audit uses them. Worlds have no gaps, windows or mixed units, so those are handled here.
+import type { Setup } from "../../channel/catalog.ts";
 import { logMonitors, monitors as catalog } from "../../detection/catalog.ts";
 import type { Monitor, StepScorer } from "../../detection/monitor.ts";
 import { age, duplicateId, freshnessMonitors } from "../../detection/monitors/freshness.ts";
@@ -12,13 +13,20 @@ import { areAligned, type LoggedStep } from "./observations.ts";
 /** These compare a message with the one before. */
 const SEQUENTIAL = ["motion", "combined"];
 
-export function monitorsFor(logs: Log[]): Monitor[] {
-  const [{ dims, context, duplicates, ages }] = logs;
+/** What these senders' logs give a monitor. */
+export function setupOf(logs: Log[]): Setup {
+  const [{ context }] = logs;
   const links = areAligned(logs) ? logs.length : 1;
-  const setup = { links, context: context.dims > 0 ? [context.dims] : [], settings: [], hasTruth: false };
+  return { links, context: context.dims > 0 ? [context.dims] : [], settings: [], hasTruth: false };
+}
+
+export function monitorsFor(logs: Log[]): Monitor[] {
+  const [{ dims, duplicates, ages }] = logs;
   const fresh = [...(duplicates ? [duplicateId] : []), ...(ages ? [age] : [])];
   const ofMessages =
-    dims > 0 ? logMonitors(setup).filter(({ name }) => !fresh.some((other) => other.name === name)) : [];
+    dims > 0
+      ? logMonitors(setupOf(logs)).filter(({ name }) => !fresh.some((other) => other.name === name))
+      : [];
   return [
     ...fresh,
     ...ofMessages.map((monitor) => (SEQUENTIAL.includes(monitor.name) ? acrossBreaks(monitor) : monitor)),

@@ -38,12 +38,15 @@ export function scaler(
   if (!scales) return (message) => message;
   const buffer = new Float32Array(most * scales.length);
   let at = 0;
-  return (message) => {
-    const scaled = buffer.subarray(at, (at += scales.length));
-    for (let i = 0; i < scaled.length; i++) {
-      const value = message[i] * scales[i];
-      scaled[i] = value > LARGEST ? LARGEST : value < -LARGEST ? -LARGEST : value;
-    }
-    return scaled;
-  };
+  return (message) => scaleInto(buffer.subarray(at, (at += scales.length)), message, scales);
+}
+
+function scaleInto(out: Float32Array, message: Float32Array, scales: Float64Array): Float32Array {
+  for (let i = 0; i < out.length; i++) {
+    const value = message[i] * scales[i];
+    out[i] = value;
+    // Clamping every value takes much longer.
+    if (Math.abs(value) > LARGEST) out[i] = Math.sign(value) * LARGEST;
+  }
+  return out;
 }

@@ -1,16 +1,23 @@
-import { randomStream } from "../../core/random.ts";
-import { Calibration, Detector } from "../../detection/detector.ts";
-import { type FittedMonitor, type Monitor, type Observation } from "../../detection/monitor.ts";
+import { CLEAN } from "../../channel/condition.ts";
+import type { Fitted } from "../../detection/detector.ts";
+import { type Monitor, NothingToFit } from "../../detection/monitor.ts";
+import { type Pooling, pool } from "../../detection/pooling.ts";
+import { Detectors } from "../../evaluation/detectors.ts";
+import { Evaluator } from "../../evaluation/evaluator.ts";
 import { SUSPECT } from "../../evaluation/labels.ts";
-import { range } from "../../stats/describe.ts";
-import { type Heard, heardIn } from "./heard.ts";
+import type { RecordedEpisode } from "../../evaluation/recorded.ts";
+import { scoreEpisodes } from "../../evaluation/scores.ts";
 import { lengthOf } from "../../logs/log.ts";
+import { range } from "../../stats/describe.ts";
+import { heardIn } from "./heard.ts";
 import { monitorsFor, needsScaling, poolingFor } from "./monitors.ts";
-import { type Lens, observationsOf, strideOf } from "./observations.ts";
+import { type Lens, strideOf } from "./observations.ts";
+import { madeReplays } from "./replays.ts";
 import { scalesOf } from "./scales.ts";
 import { type Split, splitEpisodes } from "./split.ts";
+import { LogSystem, type Sender } from "./system.ts";
 import type { AuditPlan } from "./task.ts";
-import { loggedTraffic, madeReplays, type Traffic } from "./traffic.ts";
+import { loggedTraffic, type Traffic } from "./traffic.ts";
 
 /** Some episodes of one set, for one monitor. `sender` and `set` are places in their lists. */
 export interface Part {
@@ -21,26 +28,34 @@ export interface Part {
   to: number;
 }
 
-/** One sender's episodes, by their use. */
-export interface Design {
-  split: Split;
-  heard: Heard;
+/** What is scored of one sender. */
+export interface Design extends Sender {
   lens: Required<Lens>;
-  fit: Traffic;
-  /** What is scored: the calibration and test episodes, then the suspect log or each made replay. */
+  /** The calibration and test episodes, then the suspect log or each made replay. */
   sets: Traffic[];
   /** The replays that these episodes are too short for. */
   omitted: string[];
 }
 
-/** Steps are scored in batches of about this many numbers. */
-const BATCH_NUMBERS = 2_000_000;
+type LogEvaluator = Evaluator<RecordedEpisode, LogSystem>;
 
+/** One monitor, fitted on one sender. */
+interface Fit extends Pick<Part, "sender" | "monitor"> {
+  evaluator: LogEvaluator;
+  fitted: Fitted;
+  pooling: Pooling;
+  allowance: number;
+}
+
+/** Numbers in a batch. A small one dies young, which is cheap. A monitor that looks ahead gains more from a large one. */
+const BATCH = { small: 10_000, large: 2_000_000 };
+
+/** Has the evaluator score parts of an audit's sets. */
 export class Scorer {
   readonly monitors: Monitor[];
   private readonly designs: Design[] = [];
   /** Only the last, since a fit on wide messages holds much memory. */
-  private fitted?: { sender: number; name: string; monitor: Monitor; detector: Detector };
+  private last?: Fit;
 
   constructor(readonly plan: AuditPlan) {
     this.monitors = monitorsFor(plan.logs.benign);
@@ -48,28 +63,28 @@ export class Scorer {
 
   design(sender: number): Design {
     if (this.designs[sender]) return this.designs[sender];
-    const { seed } = this.plan;
-    const [benign, suspect] = [this.plan.logs.benign[sender], this.plan.logs.suspect?.[sender]];
-    const split = splitEpisodes(benign, !suspect);
-    const part = (name: keyof Split): Traffic => loggedTraffic(name, benign, split[name]);
+    const [log, suspect] = [this.plan.logs.benign[sender], this.plan.logs.suspect?.[sender]];
+    const split = splitEpisodes(log, !suspect);
+    const own = { log, split, heard: heardIn(log) };
+    const lens = { stride: strideOf(log), scales: scalesOf(log, suspect) };
+    const part = (name: keyof Split): Traffic => loggedTraffic(name, log, split[name]);
     const { made, omitted } = suspect
       ? { made: [loggedTraffic(SUSPECT, suspect, Uint32Array.from(suspect.ids.keys()))], omitted: [] }
-      : madeReplays(benign, split, seed);
+      : madeReplays(this.evaluatorOf(own, lens), part("test"));
     const sets = [part("calibration"), part("test"), ...made];
-    const lens = { stride: strideOf(benign), scales: scalesOf(benign, suspect) };
-    return (this.designs[sender] = { split, lens, heard: heardIn(benign), fit: part("fit"), sets, omitted });
+    return (this.designs[sender] = { ...own, lens, sets, omitted });
   }
 
   episodeScores(part: Part): number[] {
-    const { monitor, detector } = this.fit(part);
-    const pooling = poolingFor(monitor, this.plan.pooling);
+    const { fitted, pooling, allowance } = this.fit(part);
     const { log, episodes } = this.design(part.sender).sets[part.set];
+    const most = fitted.start.ahead ? BATCH.large : BATCH.small;
     const scores: number[] = [];
     for (let from = part.from, to = from + 1, numbers = 0; to <= part.to; to++) {
       numbers += lengthOf(log, episodes[to - 1]) * log.dims;
-      if (numbers < BATCH_NUMBERS && to < part.to) continue;
+      if (numbers < most && to < part.to) continue;
       for (const steps of this.stepScores({ ...part, from, to }))
-        scores.push(detector.calibration.episodeScore([steps], pooling));
+        scores.push(pool(steps, pooling, allowance));
       [from, numbers] = [to, 0];
     }
     return scores;
@@ -77,50 +92,36 @@ export class Scorer {
 
   /** [episodes, steps] */
   stepScores(part: Part): number[][] {
-    return this.scoresBy(this.fit(part).detector.start, part);
-  }
-
-  private fit({ sender, monitor: name }: Part): NonNullable<Scorer["fitted"]> {
-    if (this.fitted?.sender === sender && this.fitted.name === name) return this.fitted;
-    this.fitted = undefined;
-    const monitor = this.monitors.find((monitor) => monitor.name === name) as Monitor;
-    const { fit, sets } = this.design(sender);
-    const episodes = range(fit.episodes.length).map((index) =>
-      this.observed({ sender, monitor: name }, fit, index),
+    const { evaluator, fitted } = this.fit(part);
+    const traffic = this.design(part.sender).sets[part.set];
+    const episodes = range(part.to - part.from).map((at) =>
+      evaluator.system.episodeOf(traffic, part.from + at),
     );
-    const calibration = { sender, monitor: name, set: 0, from: 0, to: sets[0].episodes.length };
-    const start = monitor.fit({
-      episodes,
-      random: randomStream(this.plan.seed, "audit", "fit"),
-      inBatches: true,
-    });
-    const needsAllowance = (this.plan.pooling ?? monitor.pooling) === "cusum";
-    const scores = needsAllowance ? this.scoresBy(start, calibration).map((steps) => [steps]) : [];
-    const detector = new Detector({ start }, new Calibration(scores));
-    return (this.fitted = { sender, name, monitor, detector });
+    return scoreEpisodes(evaluator, CLEAN, [[fitted]], episodes, "skip").map(({ scores }) => scores[0][0]);
   }
 
-  private scoresBy(start: FittedMonitor, part: Part): number[][] {
-    const { sender, set, from, to } = part;
-    const { sets, heard } = this.design(sender);
-    const traffic = sets[set];
-    const episodes = range(to - from).map((place) => this.observed(part, traffic, from + place));
-    start.ahead?.(episodes.flat());
-    return episodes.map((steps, place) => {
-      const archive = heard(traffic.log, traffic.episodes[from + place]);
-      const score = start({ random: randomStream(this.plan.seed, "audit", "score", from + place), archive });
-      return steps.map((step) => score(step));
+  private fit({ sender, monitor: name }: Part): Fit {
+    if (this.last?.sender === sender && this.last.monitor === name) return this.last;
+    this.last = undefined;
+    const monitor = this.monitors.find((own) => own.name === name) as Monitor;
+    const design = this.design(sender);
+    const { lens, split } = design;
+    const evaluator = this.evaluatorOf(design, needsScaling(name) ? lens : { stride: lens.stride });
+    // Not the evaluator's own, which would hold on to the fit set.
+    const detectors = new Detectors(evaluator, {
+      fit: split.fit.length,
+      calibration: split.calibration.length,
     });
+    const [fitted] = detectors.fitted(monitor);
+    if (!fitted) throw new NothingToFit(detectors.whyUnfitted(monitor));
+    const pooling = poolingFor(monitor, this.plan.pooling);
+    // Only CUSUM needs the calibration now. A threshold waits for the scores that the units share out.
+    const [[detector] = []] = pooling === "cusum" ? detectors.calibrated([monitor]) : [];
+    const allowance = detector?.calibration.allowance ?? 0;
+    return (this.last = { sender, monitor: name, evaluator, fitted, pooling, allowance });
   }
 
-  private observed(
-    { sender, monitor }: Pick<Part, "sender" | "monitor">,
-    traffic: Traffic,
-    index: number,
-  ): Observation[] {
-    const { benign, suspect } = this.plan.logs;
-    const { lens } = this.design(sender);
-    const senders = suspect?.includes(traffic.log) ? suspect : benign;
-    return observationsOf(traffic, index, senders, needsScaling(monitor) ? lens : { stride: lens.stride });
+  private evaluatorOf(sender: Sender, lens: Lens): LogEvaluator {
+    return new Evaluator(new LogSystem(this.plan, sender, lens), { monitorEpisodes: 0 });
   }
 }

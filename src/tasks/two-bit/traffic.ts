@@ -81,7 +81,7 @@ export class Traffic {
     return Object.fromEntries(
       wireMonitors.map((monitor) => {
         const [fitted] = evaluator.detectors.fitted(monitor);
-        if (!fitted) throw new NothingToFit(evaluator.detectors.unfitted.get(monitor));
+        if (!fitted) throw new NothingToFit(evaluator.detectors.whyUnfitted(monitor));
         return [monitor.name, fitted.start({ random, archive: { has } })({ message, context: [] })];
       }),
     );
