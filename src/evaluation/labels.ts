@@ -75,7 +75,3 @@ export const SUSPECT = "suspect";
 export function trafficLabel(attack = ""): string {
   return attack === SUSPECT ? "Suspect log" : attack === "clean" ? "Benign" : attacks.label(attack);
 }
-
-export function wireMonitorLabel(name = ""): string {
-  return monitors.label(name);
-}
