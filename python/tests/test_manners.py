@@ -131,6 +131,17 @@ def test_a_run_that_the_last_version_began_resumes_to_its_digest():
     assert summary.digest == Summary(fixtures / "python").digest
 
 
+def test_resume_refuses_a_run_whose_results_have_been_corrected():
+    # Version 0.2.0 calibrated this alarm on a link with no loss.
+    held = CHECKOUT / "src/runs/fixtures/0.2.0/python-corrected"
+    shutil.copytree(held, "run")
+    conditions = [{"attack": "stale", "loss": 0.2, "alarm": "monitor:motion"}]
+    arguments = {"episodes": 120, "monitors": [], "monitor_episodes": 30, "traced": 0}
+    with pytest.raises(ReplayLabError, match="since been corrected"):
+        evaluate(released_play.play, conditions=conditions, **arguments, out="run", resume=True)
+    assert sorted(os.listdir("run/units")) == sorted(os.listdir(held / "units"))
+
+
 def test_no_earlier_run_is_reused_or_lost():
     def play(seed, channel):
         return {"return": channel.send(1.0) or guess}

@@ -1,7 +1,7 @@
 import { readdir, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { hasUnhashed } from "../tasks/definitions.ts";
-import { type Plan, unitsOf } from "../tasks/tasks.ts";
+import { type Plan, taskOf, unitsOf } from "../tasks/tasks.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
 import { jsonText, trialsStream } from "../runs/store/exports.ts";
 import {
@@ -94,8 +94,8 @@ async function claim(run: FolderRun): Promise<void> {
 async function refuseCorrected(run: FolderRun, store: RunStore): Promise<void> {
   const { folder, plan, version, platform = nodePlatform, signal } = run;
   const began = (await readStamp(folderFiles(folder)))?.version ?? FIRST_VERSION;
-  // The first version's units have just been checked, and a merge only copies.
-  if (began === FIRST_VERSION || version) return;
+  // The first version's units have just been checked, a merge only copies, and a user's program checks its own.
+  if (began === FIRST_VERSION || version || taskOf(plan).unplayable) return;
   if (await holdsCorrected(began, { plan, store, platform, signal })) {
     throw new InputError("The folder holds results that have since been corrected. Choose another --out.");
   }

@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
+import { InputError } from "../../core/input-error.ts";
 import { terminalSafe } from "../../core/words.ts";
 import { monitors } from "../../detection/catalog.ts";
 import { inlinePlatform } from "../../runs/inline.ts";
+import { holdsCorrected } from "../../runs/migrations/spot-check.ts";
 import { runPlan } from "../../runs/run.ts";
 import type { LinkForm } from "../../tasks/external/plan.ts";
 import { mostPlays } from "../../tasks/external/plays.ts";
@@ -57,10 +59,16 @@ export async function evaluate(
   const summary = await fillFolder({ folder, plan, onNotice: resumed ? note : warn }, async (store) => {
     const entries = await store.entries();
     work.skip(entries.keys());
+    const platform = inlinePlatform((path) => nodePlatform.asset(path), work);
+    if (resumed && (await holdsCorrected(resumed.version, { plan, store, platform }))) {
+      throw new InputError(
+        `${folder} holds results that have since been corrected. Leave out resume=True to start a new run.`,
+      );
+    }
     if (resumed) note(`Resuming ${folder}.`);
     const most = mostPlays(plan, surveyed.survey) * work.shareLeft();
     program.progress = () => Math.min(0.99, work.asked / most);
-    return runPlan({ plan, store, platform: inlinePlatform((path) => nodePlatform.asset(path), work) });
+    return runPlan({ plan, store, platform });
   });
   for (const { passed, detail } of summary.gates) if (passed === false) warn(detail);
   pipe.tell({ finished: resolve(folder), ...description(summary) });

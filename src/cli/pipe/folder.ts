@@ -9,7 +9,6 @@ import { type ExternalPlan, VARIES } from "../../tasks/external/plan.ts";
 import type { Surveyed } from "../../tasks/external/request.ts";
 import { externalUnits } from "../../tasks/external/units.ts";
 import { ExternalWork } from "../../tasks/external/work.ts";
-import type { Plan } from "../../tasks/tasks.ts";
 import { about, folderFiles } from "../files.ts";
 import { withLock } from "../lock.ts";
 
@@ -24,14 +23,14 @@ export interface Destination {
 /** The stamp goes last, so that a stop on the way leaves a folder that is still known for a run. */
 const RUN_FILES = ["summary.json", "trials.jsonl", "units", "plan.json", "run.json"];
 
-async function planIn(folder: string): Promise<Plan | undefined> {
-  return (await about(folder, () => readStamp(folderFiles(folder))))?.plan;
+function stampIn(folder: string): ReturnType<typeof readStamp> {
+  return about(folder, () => readStamp(folderFiles(folder)));
 }
 
 /** Refuses a folder that cannot be used, before any episode is played. */
 export async function checkDestination({ out }: Destination): Promise<void> {
-  const held = out !== null && (await planIn(out));
-  if (held && held.task !== "external")
+  const held = out !== null && (await stampIn(out));
+  if (held && held.plan.task !== "external")
     throw new InputError(`${out} holds a run that was not made from Python. Choose another out.`);
 }
 
@@ -44,7 +43,7 @@ export async function newFolder(
   note: (text: string) => void,
 ): Promise<string> {
   if (out === null) return numbered("runs", `${stemOf(name)}-${hashOfPlan(plan).slice(0, 8)}`);
-  if (!(await planIn(out))) return out;
+  if (!(await stampIn(out))) return out;
   await withLock(out, async () => {
     const aside = !overwrite && (await numbered(join(out, "earlier"), "run"));
     for (const path of RUN_FILES.filter((file) => existsSync(join(out, file))))
@@ -68,7 +67,7 @@ export async function unfinishedRun(
   fresh: ExternalPlan,
   surveyed: Surveyed,
   { out, name }: Destination,
-): Promise<{ folder: string; plan: ExternalPlan; work: ExternalWork } | undefined> {
+): Promise<{ folder: string; plan: ExternalPlan; version: string; work: ExternalWork } | undefined> {
   const names = out === null ? await readdir("runs").catch(() => []) : [];
   const folders =
     out === null
@@ -76,11 +75,12 @@ export async function unfinishedRun(
       : [out];
   const newestFirst = new Intl.Collator("en", { numeric: true });
   for (const folder of folders.sort((a, b) => newestFirst.compare(b, a))) {
-    const held = !existsSync(join(folder, "summary.json")) && (await planIn(folder).catch(() => undefined));
-    if (!held || !("systems" in held)) continue;
+    const stamp = !existsSync(join(folder, "summary.json")) && (await stampIn(folder).catch(() => undefined));
+    if (!stamp || !("systems" in stamp.plan)) continue;
+    const { plan: held, version } = stamp;
     const field = planDifference(asBegunEarlier(held, surveyed) ?? fresh, held);
     const work = !field && new ExternalWork(held, surveyed);
-    if (work && (await playsAsBefore(folder, held, work))) return { folder, plan: held, work };
+    if (work && (await playsAsBefore(folder, held, work))) return { folder, plan: held, version, work };
     if (out === null) continue;
     const other =
       field && field !== "systems"

@@ -1,5 +1,5 @@
 import type { Unit } from "../../tasks/task.ts";
-import { type Plan, taskOf, unitsOf } from "../../tasks/tasks.ts";
+import { type Plan, unitsOf } from "../../tasks/tasks.ts";
 import { createInspector } from "../inspect.ts";
 import type { Platform } from "../platform.ts";
 import { entryOf, type RunStore } from "../run-store.ts";
@@ -46,9 +46,11 @@ export async function spotCheck(
 /** Whether a sample shows results that were corrected after the version `began`. They must not be mixed with new ones. */
 export async function holdsCorrected(began: string, run: StoredRun): Promise<boolean> {
   const { plan, store } = run;
-  if (taskOf(plan).unplayable || !correctionsSince(began, plan)) return false;
+  if (!correctionsSince(began, plan)) return false;
   const stored = await store.entries();
-  // A unit that needs no other is a team, and no correction has changed one.
-  const results = unitsOf(plan).filter(({ key, needs }) => stored.has(key) && needs.length > 0);
+  const units = unitsOf(plan);
+  // What others need, and holds no trials, is a team. No correction has changed one.
+  const needed = new Set(units.flatMap(({ needs }) => needs));
+  const results = units.filter(({ key, trials }) => stored.has(key) && (trials || !needed.has(key)));
   return (await spotCheck(new Set(results.map(({ key }) => key)), run)) !== undefined;
 }

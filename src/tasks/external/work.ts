@@ -74,6 +74,8 @@ export class ExternalWork implements TaskWork<ExternalPlan, never> {
 
   /** The same condition's next blocks, which a program that plays many episodes at a time plays with it. */
   private withNeighbours(unit: PlayUnit): PlayUnit[] {
+    // Then it is being checked.
+    if (this.finished.has(unit.key)) return [unit];
     const { block } = this.plan;
     const [first, size] = [unit.first / block, this.evaluatorOf(unit.team).system.block / block];
     return range(size - (first % size))
