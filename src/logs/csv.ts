@@ -6,7 +6,8 @@ import { isNumeric, kindOfCell } from "./cells.ts";
 import { quoted } from "./limits.ts";
 import { checkLength, type LineReader } from "./lines.ts";
 import type { Reading } from "./reading.ts";
-import { afterHead, TableReader, type TableRow } from "./table.ts";
+import { afterHead, TableReader } from "./table.ts";
+import type { TableRow } from "./columns.ts";
 
 const DELIMITERS = [",", ";", "\t", "|", " "];
 const MOST_TITLE_LINES = 50;

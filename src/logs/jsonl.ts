@@ -3,7 +3,8 @@ import { isRecord } from "./cells.ts";
 import { quoted } from "./limits.ts";
 import type { LineReader } from "./lines.ts";
 import type { Reading } from "./reading.ts";
-import { afterHead, TableReader, type TableRow } from "./table.ts";
+import { afterHead, TableReader } from "./table.ts";
+import type { TableRow } from "./columns.ts";
 
 /**
  * Python writes NaN and Infinity, though JSON has no such numbers. Parsing would round a whole number of 16 digits,

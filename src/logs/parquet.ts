@@ -15,7 +15,8 @@ import { DEEPEST } from "./jsonl.ts";
 import { isoText } from "./times.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
 import type { Contents, Reading } from "./reading.ts";
-import { HEAD_ROWS, TableReader, type TableRow } from "./table.ts";
+import { HEAD_ROWS, TableReader } from "./table.ts";
+import type { TableRow } from "./columns.ts";
 
 /** hyparquet itself reads Snappy, which pandas writes. Polars writes Zstandard. */
 const compressors: Compressors = {

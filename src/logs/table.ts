@@ -4,45 +4,36 @@ import type { Message } from "../channel/message.ts";
 import { InputError } from "../core/input-error.ts";
 import { listed } from "../core/words.ts";
 import { range, sum } from "../stats/describe.ts";
-import { type Field, optionsText } from "./layout.ts";
-import { type Log, rowOf } from "./log.ts";
-import { patternsOf, tellPatterns } from "./bookkeeping.ts";
-import { isRecord, kindOfCell, type Look, lookOf, plain, sampleOf, shown } from "./cells.ts";
+import { plain, shown } from "./cells.ts";
+import { type Columns, chooseColumns, type TableRow } from "./columns.ts";
 import { hasClash, type Rows, sortedLogs } from "./episodes.ts";
 import { LabelList, labelOf } from "./labels.ts";
+import type { Field } from "./layout.ts";
 import { checkCounts, quoted, unusable } from "./limits.ts";
-import { type NumberColumn, Numbers, widthOf } from "./numbers.ts";
+import { rowOf } from "./log.ts";
+import { Numbers, widthOf } from "./numbers.ts";
 import type { Contents, Reading } from "./reading.ts";
-import { adviseOnUnread, type Cast, castOf, familiesOf, give, hinted, namesOf } from "./roles.ts";
-import { guessMessage, type LookAt, loneTimeIn, question, uncheckedIn } from "./guess.ts";
+import { adviseOnUnread, type Cast, namesOf } from "./roles.ts";
+import { dismissRivals, type Rival, withoutBookkeeping } from "./side-columns.ts";
 import { Identities } from "./texts.ts";
-import { nanosecondsOf, roughTime, type TimeUnits, timeUnits } from "./times.ts";
+import { nanosecondsOf, roughTime } from "./times.ts";
 
 /** So many rows settle what each column holds. */
 export const HEAD_ROWS = 100;
 const BLOCK_ROWS = 1024;
 const TOTAL = /^((grand |sub)?totals?|sum|average):?$/i;
 
-export interface TableRow {
-  line: number;
-  cellAt: (place: number) => unknown;
-}
-
-/** Gives the columns their roles, and then collects the rows, which may come in any order. */
+/** Collects a table's rows, which may come in any order. */
 export class TableReader {
+  private readonly columns: Columns;
   private readonly cast: Cast;
-  private readonly placeOf: Map<Field, number>;
+  private readonly place: Columns["placeOf"];
   private readonly numbers: Numbers;
-  /** The message's, then the context's. */
-  private readonly columns: NumberColumn[];
   private readonly dims: number;
   private readonly width: number;
-  private readonly isGuessed: boolean;
-  /** See `Guess`. Their values are kept by row, until their patterns can be judged. */
-  private readonly rivals: { field: Field; values: number[] }[] = [];
+  private readonly rivals: Rival[];
   private readonly clock?: { field: Field; last: number };
   private readonly identities?: Identities;
-  private readonly timeUnits: TimeUnits;
   private readonly lines: number[] = [];
   private readonly blocks: Float32Array[] = [];
   /** By row, for the first rows that could not be read but may be padding. */
@@ -66,81 +57,16 @@ export class TableReader {
     private readonly reading: Reading,
     private readonly unit: "Line" | "Row",
   ) {
-    const { outline, layout, like } = reading;
-    const cellsAt = (place: number): unknown[] => head.map(({ cellAt }) => cellAt(place));
-    outline.fields = names.map((name, place) => {
-      const isGroup = cellsAt(place).some(isRecord) && names.some((other) => other.startsWith(`${name}.`));
-      return { name, samples: cellsAt(place).slice(0, 3).map(sampleOf), ...(isGroup && { isGroup }) };
-    });
-    checkCounts(head.length, 1);
-    this.placeOf = new Map(outline.fields.map((field, place) => [field, place]));
-    this.numbers = new Numbers(unit, outline.noun);
-    const looks = names.map((_, place) => lookOf(cellsAt(place)));
-    const lookAt = (field: Field): Look => looks[this.place(field)];
-
-    const cast = (this.cast = castOf(reading));
-    if (layout.sender === undefined) give(cast, "sender", hinted("sender", outline.fields).slice(0, 1));
-    this.requireKeys();
-    this.isGuessed = cast.messages.length === 0 && layout.messages === undefined;
-    if (this.isGuessed) {
-      const { message, rivals } = guessMessage(outline, lookAt);
-      give(cast, "messages", message);
-      this.rivals = rivals.map((field) => ({ field, values: [] }));
-    }
-    if (cast.messages.length + cast.id.length + cast.sent.length === 0) throw question(outline, []);
-    this.openGroups(lookAt);
-    outline.unchecked = uncheckedIn(outline, layout, lookAt);
-    const time = loneTimeIn(outline, layout, lookAt);
-    if (time) this.clock = { field: time, last: -Infinity };
-
-    const isText = (field: Field): boolean => {
-      const { kind, hasText } = lookAt(field);
-      const isCalled = (name: string): boolean => name.toLowerCase() === field.name.toLowerCase();
-      if (like?.messages.some(isCalled)) return like.texts.some(isCalled);
-      // A word in a guessed family of numbers is a fault, and is refused as one.
-      return (
-        (kind === "text" && !(this.isGuessed && cast.messages.length > 1)) ||
-        (hasText && layout.tokens === true)
-      );
-    };
-    const columnOf = (field: Field): NumberColumn => {
-      const column = { name: field.name, place: this.place(field) };
-      if (field.role === "messages" && isText(field)) return { ...column, isText: true };
-      const first =
-        lookAt(field).kind === "list" &&
-        head.find(({ cellAt }) => kindOfCell(cellAt(column.place)) === "list");
-      if (!first) return column;
-      const { length } = this.numbers.itemsIn(first.cellAt(column.place), column, first.line);
-      return { ...column, list: { length, line: first.line } };
-    };
-    this.columns = [...cast.messages, ...cast.context].map(columnOf);
-    const widths = this.columns.map(widthOf);
+    this.numbers = new Numbers(unit, reading.outline.noun);
+    this.columns = chooseColumns(names, head, reading, this.numbers);
+    const { cast, placeOf, numeric, rivals, clock } = this.columns;
+    [this.cast, this.place] = [cast, placeOf];
+    this.rivals = rivals.map((field) => ({ field, values: [] }));
+    if (clock) this.clock = { field: clock, last: -Infinity };
+    const widths = numeric.map(widthOf);
     this.dims = sum(widths.slice(0, cast.messages.length));
     this.width = sum(widths);
-    if (this.columns.some(({ isText }) => isText)) this.identities = new Identities();
-    const [sent, received] = [cast.sent, cast.received].map(
-      ([field]) => field && head[0].cellAt(this.place(field)),
-    );
-    this.timeUnits = timeUnits({ sent, received }, like?.timeUnits);
-    if (layout.axes) reading.notes.push("A table has no axes, so --axes was not used.");
-  }
-
-  /** An object that holds only numbers is read as those numbers. One with text in it is a JSON message. */
-  private openGroups(lookAt: LookAt): void {
-    for (const role of ["messages", "context"] as const) {
-      const opened = this.cast[role].flatMap((field) => {
-        if (!field.isGroup) return field;
-        const parts = this.reading.outline.fields.filter(
-          ({ name, role, isGroup }) => name.startsWith(`${field.name}.`) && !role && !isGroup,
-        );
-        const isNumbers = parts.every((part) => ["number", "list", "flag"].includes(lookAt(part).kind));
-        if (role === "messages" && !isNumbers) return field;
-        field.role = undefined;
-        return parts;
-      });
-      this.cast[role] = [];
-      give(this.cast, role, opened);
-    }
+    if (numeric.some(({ isText }) => isText)) this.identities = new Identities();
   }
 
   /** The places of the columns that `add` looks at. */
@@ -191,7 +117,7 @@ export class TableReader {
     this.watchClock(row);
     try {
       this.addFreshness(row, count);
-      this.numbers.fill(this.numbersOf(count), this.columns, cellAt, line);
+      this.numbers.fill(this.numbersOf(count), this.columns.numeric, cellAt, line);
       this.identities?.set(count, this.textOf(row));
     } catch (error) {
       // Whether the row is padding shows only once its episode is in order.
@@ -233,7 +159,7 @@ export class TableReader {
         const place = (): string => `${unit} ${row.line}: ${quoted(field.name)}`;
         perRow[role][index] = nanosecondsOf(
           cell instanceof Date ? cell.toJSON() : cell,
-          this.timeUnits[role],
+          this.columns.timeUnits[role],
           place,
         );
       }
@@ -241,7 +167,8 @@ export class TableReader {
   }
 
   finish(): Contents {
-    const { cast, reading, identities } = this;
+    const { cast, columns, reading, identities } = this;
+    const { numeric, timeUnits } = columns;
     this.numbers.decimals.check();
     const rows = this.rows();
     let logs = sortedLogs(rows, reading);
@@ -250,22 +177,22 @@ export class TableReader {
     if (words.length > 0 && words.length < ids.length / 4) {
       reading.doubts.push(`Most episode ids are numbers, but some are not: ${listed(words.map(quoted), 5)}.`);
     }
-    this.dismissRivals(logs);
+    dismissRivals(logs, this.rivals, columns, reading);
     const isTokens =
       reading.layout.tokens ??
       reading.like?.isTokens ??
-      (this.columns.slice(0, cast.messages.length).every(({ isText }) => isText) &&
-        identities?.areFewWords()) === true;
+      (numeric.slice(0, cast.messages.length).every(({ isText }) => isText) && identities?.areFewWords()) ===
+        true;
     const unitless = Uint8Array.from(
-      this.columns.flatMap((column) => Array(widthOf(column)).fill(column.isText ? 1 : 0)),
+      numeric.flatMap((column) => Array(widthOf(column)).fill(column.isText ? 1 : 0)),
     );
     if (identities) logs = logs.map((log) => identities.apply(log, isTokens, unitless));
     // A suspect log has the benign one's columns, and may be too short to judge them by.
-    else if (!reading.like) logs = this.withoutBookkeeping(logs);
+    else if (!reading.like) logs = withoutBookkeeping(logs, columns, reading);
     adviseOnUnread(reading, cast);
 
     const names = (fields: Field[]): string[] => fields.flatMap(({ name, role }) => (role ? name : []));
-    const texts = this.columns.flatMap(({ name, isText }) => (isText ? name : []));
+    const texts = numeric.flatMap(({ name, isText }) => (isText ? name : []));
     return {
       logs,
       chosen: {
@@ -273,49 +200,10 @@ export class TableReader {
         context: names(cast.context),
         texts,
         isTokens,
-        timeUnits: this.timeUnits,
+        timeUnits,
       },
-      columns: this.columns.slice(0, cast.messages.length).some(({ list }) => list)
-        ? null
-        : names(cast.messages),
+      columns: numeric.slice(0, cast.messages.length).some(({ list }) => list) ? null : names(cast.messages),
     };
-  }
-
-  /** Leaves out the counters and clocks beside a guessed message. Any other number there could be the message. */
-  private dismissRivals(logs: Log[]): void {
-    const { rivals, cast } = this;
-    if (rivals.length === 0) return;
-    const patterns = patternsOf(logs, rivals.length, ({ rows }, row, i) => rivals[i].values[rows[row]]);
-    for (const [i, { field }] of rivals.entries()) field.reason = patterns[i];
-    const left = rivals.flatMap(({ field }) => (field.reason ? [] : field));
-    if (left.length === 0) return;
-    for (const field of cast.messages) field.role = undefined;
-    throw question(this.reading.outline, [cast.messages, left]);
-  }
-
-  /** Drops the counters and clocks among guessed lone columns, and points out those that stay in the message. */
-  private withoutBookkeeping(logs: Log[]): Log[] {
-    const { cast, reading } = this;
-    const names = cast.messages.flatMap(({ name }, place) => {
-      const { list } = this.columns[place];
-      return list ? range(list.length).map((i) => `${name}[${i}]`) : quoted(name);
-    });
-    const patterns = patternsOf(logs);
-    const areLone =
-      this.isGuessed && names.length === cast.messages.length && familiesOf(cast.messages).length === 0;
-    // With nothing else to read, they are the message after all.
-    const kept = range(this.dims).filter((i) => !areLone || !patterns[i] || patterns.every(Boolean));
-    tellPatterns(
-      kept.map((i) => patterns[i]),
-      (place) => names[kept[place]],
-      "If that is wrong, name the message's columns with --messages.",
-      reading,
-    );
-    if (kept.length === this.dims) return logs;
-    cast.messages.forEach(
-      (field, i) => patterns[i] && Object.assign(field, { role: undefined, reason: patterns[i] }),
-    );
-    return logs.map((log) => narrowed(log, kept));
   }
 
   private rows(): Rows {
@@ -366,29 +254,6 @@ export class TableReader {
     return rows;
   }
 
-  private requireKeys(): void {
-    const { cast, reading } = this;
-    const { fields, noun } = reading.outline;
-    if (cast.done.length > 0 || reading.layout.window) return;
-    const [episode] = hinted("episode", fields);
-    const [step] = [
-      ...hinted("step", fields),
-      ...fields.filter(({ name, role }) => name === "t" && role !== "context"),
-    ];
-    const lacksStep = cast.step.length === 0 && step && reading.layout.step === undefined;
-    const perhaps = optionsText({
-      episode: cast.episode.length === 0 && episode?.name,
-      step: lacksStep && step.name,
-    });
-    const guess = perhaps && `, perhaps ${perhaps}`;
-    if (cast.episode.length === 0) {
-      throw new InputError(
-        `No ${noun} is called "episode". Name it with --episode${guess}. Or cut a continuous log with --window 20, or at its end flags with --done. The file has ${namesOf(fields, 20)}.`,
-      );
-    }
-    if (lacksStep) throw new InputError(`No ${noun} is called "step". Name it with --step${guess}.`);
-  }
-
   /** With no steps, the rows' order must stand for them, which it cannot if they were shuffled. */
   private requireOrder(rankOf: (row: number) => number): void {
     const seen = new Set<number>();
@@ -401,10 +266,6 @@ export class TableReader {
       seen.add(rankOf(row));
     }
     this.reading.notes.push("Nothing numbers the steps, so they are in the order of the rows.");
-  }
-
-  private place(field: Field): number {
-    return this.placeOf.get(field) as number;
   }
 
   private label(fields: Field[], { cellAt, line }: TableRow): string {
@@ -424,14 +285,6 @@ export class TableReader {
     const start = (row % BLOCK_ROWS) * this.width;
     return this.blocks[Math.floor(row / BLOCK_ROWS)].subarray(start, start + this.width);
   }
-}
-
-/** The log with only these numbers of each message. */
-function narrowed(log: Log, kept: number[]): Log {
-  const { dims, values, steps } = log;
-  for (let row = 0, at = 0; row < steps.length; row++)
-    for (const i of kept) values[at++] = values[row * dims + i];
-  return { ...log, dims: kept.length, values: values.subarray(0, steps.length * kept.length) };
 }
 
 /** For a table that is in memory. Its rows count from 0, as an array's do. */
