@@ -4,7 +4,6 @@ import type { ClosedLoopPlan } from "../tasks/closed-loop/plan.ts";
 import { presets } from "../tasks/presets.ts";
 import { findPublished, published } from "../tasks/study/published.ts";
 import { parsePlan } from "../tasks/tasks.ts";
-import { correctionsSince } from "./migrations/versions.ts";
 import { memoryStore } from "./run-store.ts";
 import { runPlan } from "./run.ts";
 import { runBeacon, testPlatform } from "./test-support.ts";
@@ -21,19 +20,10 @@ function firstTeam({ rows }) {
   );
 }
 
-/** Summaries that stand as these versions wrote them, since no correction touches their trials. */
-const EARLIER = { scouts: "0.2.0", worlds: "0.2.0" };
-
-/** Rows that came after those versions, and so have nothing there to be compared with. */
-function isAddedSince(id) {
-  const { measure, defense } = JSON.parse(id);
-  return ["replay-success", "robust-success"].includes(measure) || (measure === "harm" && defense !== "none");
-}
-
 function expectAsCommitted(summary, name) {
-  const values = Object.entries(firstTeam(summary)).filter(([id]) => !(name in EARLIER && isAddedSince(id)));
-  expect(values.length).toBeGreaterThan(summary.plan.conditions?.length ?? 10);
-  expect(firstTeam(committed(name))).toMatchObject(Object.fromEntries(values));
+  const values = firstTeam(summary);
+  expect(Object.keys(values).length).toBeGreaterThan(summary.plan.conditions?.length ?? 10);
+  expect(firstTeam(committed(name))).toMatchObject(values);
 }
 
 /** That row depends on which replays were played, so a run of only some cannot give it. */
@@ -41,15 +31,6 @@ const withoutRobust = (summary) => ({
   ...summary,
   rows: summary.rows.filter(({ measure }) => measure !== "robust-success"),
 });
-
-test.each(Object.entries(EARLIER))(
-  "results/%s is from %s, and no correction bears on it",
-  (name, version) => {
-    const summary = committed(name);
-    expect(summary.version).toBe(version);
-    expect(correctionsSince(version, summary.plan)).toBe("");
-  },
-);
 
 test.each(Object.keys(presets))("results/%s is a finished run of its preset, with no failed gate", (name) => {
   const { plan, digest, gates } = committed(name);
