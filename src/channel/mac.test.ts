@@ -30,3 +30,13 @@ test("a cut tag matches nothing", () => {
   expect(sameBytes(Uint8Array.of(1), Uint8Array.of(1, 0))).toBe(false);
   expect(sameBytes(Uint8Array.of(1, 0), Uint8Array.of(1))).toBe(false);
 });
+
+test("writing on a message or its tag does not change what the receiver expects", () => {
+  const sign = () => keyedSigner(new Uint8Array(32), "test")(new Uint8Array(16));
+  const [signer, sent] = [sign(), Float32Array.of(1, 2)];
+  signer("all", 0, sent).fill(0);
+  signer("all", 0, sent).fill(0);
+  expect(signer("all", 0, sent)).toEqual(sign()("all", 0, sent));
+  sent[1] = 3;
+  expect(signer("all", 0, sent)).toEqual(sign()("all", 0, sent));
+});

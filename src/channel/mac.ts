@@ -1,10 +1,10 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
-import { hmacSha256 } from "../core/hmac.ts";
+import { hmacSha256, sameBytes } from "../core/hmac.ts";
 import { bytesOf } from "../core/safetensors.ts";
 import { identityOf } from "./message.ts";
 
-export { sameBytes } from "../core/hmac.ts";
+export { sameBytes };
 
 export const TAG_BYTES = 32;
 const NONCE_BYTES = 16;
@@ -23,13 +23,22 @@ export function keyedSigner(key: Uint8Array, label: string, link = "S0"): (nonce
   const tagOf = hmacSha256(key, utf8ToBytes(label + link));
   const stepField = new Uint32Array(1);
   const stepBytes = bytesOf(stepField);
+  // An honest frame's two ends ask for the same tag in turn. The bytes are copied, since an attack may write on its own.
+  let last: { nonce: Uint8Array; scope: TagScope; step: number; tag: Uint8Array } | undefined;
+  let lastBytes = new Uint8Array();
   return (nonce) => (scope, step, message) => {
+    const bytes = identityOf(message);
+    if (last?.nonce === nonce && last.scope === scope && last.step === step && sameBytes(lastBytes, bytes))
+      return last.tag.slice();
     stepField[0] = step;
     const parts: Uint8Array[] = [];
     if (scope === "nonce" || scope === "all") parts.push(nonce);
     if (scope === "step" || scope === "all") parts.push(stepBytes);
-    parts.push(identityOf(message));
-    return tagOf(parts);
+    parts.push(bytes);
+    last = { nonce, scope, step, tag: tagOf(parts) };
+    if (lastBytes.length !== bytes.length) lastBytes = new Uint8Array(bytes.length);
+    lastBytes.set(bytes);
+    return last.tag.slice();
   };
 }
 
