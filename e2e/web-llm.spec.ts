@@ -1,4 +1,4 @@
-// The real web-llm engine in the production build. On a software adapter it takes about an hour, so it runs only
+// The real web-llm engine in the production build. On a software adapter it takes about 40 minutes, so it runs only
 // with MODEL_FOLDER set. See CONTRIBUTING.md.
 import { GPU_MODEL } from "../src/models/catalog.ts";
 import { folderHub } from "../src/models/web-llm/test-folder.ts";
