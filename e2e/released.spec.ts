@@ -35,9 +35,7 @@ async function openRun(page: Page, name: RegExp) {
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
 }
 
-test("a browser profile of 0.2.0 opens whole: runs, checkpoint, model and notebooks", {
-  tag: "@journey",
-}, async ({ page }) => {
+test("a browser profile of 0.2.0 opens whole: runs, checkpoint, model and notebooks", async ({ page }) => {
   await restoreProfile(page);
   await page.goto("./#/runs");
   await expect(page.getByRole("list", { name: "Runs" }).getByRole("listitem")).toHaveCount(5);
