@@ -23,7 +23,8 @@ export function keyedSigner(key: Uint8Array, label: string, link = "S0"): (nonce
   const tagOf = hmacSha256(key, utf8ToBytes(label + link));
   const stepField = new Uint32Array(1);
   const stepBytes = bytesOf(stepField);
-  // An honest frame's two ends ask for the same tag in turn. The bytes are copied, since an attack may write on its own.
+  // The sender and then the receiver ask for an honest frame's tag, so the last one is kept.
+  // The message and the tag are copied, since an attack may change either in place.
   let last: { nonce: Uint8Array; scope: TagScope; step: number; tag: Uint8Array } | undefined;
   let lastBytes = new Uint8Array();
   return (nonce) => (scope, step, message) => {

@@ -22,7 +22,7 @@ export function observe(evaluator: Evaluator, condition: Condition, episodes: Ep
   return seen;
 }
 
-/** What an episode says that monitors see of it holds only if the channel changes nothing. */
+/** An episode's own `observed` can replace playing it only if the channel changes nothing. */
 function areObserved(condition: Condition, episodes: Episode[]): episodes is Required<Episode>[] {
   return (
     condition.attack === "clean" &&

@@ -105,7 +105,7 @@ function halve(entries: Entry[]): Entry[][] {
   return [ordered.slice(0, cut), ordered.slice(cut)];
 }
 
-/** The sum of squares about the mean. */
+/** The sum of squares about the mean. Not `deviation` of a mapped array, with which a fit sometimes took seconds. */
 function scatterAlong(entries: Entry[], axis: number): number {
   let total = 0;
   for (const { key } of entries) total += key[axis];

@@ -49,7 +49,7 @@ export async function holdsCorrected(began: string, run: StoredRun): Promise<boo
   if (!correctionsSince(began, plan)) return false;
   const stored = await store.entries();
   const units = unitsOf(plan);
-  // What others need, and holds no trials, is a team. No correction has changed one.
+  // Teams are skipped, as no correction has changed one. A team is a unit that others need and that holds no trials.
   const needed = new Set(units.flatMap(({ needs }) => needs));
   const results = units.filter(({ key, trials }) => stored.has(key) && (trials || !needed.has(key)));
   return (await spotCheck(new Set(results.map(({ key }) => key)), run)) !== undefined;

@@ -57,7 +57,7 @@ function playedOnce(play: (index: number) => Arrival[], log: Log, test: Uint32Ar
   const first = log.starts[test[0]];
   const size = log.steps.length - first;
   const lengths = new Int32Array(test.length).fill(-1);
-  /** The row that each message is a copy of. If it is made up, ~ the row that it replaces. */
+  /** The row that each message is a copy of. A made-up message has `~row` of the row that it replaces, which is negative. */
   const rows = new Int32Array(size);
   const madeUp = { dims: log.dims, values: new Float32Array() };
   return (index) => {

@@ -47,7 +47,7 @@ interface Fit extends Pick<Part, "sender" | "monitor"> {
   allowance: number;
 }
 
-/** Numbers in a batch. A small one dies young, which is cheap. A monitor that looks ahead gains more from a large one. */
+/** Numbers in a batch. Small batches cost less garbage collection. A monitor with `ahead` is faster on large ones. */
 const BATCH = { small: 10_000, large: 2_000_000 };
 
 /** Has the evaluator score parts of an audit's sets. */
@@ -115,8 +115,8 @@ export class Scorer {
     const [fitted] = detectors.fitted(monitor);
     if (!fitted) throw new NothingToFit(detectors.whyUnfitted(monitor));
     const pooling = poolingFor(monitor, this.plan.pooling);
-    // Only CUSUM needs the calibration now. A threshold waits for the scores that the units share out.
-    const [[detector] = []] = pooling === "cusum" ? detectors.calibrated([monitor]) : [];
+    // Only CUSUM needs a calibration to score. Thresholds are set later, from all units' scores.
+    const detector = pooling === "cusum" ? detectors.calibrated([monitor])[0][0] : undefined;
     const allowance = detector?.calibration.allowance ?? 0;
     return (this.last = { sender, monitor: name, evaluator, fitted, pooling, allowance });
   }

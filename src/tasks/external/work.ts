@@ -74,7 +74,7 @@ export class ExternalWork implements TaskWork<ExternalPlan, never> {
 
   /** The same condition's next blocks, which a program that plays many episodes at a time plays with it. */
   private withNeighbours(unit: PlayUnit): PlayUnit[] {
-    // Then it is being checked.
+    // A finished unit is played again only to check it, so it goes alone.
     if (this.finished.has(unit.key)) return [unit];
     const { block } = this.plan;
     const [first, size] = [unit.first / block, this.evaluatorOf(unit.team).system.block / block];
